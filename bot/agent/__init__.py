@@ -1,0 +1,1 @@
+"""Metered model calls, prompts, tools and memory."""

@@ -1,0 +1,1 @@
+"""Cards, and the actions that they approve."""

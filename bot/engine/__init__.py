@@ -1,0 +1,1 @@
+"""What is due, and getting it worked on."""

@@ -1,0 +1,1 @@
+"""What people can ask for, from Slack, the web or the command line."""

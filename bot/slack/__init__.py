@@ -1,0 +1,1 @@
+"""Bolt listeners and the app manifest."""

@@ -1,0 +1,1 @@
+"""Zero-model looks: one module per kind of source."""

@@ -1,0 +1,1 @@
+"""One module per type of trigger or kind of run."""
