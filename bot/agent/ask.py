@@ -1,0 +1,76 @@
+"""What is put to a model, and what comes back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bot.store.tables import Json
+
+DEFAULT_BUDGET = 250_000  # micro-dollars
+
+
+class Finding(BaseModel):
+    """One item that a look turned up."""
+
+    source: str
+    item: Json
+    change: str | None = None  # "new", "changed", or how it otherwise became news; None if it was seen before
+    previous: Json | None = None  # the earlier values of the fields that changed
+
+
+class Said(BaseModel):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Ask(BaseModel):
+    prompt: str
+    instructions: str = ""  # for the system prompt, below the agent's own and the global ones
+    history: list[Said] = []  # oldest first; in any order of roles
+    findings: list[Finding] = []  # marked as data; the last are left out first when money is short
+    context: Json = {}  # small further data, also marked as such: unreadable sources, missed runs
+    answer_schema: Json | None = None  # asks for structured output
+
+    agent: str | None = None
+    model: str | None = None  # else the agent's, else the default or the fast one
+    fast: bool = False
+    tools: bool = True
+
+    cap: Literal["ambient", "chat"] = "ambient"
+    budget: int = DEFAULT_BUDGET  # the most that the whole run may cost
+    daily_budget: int | None = None  # the most that its trigger may cost in a day
+    held_back: int = 0  # how much of the cap it must leave for runs of higher priority
+
+    reader: str | None = None  # the person in whose DM the answer lands; None where others can read it
+    about: list[str] = []  # people whose remembered facts bear on it, as far as `reader` may see them
+    to: str = "owner"  # where its cards go
+    thread_ts: str | None = None
+    session: str | None = None  # names a command-line agent's session to resume
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # the final text only
+    findings_sent: int  # how many of the first findings the model saw
+    model: str
+    caveat: str = ""  # for people, when it ended early: at its budget, its turn limit or max_tokens
+
+
+class Cause(StrEnum):
+    NO_MODEL = "no model"  # no key, or a budget of 0
+    CAP = "cap"  # today's cap, the trigger's daily budget, or what is held back
+    RESERVED = "reserved"  # it would fit but for open reservations
+    UNAVAILABLE = "unavailable"  # 429, 5xx, a timeout, or calls are paused: try again at retry_at
+    ACCOUNT = "account"  # out of credit, or a bad key; the owner has been told once
+    APPROVAL = "approval"  # a card waits; its decision wakes the run
+    UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, a refusal, or an answer with no text
+
+
+@dataclass(frozen=True)
+class NoAnswer:
+    cause: Cause
+    reason: str  # in plain words
+    retry_at: datetime | None = None

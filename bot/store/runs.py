@@ -1,0 +1,91 @@
+"""Asking for work, and holding a run while working on it. Any layer may write a due row."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, update
+
+from bot.store.database import Database, signal
+from bot.store.tables import Outcome, Phase, Run, RunKind
+
+DUE = "runs"  # the topic signalled when a run may have become ready
+
+
+def add_run(
+    session: Session,
+    now: datetime,
+    kind: RunKind,
+    lane: str,
+    woke_by: str,
+    *,
+    at: datetime | None = None,
+    **columns: Any,
+) -> Run:
+    """Ask for a run, now or `at` a later time. Until then it does not stand in its lane's way."""
+    due_at = at or now
+    columns.setdefault("scheduled_for", due_at)
+    run = Run(
+        kind=kind,
+        lane=lane,
+        woke_by=woke_by,
+        phase=Phase.WAITING if due_at > now else Phase.DUE,
+        due_at=due_at,
+        last_for=columns["scheduled_for"],
+        updated_at=now,
+        **columns,
+    )
+    session.add(run)
+    session.flush()
+    signal(session, DUE)
+    return run
+
+
+def wake_run(session: Session, run_id: int, now: datetime) -> None:
+    """Have a waiting run carry on. If it is still on its way to waiting, it will come straight back."""
+    session.exec(update(Run).where(col(Run.id) == run_id, col(Run.phase) != Phase.DONE).values(due_at=now))
+    signal(session, DUE)
+
+
+def cancel_runs(session: Session, now: datetime, reason: str, *where: Any) -> list[Run]:
+    """Cancel the unfinished runs that match. One in flight is fenced out, so it stores and posts nothing."""
+    statement = (
+        update(Run)
+        .where(col(Run.phase).in_([Phase.DUE, Phase.ACTIVE, Phase.WAITING]), *where)
+        .values(
+            phase=Phase.DONE,
+            outcome=Outcome.CANCELLED,
+            reason=reason,
+            due_at=None,
+            fence=Run.fence + 1,
+            state={},
+            updated_at=now,
+        )
+        .returning(Run)
+    )
+    signal(session, DUE)
+    return list(session.exec(statement).scalars())
+
+
+class Fenced(Exception):
+    """The run was cancelled, or another worker has taken it over."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The right to change one run, for as long as its fence stays as it was."""
+
+    db: Database
+    run_id: int
+    fence: int
+
+    @contextmanager
+    def transaction(self) -> Iterator[tuple[Session, Run]]:
+        """A write with the run's row locked. JSON columns are saved only when assigned, not when mutated."""
+        with self.db.write() as session:
+            run = session.get(Run, self.run_id, with_for_update=True)
+            if run is None or run.fence != self.fence or run.phase != Phase.ACTIVE:
+                raise Fenced
+            yield session, run

@@ -1,0 +1,36 @@
+"""The tables. A `private_to` column names the one person who may read a row; None means that it is shared."""
+
+from bot.store.tables.approvals import Approval
+from bot.store.tables.base import Json
+from bot.store.tables.goals import Goal
+from bot.store.tables.installation import Event, Notice, Value
+from bot.store.tables.ledger import Charge, Day, Tally
+from bot.store.tables.memory import Fact, Skill, Turn
+from bot.store.tables.messages import Message
+from bot.store.tables.runs import Outcome, Phase, Run, RunKind, Worker
+from bot.store.tables.threads import Thread
+from bot.store.tables.triggers import Cursor, Trigger
+
+__all__ = [
+    "Approval",
+    "Charge",
+    "Cursor",
+    "Day",
+    "Event",
+    "Fact",
+    "Goal",
+    "Json",
+    "Message",
+    "Notice",
+    "Outcome",
+    "Phase",
+    "Run",
+    "RunKind",
+    "Skill",
+    "Tally",
+    "Thread",
+    "Trigger",
+    "Turn",
+    "Value",
+    "Worker",
+]

@@ -1,0 +1,34 @@
+"""Stored proposals."""
+
+from datetime import datetime
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
+
+
+class Approval(SQLModel, table=True):
+    __tablename__ = "approvals"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True, sa_type=Id)
+    kind: str  # what a yes does: action, tool, skill, schedule…
+    title: str = Field(sa_type=Prose)  # plain text
+    intro: str = Field(default="", sa_type=Prose)  # Markdown above the proposal
+    shown: str = Field(default="", sa_type=Prose)  # plain text: exactly what would run
+    proposal: Json = Field(sa_type=JSON)  # all that is needed to do it, with ${NAME} unexpanded
+    subject: str | None = Field(default=None, index=True, sa_type=Prose)  # what it is about, for withdrawing it
+    run_id: int | None = Field(default=None, index=True, sa_type=Id)  # the run that proposed it
+    trigger: str | None = None
+    person: str | None = None  # who may decide it, where that is not the approvers
+    private_to: str | None = None
+
+    status: str = Field(default="pending", index=True)  # pending, approved, rejected, expired or withdrawn
+    due_at: datetime | None = Field(default=None, index=True)  # when it expires; None once it cannot
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    started_at: datetime | None = None  # set once, before the action starts
+    finished_at: datetime | None = None
+    result: str | None = Field(default=None, sa_type=Prose)
+    created_at: datetime

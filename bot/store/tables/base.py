@@ -1,0 +1,25 @@
+"""What the tables share."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Integer, TypeDecorator
+from sqlalchemy.engine import Dialect
+from sqlalchemy.types import String
+
+Json = dict[str, Any]
+
+# SQLite numbers rows by itself only for a plain INTEGER.
+Id: Any = BigInteger().with_variant(Integer, "sqlite")
+
+# Ids are shown to people and stand in buttons, so SQLite must not hand out a deleted row's again.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class Prose(TypeDecorator[str]):
+    """Text from outside. It may hold NUL or half a surrogate pair, which a database would refuse."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return None if value is None else value.replace("\0", "").encode(errors="replace").decode()

@@ -1,0 +1,94 @@
+"""Runs, and the processes that work on them."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, BigInteger, Index, UniqueConstraint, text
+from sqlmodel import Field, SQLModel
+
+from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
+
+
+class Outcome(StrEnum):
+    RUNNING = "running"
+    WAITING = "waiting"
+    POSTED = "posted"
+    QUIET = "quiet"
+    SKIPPED = "skipped"
+    DEFERRED = "deferred"
+    MISSED = "missed"
+    CANCELLED = "cancelled"
+    UNDELIVERED = "undelivered"
+    FAILED = "failed"
+
+
+class Phase(StrEnum):
+    """Where a run stands with the engine; its outcome is what people are told."""
+
+    DUE = "due"  # keeps its place in its lane, and starts at due_at
+    ACTIVE = "active"  # queued or being worked on; holds its lane
+    WAITING = "waiting"  # frees its lane until due_at, or until something wakes it
+    DONE = "done"
+
+
+class RunKind(StrEnum):
+    TRIGGER = "trigger"
+    CHAT = "chat"
+    REFLECTION = "reflection"
+    FOLLOW_UP = "follow-up"
+    GOAL = "goal"
+    ACTION = "action"
+
+
+_ACTIVE = text("phase = 'active'")
+
+
+class Run(SQLModel, table=True):
+    __tablename__ = "runs"
+    __table_args__ = (
+        UniqueConstraint("trigger_id", "slot", name="uq_runs_slot"),
+        Index("uq_runs_active_lane", "lane", unique=True, sqlite_where=_ACTIVE, postgresql_where=_ACTIVE),
+        Index("ix_runs_lane", "lane", "phase", "id"),
+        Index("ix_runs_trigger", "trigger", "id"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: int = Field(default=None, primary_key=True, sa_type=Id)
+    kind: str
+    lane: str
+    trigger_id: int | None = Field(default=None, sa_type=Id)
+    trigger: str | None = None
+    slot: datetime | None = None  # set only when the schedule woke it
+    scheduled_for: datetime
+    woke_by: str  # schedule, wake, welcome, baseline, probe, webhook, message, reflection, approval…
+    input: Json = Field(default_factory=dict, sa_type=JSON)  # what its kind needs to begin
+    agent: str | None = None
+    private_to: str | None = None  # the one person who may read its record
+
+    phase: str = Field(default=Phase.DUE, index=True)
+    due_at: datetime | None = Field(default=None, index=True)
+    turn: int = 0  # how often it was queued
+    fence: int = 0  # how often it was claimed
+    attempts: int = 0  # setbacks so far
+    executor: str | None = None
+    state: Json = Field(default_factory=dict, sa_type=JSON)  # what it needs to carry on; emptied when done
+
+    outcome: str = Outcome.WAITING
+    reason: str = Field(default="", sa_type=Prose)
+    record: Json = Field(default_factory=dict, sa_type=JSON)  # the decision record
+    cost: int = Field(default=0, sa_type=BigInteger)  # micro-dollars; the ledger adds to it
+    count: int = 1  # identical runs in a row are one row
+    last_for: datetime  # scheduled_for of the last of them
+    updated_at: datetime = Field(index=True)
+
+
+class Worker(SQLModel, table=True):
+    """A process that works on runs. When it falls silent, the others take its work."""
+
+    __tablename__ = "workers"
+
+    executor: str = Field(primary_key=True)
+    host: str
+    pid: int
+    serves: bool  # False for a command that advances only its own run
+    seen_at: datetime

@@ -1,0 +1,55 @@
+"""Triggers as published, and how far each has read."""
+
+from datetime import datetime
+
+from sqlalchemy import JSON
+from sqlmodel import Field, SQLModel
+
+from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
+
+
+class Trigger(SQLModel, table=True):
+    __tablename__ = "triggers"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True, sa_type=Id)
+    name: str = Field(unique=True)
+    type: str
+    spec: Json = Field(sa_type=JSON)  # as written, with ${NAME} unexpanded
+    file: str | None = None  # None when a person asked for it
+    line: int | None = None
+    person: str | None = None  # who asked for it; its posts are theirs alone
+    enabled: bool = True  # the spec's own switch
+    cadence: str = ""  # what next_fire_at was planned from; a change plans afresh
+
+    next_fire_at: datetime | None = Field(default=None, index=True)
+    planned_at: datetime | None = Field(default=None, index=True)  # in the future only after the clock was set back
+    notes: list[str] = Field(default_factory=list, sa_type=JSON)  # for its next run
+    welcomed: bool = False
+
+    paused_by: str | None = None
+    snoozed_until: datetime | None = None
+    failures: int = 0  # in a row
+    last_error: str | None = Field(default=None, sa_type=Prose)
+    disabled_at: datetime | None = None
+
+    last_run_at: datetime | None = None
+    last_ok_at: datetime | None = None
+    last_read_at: datetime | None = None  # the look that last moved its cursors: `last_run` in templates
+    created_at: datetime
+    removed_at: datetime | None = None
+
+    @property
+    def lane(self) -> str:
+        return f"trigger:{self.id}"
+
+
+class Cursor(SQLModel, table=True):
+    """What one trigger has handled of one source."""
+
+    __tablename__ = "cursors"
+
+    trigger_id: int = Field(primary_key=True, sa_type=Id)
+    source: str = Field(primary_key=True)
+    fingerprint: str  # of what the source points at; another means a new baseline
+    state: Json = Field(sa_type=JSON)

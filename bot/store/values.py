@@ -1,0 +1,33 @@
+"""Named JSON values, for facts too small to have a table."""
+
+from typing import Any
+
+from sqlmodel import Session, col, delete, select
+
+from bot.store.database import insert
+from bot.store.tables import Value
+
+
+def get(session: Session, key: str, default: Any = None) -> Any:
+    value = session.exec(select(col(Value.value)).where(Value.key == key)).first()
+    return default if value is None else value
+
+
+def put(session: Session, key: str, value: Any) -> None:
+    statement = insert(session, Value).values(key=key, value=value)
+    session.exec(statement.on_conflict_do_update(index_elements=["key"], set_={"value": statement.excluded.value}))
+
+
+def put_new(session: Session, key: str, value: Any) -> bool:
+    """Keep `value` unless the key is taken. Of several processes, exactly one gets True."""
+    statement = insert(session, Value).values(key=key, value=value).on_conflict_do_nothing().returning(col(Value.key))
+    return session.exec(statement).first() is not None
+
+
+def drop(session: Session, key: str) -> None:
+    session.exec(delete(Value).where(col(Value.key) == key))
+
+
+def lock(session: Session, key: str) -> None:
+    """Make transactions that lock the same key take turns, across processes."""
+    put(session, f"lock:{key}", True)
