@@ -1,0 +1,57 @@
+"""Fixtures that every layer's tests share."""
+
+import os
+import uuid
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
+
+from bot.clock import VirtualClock
+from bot.store.database import Database, parse_url
+from bot.store.schema import migrate
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+START = datetime(2027, 1, 4, 8, 0, tzinfo=UTC)  # a Monday
+POSTGRES_URL = os.environ.get("TEST_DATABASE_URL")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_outside_services():
+    """No test may find the developer's own keys, database or proxy."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("ANTHROPIC_", "SLACK_", "AMBIENT_", "DATABASE_")) or name.upper().endswith("_PROXY"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture
+def clock():
+    return VirtualClock(START)
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    """An empty database: SQLite, or a new one on the PostgreSQL server that TEST_DATABASE_URL names."""
+    if not POSTGRES_URL:
+        yield f"sqlite:///{tmp_path / 'ambient.db'}"
+        return
+    server = create_engine(parse_url(POSTGRES_URL), isolation_level="AUTOCOMMIT")
+    name = f"test_{uuid.uuid4().hex}"
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield server.url.set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.dispose()
+
+
+@pytest.fixture
+def db(database_url):
+    database = Database(database_url, durable=False)
+    migrate(database)
+    yield database
+    database.close()
