@@ -1,0 +1,228 @@
+"""What every spec is made of: the base class, the field types and the error."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from bot.config.secrets import VARIABLE, scrub, secrets_in
+from bot.units import did_you_mean, parse_clock_time, parse_duration, parse_moment, parse_usd, parse_zone
+
+KeyPath = tuple[str | int, ...]
+USER_ZONE = "user"
+
+
+class ConfigError(ValueError):
+    """`path` leads from the entry to the key at fault, so that a reader can name its line."""
+
+    def __init__(self, message: str, path: KeyPath = ()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def camel(key: str) -> str:
+    """A key as the docs spell it, from either spelling."""
+    return to_camel(key.rstrip("_")) if "_" in key else key
+
+
+def choose(value: object, choices: Mapping[str, Any] | tuple[str, ...]) -> str | None:
+    """The choice that a word names, whatever its letter case, dashes or underscores."""
+
+    def fold(word: object) -> str:
+        return re.sub(r"[-_ ]", "", str(word)).lower()
+
+    return next((choice for choice in choices if fold(choice) == fold(value)), None)
+
+
+class Spec(BaseModel):
+    """A mapping that a user wrote. Keys are camelCase or snake_case; unknown, repeated and empty ones are refused."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        alias_generator=camel,
+        populate_by_name=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        arbitrary_types_allowed=True,
+        hide_input_in_errors=True,
+        defer_build=True,
+    )
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        """The mapping that a value other than a mapping stands for."""
+        return value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping | cls):
+            data = cls.from_shorthand(data)
+        if not isinstance(data, Mapping):
+            return data
+        keys = _keys_of(cls)
+        read: dict[str, Any] = {}
+        for written, value in data.items():
+            key = camel(str(written))
+            if key not in keys:
+                hint = did_you_mean(key, keys) or f"; the keys here are {', '.join(keys)}"
+                raise ConfigError(f"unknown key '{written}'{hint}", (written,))
+            alias, choices = keys[key]
+            if alias in read:
+                raise ConfigError(f"'{written}' is repeated in another spelling", (written,))
+            if value is None or (isinstance(value, str) and not value.strip()):
+                raise ConfigError(f"'{written}' is empty: give it a value or remove it", (written,))
+            read[alias] = (choose(value, choices) or value) if choices and isinstance(value, str) else value
+        return read
+
+
+@cache
+def _keys_of(spec: type[Spec]) -> dict[str, tuple[str, tuple[str, ...]]]:
+    """For each key, its alias and the words that it may be, if it is a choice."""
+    return {
+        camel(field.alias or name): (field.alias or name, _choices(field.annotation))
+        for name, field in spec.model_fields.items()
+    }
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    if get_origin(annotation) is Literal:
+        return tuple(choice for choice in get_args(annotation) if isinstance(choice, str))
+    return tuple(choice for part in get_args(annotation) for choice in _choices(part))
+
+
+def _at_least_a_second(duration: timedelta) -> timedelta:
+    if duration < timedelta(seconds=1):
+        raise ValueError("must be at least 1s")
+    return duration
+
+
+def _zone_name(value: object) -> str:
+    return USER_ZONE if str(value).strip().lower() == USER_ZONE else parse_zone(value).key
+
+
+def _as_list(value: Any) -> Any:
+    return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+def _argument_list(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or not value:
+        raise ValueError("must be a list of the program and its arguments, such as [df, -h]; no shell is used")
+    return [str(part).lower() if isinstance(part, bool) else part for part in value]
+
+
+Duration = Annotated[timedelta, BeforeValidator(parse_duration)]
+Interval = Annotated[Duration, AfterValidator(_at_least_a_second)]
+Usd = Annotated[Decimal, BeforeValidator(parse_usd)]
+ClockTime = Annotated[time, BeforeValidator(parse_clock_time)]
+Moment = Annotated[datetime, BeforeValidator(parse_moment)]
+ZoneName = Annotated[str, BeforeValidator(_zone_name)]
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+Argv = Annotated[list[str], BeforeValidator(_argument_list)]
+Text = Annotated[str, BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value)]
+
+S = TypeVar("S", bound=Spec)
+
+
+def expand(raw: Any, environ: Mapping[str, str] | None, path: KeyPath = ()) -> Any:
+    """`raw` with each ${NAME} or ${NAME:-default} filled in; as it is when there is no environment."""
+    if environ is None:
+        return raw
+    if isinstance(raw, Mapping):
+        return {key: expand(value, environ, (*path, key)) for key, value in raw.items()}
+    if isinstance(raw, list):
+        return [expand(value, environ, (*path, index)) for index, value in enumerate(raw)]
+    if not isinstance(raw, str):
+        return raw
+
+    def fill(match: re.Match[str]) -> str:
+        if match["escape"]:
+            return match[0][1:]
+        value = environ.get(match["name"]) or match["default"]
+        if value is None:
+            raise ConfigError(f"the variable {match['name']} is not set: put it in .env or the environment", path)
+        return value
+
+    return VARIABLE.sub(fill, raw)
+
+
+def parse_spec(spec: type[S], raw: Any, environ: Mapping[str, str] | None = None) -> S:
+    """Raises ConfigError, whose message holds no secret."""
+    try:
+        return spec.model_validate(expand(raw, environ))
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first.get("ctx", {}).get("error")
+        path = (*first["loc"], *(cause.path if isinstance(cause, ConfigError) else ()))
+        value = value_at(raw, path)
+        if isinstance(value, str) and VARIABLE.search(value) and secrets_in(value, environ or {}):
+            # A message may quote part of a value, which scrubbing would not recognise.
+            raise ConfigError(f"{_dotted(path)}: the value of {value} is not valid here", path) from None
+        raise ConfigError(scrub(_explain(first), secrets_in(raw, environ or {})), path) from None
+
+
+def parse_typed(specs: Mapping[str, type[S]], noun: str, raw: Any, environ: Mapping[str, str] | None) -> S:
+    """Parses an entry whose `type` picks its spec."""
+    if not isinstance(raw, Mapping):
+        raise ConfigError(f"each {noun} must be a mapping of keys and values, one of them 'type'")
+    kinds = ", ".join(specs)
+    if raw.get("type") is None:
+        raise ConfigError(f"'type' is missing; it is one of {kinds}", ("type",))
+    kind = choose(raw["type"], specs)
+    if kind is None:
+        hint = did_you_mean(str(raw["type"]), specs) or f"; it is one of {kinds}"
+        raise ConfigError(f"unknown {noun} type '{raw['type']}'{hint}", ("type",))
+    return parse_spec(specs[kind], {**raw, "type": kind}, environ)
+
+
+def value_at(raw: Any, path: KeyPath) -> Any:
+    """The value that a path leads to in either spelling of its keys, or the last one on the way."""
+    for step in path:
+        if isinstance(raw, Mapping):
+            raw = next((value for key, value in raw.items() if camel(str(key)) == camel(str(step))), None)
+        elif isinstance(raw, list) and isinstance(step, int) and step < len(raw):
+            raw = raw[step]
+    return raw
+
+
+_EXPECTED = {
+    "string": "must be text",
+    "bool": "must be true or false",
+    "int": "must be a whole number",
+    "float": "must be a number",
+    "finite": "must be a finite number",
+    "list": "must be a list, such as [a, b]",
+    "tuple": "must be a list, such as [a, b]",
+    "dict": "must be a mapping of keys and values",
+    "model": "must be a mapping of keys and values",
+}
+
+
+def _explain(error: ErrorDetails) -> str:
+    where, kind, value = _dotted(error["loc"]), error["type"], error["input"]
+    if kind == "missing":
+        return f"'{where}' is missing"
+    if kind == "value_error":
+        what = str(error["ctx"]["error"])
+    elif kind == "literal_error":
+        what = f"must be {error['ctx']['expected']}, not '{value}'"
+    elif value is None:
+        what = "is empty: give it a value or remove it"
+    else:
+        what = _EXPECTED.get(kind.split("_")[0], error["msg"].replace("Input should", "must"))
+        if kind == "string_type":
+            what += ": put it in quotes"
+            if isinstance(value, dict):
+                what += ", since YAML reads {…} and 'a: b' as a mapping"
+    return f"{where}: {what}" if where else what
+
+
+def _dotted(path: KeyPath) -> str:
+    return ".".join(step for step in path if isinstance(step, str))

@@ -1,0 +1,181 @@
+"""What the environment and .env say about this installation."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from bot.units import parse_duration, parse_usd, parse_zone
+
+# Hosts that give each start a fresh disk set one of these.
+_WIPING_HOSTS = ("DYNO", "RENDER", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "K_SERVICE")
+_STATUS_CHANNEL = "ANTHROPIC_STATUS_ANNOUNCE_CHANNEL"
+
+
+class SettingsError(ValueError):
+    """A variable has a value that cannot be used."""
+
+
+def _switch(value: object) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
+        raise ValueError(f"'{value}' is not true or false")
+    return word in ("true", "1", "yes", "on")
+
+
+def _seconds(value: object) -> timedelta:
+    return parse_duration(f"{value}s" if re.fullmatch(r"[0-9]+(\.[0-9]+)?", str(value)) else value)
+
+
+def _timeout(value: object) -> timedelta:
+    if not (duration := _seconds(value)):
+        raise ValueError("must be longer than 0")
+    return duration
+
+
+def _interval(value: object) -> timedelta:
+    if timedelta(0) < (duration := _seconds(value)) < timedelta(seconds=1):
+        raise ValueError("must be 0, for off, or at least 1 second")
+    return duration
+
+
+def _people(value: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^,;\s]+", value))
+
+
+def _url(value: str) -> str:
+    if not re.match(r"https?://", value, re.I) or not urlsplit(value).hostname:
+        raise ValueError("must be a URL that starts with http:// or https://")
+    return value
+
+
+def _token(value: str) -> str:
+    if not re.fullmatch(r"[!-~]+", value):
+        raise ValueError("holds a space or an unusual character; copy it again")
+    return value
+
+
+_Switch = Annotated[bool, BeforeValidator(_switch)]
+_Usd = Annotated[Decimal, BeforeValidator(parse_usd)]
+_Timeout = Annotated[timedelta, BeforeValidator(_timeout)]
+_People = Annotated[tuple[str, ...], BeforeValidator(_people)]
+_Url = Annotated[str, BeforeValidator(_url)]
+_Token = Annotated[str, BeforeValidator(_token)]
+
+
+def _variable(name: str, default: Any = None, *, secret: bool = False) -> Any:
+    return Field(default=default, validation_alias=name, repr=not secret)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    environ: dict[str, str] = Field(default_factory=dict, repr=False)
+
+    triggers: Path = _variable("AMBIENT_TRIGGERS", Path("triggers.yaml"))
+    database_url: str = _variable("DATABASE_URL", "sqlite:///ambient.db", secret=True)
+
+    slack_bot_token: _Token | None = _variable("SLACK_BOT_TOKEN", secret=True)
+    slack_app_token: _Token | None = _variable("SLACK_APP_TOKEN", secret=True)
+    slack_signing_secret: _Token | None = _variable("SLACK_SIGNING_SECRET", secret=True)
+    slack_api_url: _Url | None = _variable("SLACK_API_URL")
+    slack_timeout: _Timeout = _variable("AMBIENT_SLACK_TIMEOUT", timedelta(seconds=30))
+
+    anthropic_api_key: _Token | None = _variable("ANTHROPIC_API_KEY", secret=True)
+    anthropic_base_url: _Url | None = _variable("ANTHROPIC_BASE_URL")
+    model: str = _variable("AMBIENT_MODEL", "claude-sonnet-5-5")
+    fast_model: str = _variable("AMBIENT_FAST_MODEL", "claude-haiku-5-5")
+    model_timeout: _Timeout = _variable("AMBIENT_MODEL_TIMEOUT", timedelta(minutes=2))
+
+    owner: _People = _variable("AMBIENT_OWNER", ())
+    approvers: _People = _variable("AMBIENT_APPROVERS", ())
+    users: _People = _variable("AMBIENT_USERS", ())
+    timezone: Annotated[ZoneInfo, BeforeValidator(parse_zone)] | None = _variable("AMBIENT_TIMEZONE")
+
+    daily_cap_usd: _Usd = _variable("AMBIENT_DAILY_CAP_USD", Decimal("1.0"))
+    chat_daily_cap_usd: _Usd = _variable("AMBIENT_CHAT_DAILY_CAP_USD", Decimal("5.0"))
+
+    disabled: _Switch = _variable("AMBIENT_DISABLED", False)
+    status_disabled: _Switch = _variable("ANTHROPIC_STATUS_DISABLED", False)
+    harvest_disabled: _Switch = _variable("AUTO_HARVEST_DISABLED", False)
+    status_channel: str | None = _variable(_STATUS_CHANNEL)  # "" when it is set but empty
+    status_url: _Url = _variable("ANTHROPIC_STATUS_URL", "https://status.claude.com")
+
+    heartbeat_interval: Annotated[timedelta, BeforeValidator(_interval)] = _variable(
+        "HEARTBEAT_INTERVAL", timedelta(minutes=30)
+    )
+    reflect_after: Annotated[timedelta, BeforeValidator(parse_duration)] = _variable(
+        "AMBIENT_REFLECT_AFTER", timedelta(minutes=30)
+    )
+    keep_records: Annotated[timedelta, BeforeValidator(parse_duration)] = _variable(
+        "AMBIENT_KEEP_RECORDS", timedelta(days=30)
+    )
+
+    host: str = _variable("AMBIENT_HOST", "127.0.0.1")
+    port: Annotated[int, Field(ge=0, le=65535)] = _variable("PORT", 8420)
+    token: _Token | None = _variable("AMBIENT_TOKEN", secret=True)
+    public_url: _Url | None = _variable("AMBIENT_PUBLIC_URL")
+
+    @classmethod
+    def variables(cls) -> list[str]:
+        return [field.validation_alias for field in cls.model_fields.values() if isinstance(field.validation_alias, str)]
+
+    @classmethod
+    def load(cls, environ: Mapping[str, str] | None = None, env_file: Path | None = Path(".env")) -> "Settings":
+        """The real environment wins over the file, and an empty variable counts as unset. Raises SettingsError."""
+        merged = {**(_read_env_file(env_file) if env_file else {}), **(os.environ if environ is None else environ)}
+        given = {name: merged[name].strip() for name in cls.variables() if name in merged}
+        given = {name: value for name, value in given.items() if value or name == _STATUS_CHANNEL}
+        try:
+            return cls.model_validate({**given, "environ": merged})
+        except ValidationError as error:
+            causes = (f"{each['loc'][0]}: {each.get('ctx', {}).get('error', each['msg'])}" for each in error.errors())
+            raise SettingsError("; ".join(causes)) from None
+
+    @property
+    def machine_zone(self) -> ZoneInfo:
+        """UTC where the machine does not name its zone."""
+        from tzlocal import get_localzone_name
+
+        try:
+            return parse_zone(self.environ.get("TZ", "").lstrip(":") or get_localzone_name())
+        except (ValueError, LookupError, OSError):
+            return ZoneInfo("UTC")
+
+    @property
+    def wipes_disk(self) -> bool:
+        return any(self.environ.get(name) for name in _WIPING_HOSTS)
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SettingsError(f"{path}, line {line}: the file is not UTF-8; save it as UTF-8") from None
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read: {error.strerror}") from None
+    # python-dotenv would take the channel in `NAME=#ops` for a comment.
+    text = re.sub(r"(?m)^([ \t]*(?:export +)?\w+[ \t]*=)[ \t]*(#[^\s#']+)", r"\1'\2'", text)
+    for binding in parse_stream(io.StringIO(text)):
+        if binding.error or (binding.key and (binding.value is None or not binding.key.isprintable())):
+            written = binding.original.string
+            line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
+            raise SettingsError(f"{path}, line {line}: expected NAME=value, with any quote closed")
+    ours = set(Settings.variables())
+    return {
+        name.upper() if name.upper() in ours else name: value or ""
+        for name, value in dotenv_values(stream=io.StringIO(text)).items()
+    }
