@@ -1,0 +1,343 @@
+"""Conditions and measures over a source's items, such as `queue.depth >= 1000` or `age(mail.date) > 4h`."""
+
+import ast
+import keyword
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic_core import core_schema
+from simpleeval import InvalidExpression, SimpleEval
+
+from bot.units import did_you_mean, parse_duration
+
+MAX_CHARS = 1_000
+MAX_DEPTH = 40
+ITEM = "item"
+
+Count = Callable[[str], int]
+
+_CONSTANTS = {"true": "True", "false": "False", "null": "None", "none": "None"}
+_WORDS = ("and", "or", "not", "in")
+_FUNCTIONS = ("age", "count", "has", "len", "lower", "abs", "round", "min", "max")
+# Python cannot spell `anthropic-status` or `mail.from`, so they are parsed under stand-in spellings.
+_DASH, _KEYWORD = "__dash__", "__keyword"
+_TOKEN = re.compile(
+    r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
+      | (?<![\w.])(?P<duration>(?:\d+(?:\.\d+)?[smhdw])+)\b
+      | (?<![\w.])(?P<dashed>[A-Za-z_]\w*(?:-\w+)+(?=\.[A-Za-z_]|\[)|(?<=count\()[A-Za-z_]\w*(?:-\w+)+)
+      | (?<=\.)(?P<field>[A-Za-z_]\w*)
+      | (?<![\w.])(?P<word>[A-Za-z_]\w*)
+      | (?P<comment>\#)""",
+    re.X,
+)
+
+
+class ExpressionError(ValueError):
+    """An expression is malformed, or cannot be judged for an item."""
+
+
+class _NoValue(ExpressionError):
+    """A field is missing or null."""
+
+
+class Expression:
+    """`source` is the source whose fields it reads, else the first that it counts; `sources` is all that it names.
+
+    `per_item` is false when it reads no field, as in `count(prs) == 0`.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text.strip()
+        self._tree = _parse(self.text)
+        survey = _Survey()
+        survey.visit(self._tree)
+        if len(survey.read) > 1:
+            raise ExpressionError(
+                f"'{self.text}' reads fields of {' and '.join(survey.read)}, but is judged for one item at a time;"
+                " use count() for other sources, and item.a.b for a nested field"
+            )
+        self.sources: tuple[str, ...] = tuple(dict.fromkeys([*survey.read, *survey.counted]))
+        self.source: str | None = self.sources[0] if self.sources else None
+        self.item_source: str | None = next(iter(survey.read), None)  # None for `item.x` and bare fields
+        self.per_item = survey.per_item
+
+    def evaluate(self, item: Mapping[str, Any] | None, source_name: str | None, now: datetime, count: Count) -> bool:
+        return bool(self.value(item, source_name, now, count))
+
+    def value(self, item: Mapping[str, Any] | None, source_name: str | None, now: datetime, count: Count) -> Any:
+        """Raises ExpressionError, also for a missing or null field: what cannot be seen is not false."""
+        try:
+            return _Evaluator(item or {}, source_name, now, count).eval(self.text, self._tree)
+        except ExpressionError as error:
+            raise ExpressionError(f"'{self.text}': {error}") from None
+        except (InvalidExpression, ArithmeticError, TypeError, ValueError) as error:
+            raise ExpressionError(f"'{self.text}' cannot be worked out: {error}") from None
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Expression({self.text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expression) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            lambda value: cls(str(value)), serialization=core_schema.to_string_ser_schema(when_used="always")
+        )
+
+
+def _parse(text: str) -> ast.expr:
+    if len(text) > MAX_CHARS:
+        raise ExpressionError(f"the expression is longer than the limit of {MAX_CHARS:,} characters")
+    try:
+        return ast.parse(_TOKEN.sub(_respell, text.replace("\n", " ")), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        hint = "it should look like queue.depth >= 1000"
+        if re.search(r"&&|\|\||!(?!=)", text):
+            hint = "write and, or and not in words"
+        elif re.search(r"(?<![<>=!])=(?!=)", text):
+            hint = "compare with ==, >= or <="
+        raise ExpressionError(f"'{text}' is not a valid expression; {hint}") from None
+
+
+def _respell(token: re.Match[str]) -> str:
+    text = token[0]
+    match token.lastgroup:
+        case "duration":
+            return str(parse_duration(text).total_seconds())
+        case "dashed":
+            return text.replace("-", _DASH)
+        case "field" | "word" if keyword.iskeyword(text) and (token["field"] or text in ("from", "class")):
+            return text + _KEYWORD
+        case "word":
+            return text.lower() if text.lower() in _WORDS else _CONSTANTS.get(text.lower(), text)
+        case "comment":
+            raise ValueError("a # would hide the rest")
+    return text
+
+
+def _written(name: str) -> str:
+    return name.replace(_DASH, "-").removesuffix(_KEYWORD)
+
+
+def _path(node: ast.AST) -> list[Any]:
+    """The steps of `queue.depth` or `item["a b"][0]`."""
+    match node:
+        case ast.Name(id=name):
+            return [_written(name)]
+        case ast.Attribute(value=parent, attr=name):
+            return [*_path(parent), _written(name)]
+        case ast.Subscript(value=parent, slice=ast.Constant(value=str() | int() as key)):
+            return [*_path(parent), key]
+    raise ExpressionError(f"'{_written(ast.unparse(node))}' is not a field such as queue.depth or item['a b']")
+
+
+def _counted(call: ast.Call) -> str:
+    match call.args:
+        case [ast.Name(id=name)] | [ast.Constant(value=str() as name)]:
+            return _written(name)
+    raise ExpressionError("count() takes the name of one source, as in count(prs)")
+
+
+class _Survey(ast.NodeVisitor):
+    """Refuses what the language lacks, and notes which sources are named."""
+
+    _PLAIN = (ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.IfExp, ast.List, ast.Tuple, ast.Constant, ast.boolop, ast.Load)
+
+    def __init__(self) -> None:
+        self.read: dict[str, None] = {}
+        self.counted: list[str] = []
+        self.per_item = False
+        self._depth = 0
+
+    def visit(self, node: ast.AST) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise ExpressionError(f"the expression is nested deeper than the limit of {MAX_DEPTH}")
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+            root, *fields = _path(node)
+            self.per_item = True
+            if fields and root != ITEM:
+                self.read[root] = None
+        elif isinstance(node, ast.Call):
+            self._call(node)
+        elif isinstance(node, ast.Compare):
+            self._compare(node)
+        elif isinstance(node, self._PLAIN) or type(node) in _OPERATORS:
+            self.generic_visit(node)
+        else:
+            what = "**" if isinstance(node, ast.Pow) else ast.unparse(node) or type(node).__name__
+            raise ExpressionError(f"'{what}' is not available in expressions")
+        self._depth -= 1
+
+    def _call(self, call: ast.Call) -> None:
+        name = _written(ast.unparse(call.func))
+        if name not in _FUNCTIONS:
+            hint = did_you_mean(name, _FUNCTIONS) or f"; there are {', '.join(_FUNCTIONS)}"
+            raise ExpressionError(f"unknown function '{name}'{hint}")
+        if call.keywords or not call.args or (len(call.args) > 1 and name not in ("round", "min", "max")):
+            raise ExpressionError(f"{name}() is given the wrong arguments")
+        if name == "count":
+            self.counted.append(_counted(call))
+            return
+        for argument in call.args:
+            self.visit(argument)
+
+    def _compare(self, compare: ast.Compare) -> None:
+        sides = [compare.left, *compare.comparators]
+        if any(isinstance(side, ast.Call) and ast.unparse(side.func) == "age" for side in sides):
+            for side in sides:
+                if isinstance(side, ast.Constant) and isinstance(side.value, str):
+                    try:
+                        side.value = parse_duration(side.value).total_seconds()
+                    except ValueError as error:
+                        raise ExpressionError(str(error)) from None
+        self.generic_visit(compare)
+
+
+def _number(value: Any) -> float:
+    """Services often send numbers as text."""
+    try:
+        number = value if isinstance(value, int | float) else float(value)
+    except (TypeError, ValueError):
+        raise ExpressionError(f"'{str(value)[:60]}' is not a number") from None
+    if not math.isfinite(number):
+        raise ExpressionError(f"'{value}' is not a finite number")
+    return number
+
+
+def _arithmetic(operate: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *values: operate(*map(_number, values))
+
+
+def _order(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    def ordered(left: Any, right: Any) -> bool:
+        try:
+            return compare(_number(left), _number(right))
+        except ExpressionError:
+            if isinstance(left, str) and isinstance(right, str):
+                return compare(left, right)
+            raise
+
+    return ordered
+
+
+def _equal(left: Any, right: Any) -> bool:
+    if isinstance(left, str) == isinstance(right, str):
+        return bool(left == right)
+    try:
+        return _number(left) == _number(right)
+    except ExpressionError:
+        return str(left).lower() == str(right).lower() and None not in (left, right)
+
+
+def _within(part: Any, whole: Any) -> bool:
+    return str(part) in whole if isinstance(whole, str) else any(_equal(part, each) for each in whole)
+
+
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: _arithmetic(operator.add),
+    ast.Sub: _arithmetic(operator.sub),
+    ast.Mult: _arithmetic(operator.mul),
+    ast.Div: _arithmetic(operator.truediv),
+    ast.FloorDiv: _arithmetic(operator.floordiv),
+    ast.Mod: _arithmetic(operator.mod),
+    ast.USub: _arithmetic(operator.neg),
+    ast.Not: operator.not_,
+    ast.Eq: _equal,
+    ast.Is: _equal,
+    ast.NotEq: lambda left, right: not _equal(left, right),
+    ast.IsNot: lambda left, right: not _equal(left, right),
+    ast.Lt: _order(operator.lt),
+    ast.LtE: _order(operator.le),
+    ast.Gt: _order(operator.gt),
+    ast.GtE: _order(operator.ge),
+    ast.In: _within,
+    ast.NotIn: lambda part, whole: not _within(part, whole),
+}
+
+
+class _Evaluator:
+    """simpleeval, with names read as fields of one item."""
+
+    def __init__(self, item: Mapping[str, Any], source_name: str | None, now: datetime, count: Count) -> None:
+        self._item, self._source_name, self._now, self._count = item, source_name, now, count
+        self._simple = SimpleEval(operators=_OPERATORS)
+        self._plain_compare = self._simple.nodes[ast.Compare]
+        self._simple.nodes.update(
+            dict.fromkeys((ast.Name, ast.Attribute, ast.Subscript), self._field)
+            | dict.fromkeys((ast.List, ast.Tuple), lambda node: [self._of(each) for each in node.elts])
+            | {ast.Call: self._call, ast.Compare: self._compare}
+        )
+
+    def eval(self, text: str, tree: ast.AST) -> Any:
+        return self._simple.eval(text, previously_parsed=tree)
+
+    def _of(self, node: ast.AST) -> Any:
+        return self.eval("", node)
+
+    def _field(self, node: ast.AST) -> Any:
+        path = _path(node)
+        value: Any = self._item
+        for step in path[1:] if len(path) > 1 and path[0] in (ITEM, self._source_name) else path:
+            try:
+                value = value[step]
+            except (LookupError, TypeError):
+                hint = did_you_mean(str(step), map(str, value)) if isinstance(value, Mapping) else ""
+                raise _NoValue(f"the item has no field '{step}'{hint}") from None
+            if value is None:
+                raise _NoValue(f"the item's field '{step}' is null")
+        return value
+
+    def _has(self, node: ast.AST) -> bool:
+        try:
+            return self._of(node) is not None
+        except _NoValue:
+            return False
+
+    def _compare(self, node: ast.Compare) -> Any:
+        match node.ops, node.comparators:
+            case [ast.Eq() | ast.Is()], [ast.Constant(value=None)]:
+                return not self._has(node.left)
+            case [ast.NotEq() | ast.IsNot()], [ast.Constant(value=None)]:
+                return self._has(node.left)
+        return self._plain_compare(node)
+
+    def _call(self, call: ast.Call) -> Any:
+        name = ast.unparse(call.func)
+        if name == "count":
+            return self._count(_counted(call))
+        if name == "has":
+            return self._has(call.args[0])
+        functions: dict[str, Callable[..., Any]] = {
+            "age": self._age,
+            "len": len,
+            "lower": lambda value: str(value).lower(),
+            "abs": _arithmetic(abs),
+            "round": _arithmetic(lambda value, digits=0: round(value, max(-15, min(int(digits), 15)))),
+            "min": _arithmetic(min),
+            "max": _arithmetic(max),
+        }
+        return functions[name](*map(self._of, call.args))
+
+    def _age(self, value: Any) -> float:
+        """Seconds since a time in ISO 8601 (UTC unless it says otherwise), or in Unix seconds or milliseconds."""
+        try:
+            stamp = _number(value)
+        except ExpressionError:
+            try:
+                then = datetime.fromisoformat(str(value))
+            except ValueError:
+                raise ExpressionError(f"'{str(value)[:60]}' is not a time in ISO 8601 or Unix seconds") from None
+            return (self._now - (then if then.tzinfo else then.replace(tzinfo=UTC))).total_seconds()
+        return self._now.timestamp() - (stamp / 1000 if stamp > 1e11 else stamp)

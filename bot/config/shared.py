@@ -1,0 +1,133 @@
+"""Everything in the configuration that is not a trigger."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from bot.config.actions import Action, parse_action
+from bot.config.agents import AgentSpec, McpServerSpec, parse_agent
+from bot.config.fields import ConfigError, KeyPath, Spec, Usd, camel, expand, parse_spec, parse_typed
+from bot.config.secrets import secrets_in, settings_secrets
+from bot.config.sources import BUILT_IN_SOURCES, SOURCE_SPECS, SourceSpec
+from bot.config.triggers import HoursSpec
+
+Environ = Mapping[str, str] | None
+
+
+class PriceSpec(Spec):
+    """Dollars per million tokens."""
+
+    input: Usd
+    output: Usd
+    cache_write: Usd | None = None
+    cache_read: Usd | None = None
+
+
+class AttentionSpec(Spec):
+    max_per_day: int | None = Field(default=None, ge=0)
+    quiet_hours: HoursSpec | None = None
+    weekly_note: bool = False
+
+
+def _text(raw: Any, environ: Environ) -> str:
+    if raw is None:
+        raise ConfigError("it is empty: give it a value or remove it")
+    if isinstance(raw, Mapping | list):
+        raise ConfigError("it must be text: put it in quotes")
+    return str(raw).lower() if isinstance(raw, bool) else str(expand(raw, environ))
+
+
+def _channel_url(raw: Any, environ: Environ) -> str:
+    url = _text(raw, environ).strip()
+    if not re.match(r"[a-z][a-z0-9+]*://|\$\{", url, re.I):
+        raise ConfigError("it must be a notification URL, such as tgram://TOKEN/CHAT_ID")
+    return url
+
+
+# The sections that map names to entries: the attribute of Shared, and how an entry is read.
+NAMED_SECTIONS: dict[str, tuple[str, Callable[[Any, Environ], Any]]] = {
+    "vars": ("vars", _text),
+    "sources": ("sources", lambda raw, environ: parse_typed(SOURCE_SPECS, "source", raw, environ)),
+    "actions": ("actions", parse_action),
+    "agents": ("agents", parse_agent),
+    "channels": ("channels", _channel_url),
+    "mcpServers": ("mcp_servers", lambda raw, environ: parse_spec(McpServerSpec, raw, environ)),
+    "prices": ("prices", lambda raw, environ: parse_spec(PriceSpec, raw, environ)),
+}
+PLAIN_SECTIONS: dict[str, Callable[[Any, Environ], Any]] = {
+    "instructions": _text,
+    "attention": lambda raw, environ: parse_spec(AttentionSpec, raw, environ),
+}
+_RESERVED = {"sources": {*BUILT_IN_SOURCES, "item"}, "channels": {"inbox", "owner"}}
+
+
+@dataclass
+class Shared:
+    """`raw` is what gets stored: the sections as written, with the loader's `directory`, `guidance` and `variables`.
+
+    `problems` says why an entry is absent, by (section, name); a section without names has the name "".
+    """
+
+    raw: dict[str, Any] = field(default_factory=dict, repr=False)
+    vars: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, SourceSpec] = field(default_factory=dict, repr=False)
+    actions: dict[str, Action] = field(default_factory=dict, repr=False)
+    agents: dict[str, AgentSpec] = field(default_factory=dict)
+    channels: dict[str, str] = field(default_factory=dict, repr=False)
+    mcp_servers: dict[str, McpServerSpec] = field(default_factory=dict, repr=False)
+    prices: dict[str, PriceSpec] = field(default_factory=dict)
+    instructions: str = ""
+    attention: AttentionSpec = field(default_factory=AttentionSpec)
+    directory: Path = field(default_factory=Path)
+    guidance: str = ""
+    secrets: frozenset[str] = field(default=frozenset(), repr=False)
+    problems: dict[tuple[str, str], str] = field(default_factory=dict)
+    problem_paths: dict[tuple[str, str], KeyPath] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, raw: Mapping[str, Any], environ: Environ) -> "Shared":
+        """Never raises: an entry that does not parse in this environment is left out, and named in `problems`."""
+        sections = {camel(key): value for key, value in raw.items()}
+        shared = cls(
+            raw=sections,
+            directory=Path(sections.get("directory", ".")),
+            guidance=sections.get("guidance", ""),
+        )
+        for section in NAMED_SECTIONS:
+            shared._read_named(section, sections.get(section, {}), environ)
+        for section, read in PLAIN_SECTIONS.items():
+            try:
+                if section in sections:
+                    setattr(shared, section, read(sections[section], environ))
+            except ConfigError as error:
+                shared._note(section, "", error)
+        known = environ or {}
+        shared.secrets = frozenset({*secrets_in(sections, known), *settings_secrets(known), *shared.channels.values()})
+        return shared
+
+    def _read_named(self, section: str, entries: Any, environ: Environ) -> None:
+        if not isinstance(entries, Mapping):
+            self._note(section, "", ConfigError("it must map names to entries, as in 'name: …'"))
+            return
+        attribute, read = NAMED_SECTIONS[section]
+        for name, entry in entries.items():
+            try:
+                _check_name(section, name)
+                getattr(self, attribute)[name] = read(entry, environ)
+            except ConfigError as error:
+                self._note(section, name, error)
+
+    def _note(self, section: str, name: str, error: ConfigError) -> None:
+        self.problems[section, name] = str(error)
+        self.problem_paths[section, name] = error.path
+
+
+def _check_name(section: str, name: str) -> None:
+    if name in _RESERVED.get(section, ()):
+        raise ConfigError("that name is built in; choose another")
+    if section != "prices" and not re.fullmatch(r"\w[\w-]{0,63}", name, 0 if section == "vars" else re.A):
+        raise ConfigError("a name is up to 64 letters, digits, _ and -")
