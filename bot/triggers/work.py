@@ -55,6 +55,7 @@ class Brief(BaseModel):
 
     ask: Ask | None = None  # None when no model is needed
     data: Json = {}  # whatever `finish` needs, as JSON
+    high_priority: bool = False  # may spend what is held back
     on_budget: Literal["defer", "cheaper", "plain"] = "defer"
     impatient: bool = False  # goes on without a model at the first setback, whatever it is
     retry_until: datetime | None = None  # how long to wait for a model that is down; None tries only once

@@ -50,6 +50,7 @@ class Run(SQLModel, table=True):
         Index("uq_runs_active_lane", "lane", unique=True, sqlite_where=_ACTIVE, postgresql_where=_ACTIVE),
         Index("ix_runs_lane", "lane", "phase", "id"),
         Index("ix_runs_trigger", "trigger", "id"),
+        Index("ix_runs_kind_due", "kind", "due_at"),
         NEVER_REUSE_IDS,
     )
 
@@ -69,7 +70,7 @@ class Run(SQLModel, table=True):
     due_at: datetime | None = Field(default=None, index=True)
     turn: int = 0  # how often it was queued
     fence: int = 0  # how often it was claimed
-    attempts: int = 0  # setbacks so far
+    attempts: int = 0  # how often its worker died or broke off
     executor: str | None = None
     state: Json = Field(default_factory=dict, sa_type=JSON)  # what it needs to carry on; emptied when done
 

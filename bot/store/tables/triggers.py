@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, BigInteger
 from sqlmodel import Field, SQLModel
 
 from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
@@ -19,11 +19,15 @@ class Trigger(SQLModel, table=True):
     file: str | None = None  # None when a person asked for it
     line: int | None = None
     person: str | None = None  # who asked for it; its posts are theirs alone
+    thread_ts: str | None = None  # the thread of its channel that it posts into, if any
     enabled: bool = True  # the spec's own switch
+    digest: str = ""  # of its spec and its sources; another means that it was edited
     cadence: str = ""  # what next_fire_at was planned from; a change plans afresh
 
     next_fire_at: datetime | None = Field(default=None, index=True)
     planned_at: datetime | None = Field(default=None, index=True)  # in the future only after the clock was set back
+    last_slot_at: datetime | None = None
+    holds: int = Field(default=0, index=True, sa_type=BigInteger)  # micro-dollars held back for a high-priority run
     notes: list[str] = Field(default_factory=list, sa_type=JSON)  # for its next run
     welcomed: bool = False
 
@@ -36,6 +40,7 @@ class Trigger(SQLModel, table=True):
     last_run_at: datetime | None = None
     last_ok_at: datetime | None = None
     last_read_at: datetime | None = None  # the look that last moved its cursors: `last_run` in templates
+    last_said: Json = Field(default_factory=dict, sa_type=JSON)  # so that a heartbeat does not repeat itself
     created_at: datetime
     removed_at: datetime | None = None
 

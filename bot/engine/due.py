@@ -1,0 +1,38 @@
+"""The one query of an idle tick: when anything is next due."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, select
+from sqlmodel import col
+
+from bot.store.database import Database
+from bot.store.tables import Approval, Message, Run, Trigger
+
+
+class Due(NamedTuple):
+    trigger: datetime | None
+    run: datetime | None
+    message: datetime | None
+    approval: datetime | None
+    last_planned: datetime | None
+
+
+_DUE_COLUMNS: list[Any] = [col(Trigger.next_fire_at), col(Run.due_at), col(Message.due_at), col(Approval.due_at)]
+_EARLIEST = select(
+    *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS),
+    select(func.max(Trigger.planned_at)).scalar_subquery(),
+)
+
+
+def earliest(db: Database) -> Due:
+    """Five index probes in one statement, however many rows there are."""
+    with db.engine.connect() as connection:
+        return Due(*connection.execute(_EARLIEST).one())
+
+
+def next_after(db: Database, time: datetime) -> datetime | None:
+    """Where a virtual clock may jump to."""
+    later = select(*(select(func.min(column)).where(column > time).scalar_subquery() for column in _DUE_COLUMNS))
+    with db.engine.connect() as connection:
+        return min(filter(None, connection.execute(later).one()), default=None)

@@ -1,0 +1,39 @@
+"""Which work each kind of run does."""
+
+from collections.abc import Callable
+
+from bot.agent.job import Job
+from bot.config.fields import ConfigError
+from bot.config.triggers import TriggerSpec
+from bot.store.tables import RunKind, Trigger
+from bot.triggers.action import ActionWork
+from bot.triggers.calendar import CalendarWork
+from bot.triggers.cron import CronWork
+from bot.triggers.heartbeat import HeartbeatWork
+from bot.triggers.status_change import status_work
+from bot.triggers.threshold import ThresholdWork
+from bot.triggers.work import Failure, Work
+
+BY_TYPE: dict[str, Callable[[Job, Trigger, TriggerSpec], Work]] = {
+    "cron": CronWork,
+    "threshold": ThresholdWork,
+    "status_change": status_work,
+    "heartbeat": HeartbeatWork,
+    "calendar": CalendarWork,
+}
+
+BY_KIND: dict[str, Callable[[Job], Work]] = {
+    RunKind.ACTION: ActionWork,
+}
+
+
+def work_for(job: Job, trigger: Trigger | None) -> Work:
+    if job.run.kind in BY_KIND:
+        return BY_KIND[job.run.kind](job)
+    if trigger is None:
+        raise Failure("its trigger no longer exists")
+    try:
+        spec = job.services.catalog.spec(trigger)
+    except ConfigError as error:
+        raise Failure(f"its entry cannot be read in this process: {error}") from error
+    return BY_TYPE[spec.type](job, trigger, spec)

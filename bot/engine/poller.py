@@ -1,0 +1,27 @@
+"""The tick. Any number of processes may tick at once; there is no leader."""
+
+from collections.abc import Callable
+
+from bot.agent.job import Services
+from bot.approvals import cards
+from bot.engine import due, lanes, slots
+from bot.engine.rewind import SKEW, rewind
+from bot.store.tables import Run
+
+
+def tick(services: Services, enqueue: lanes.Enqueue | None, wake_courier: Callable[[], None]) -> list[Run]:
+    """Move everything that is due one step on, and return the runs that were started."""
+    now = services.clock.now()
+    first = due.earliest(services.db)
+    if first.last_planned and first.last_planned > now + SKEW:
+        rewind(services)
+    if first.message and first.message <= now:
+        wake_courier()
+    ready = first.run is not None and first.run <= now
+    if first.approval and first.approval <= now:
+        with services.db.write() as session:
+            cards.expire_due(session, now)
+        ready = True
+    if first.trigger and first.trigger <= now:
+        ready |= slots.fire_due(services) > 0
+    return lanes.start_due(services.db, services.clock.now(), enqueue) if ready else []

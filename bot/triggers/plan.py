@@ -1,0 +1,88 @@
+"""Storing a trigger, and deciding when it next wakes."""
+
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session
+
+from bot.budget.money import micros
+from bot.config.triggers import CalendarSpec, HeartbeatSpec, TriggerSpec, parse_trigger
+from bot.schedule import Every, Once, next_slot
+from bot.store.database import signal
+from bot.store.runs import DUE, add_run
+from bot.store.tables import Json, Run, RunKind, Trigger
+
+
+def plan(trigger: Trigger, spec: TriggerSpec, zone: ZoneInfo, now: datetime, *, since: datetime | None = None) -> None:
+    """Set `next_fire_at`. Clock-time slots after `since` still count, so that they run late or are `missed`."""
+    trigger.planned_at = now
+    if trigger.removed_at or trigger.paused_by or not trigger.enabled:
+        trigger.next_fire_at = None
+        return
+    schedule, hours = spec.cadence(zone), spec.hours(zone)
+    last = trigger.last_slot_at
+    if isinstance(schedule, Once):
+        trigger.next_fire_at = None if last and last >= schedule.at else schedule.at
+    elif isinstance(schedule, Every):
+        due = max(now, last + schedule.interval) if last else now if _first_look_is_free(spec) else None
+        due = due or now + schedule.interval
+        trigger.next_fire_at = hours.next_open(due) if hours else due
+    else:
+        trigger.next_fire_at = next_slot(schedule, hours, since or now)
+
+
+def _first_look_is_free(spec: TriggerSpec) -> bool:
+    """A heartbeat with no pre-filter pays for every run, so starting the bot must not be one."""
+    return not isinstance(spec, HeartbeatSpec) or spec.pre_filter is not None or not needs_model(spec)
+
+
+def needs_model(spec: TriggerSpec) -> bool:
+    """Whether a run with something to say would ask a model."""
+    if not spec.budget_usd or spec.message is not None:
+        return False
+    return spec.prompt is not None or spec.type != "status_change"
+
+
+def is_pre_meeting(spec: TriggerSpec) -> bool:
+    return isinstance(spec, CalendarSpec) and spec.routine == "pre_meeting"
+
+
+def adopt(trigger: Trigger, raw: Json, spec: TriggerSpec, zone: ZoneInfo) -> bool:
+    """Give a row its spec. True if it must be planned afresh."""
+    cadence = f"{spec.cadence(zone)!r} {spec.hours(zone)!r}"
+    replan = (cadence, spec.enabled) != (trigger.cadence, trigger.enabled)
+    trigger.spec, trigger.type, trigger.enabled, trigger.cadence = raw, spec.type, spec.enabled, cadence
+    if not (spec.high_priority and needs_model(spec)):
+        trigger.holds = 0
+    elif not is_pre_meeting(spec):  # its looks say how many meetings remain
+        trigger.holds = micros(spec.budget_usd)
+    return replan
+
+
+def add_trigger(session: Session, now: datetime, raw: Json, zone: ZoneInfo, **columns: Any) -> Trigger:
+    """Store a trigger beside the file's. Its spec never reads the environment. Raises ConfigError."""
+    spec = parse_trigger(raw, None)
+    trigger = Trigger(name=spec.name, type=spec.type, spec=raw, created_at=now, **columns)
+    adopt(trigger, raw, spec, zone)
+    plan(trigger, spec, zone, now)
+    session.add(trigger)
+    session.flush()
+    signal(session, DUE)
+    return trigger
+
+
+def run_columns(trigger: Trigger) -> Json:
+    """What every run of this trigger has in common."""
+    return {
+        "kind": RunKind.GOAL if trigger.type == "goal" else RunKind.TRIGGER,
+        "lane": trigger.lane,
+        "trigger_id": trigger.id,
+        "trigger": trigger.name,
+        "agent": trigger.spec.get("agent"),
+        "private_to": trigger.person,
+    }
+
+
+def add_trigger_run(session: Session, now: datetime, trigger: Trigger, woke_by: str, **columns: Any) -> Run:
+    return add_run(session, now, woke_by=woke_by, **run_columns(trigger), **columns)
