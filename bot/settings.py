@@ -128,7 +128,9 @@ class Settings(BaseModel):
 
     @classmethod
     def variables(cls) -> list[str]:
-        return [field.validation_alias for field in cls.model_fields.values() if isinstance(field.validation_alias, str)]
+        return [
+            field.validation_alias for field in cls.model_fields.values() if isinstance(field.validation_alias, str)
+        ]
 
     @classmethod
     def load(cls, environ: Mapping[str, str] | None = None, env_file: Path | None = Path(".env")) -> "Settings":

@@ -23,11 +23,15 @@ class Approval(SQLModel, table=True):
     trigger: str | None = None
     person: str | None = None  # who may decide it, where that is not the approvers
     private_to: str | None = None
+    editable: bool = False
+    revision: int = 0  # how often it was edited
+    message_id: int | None = Field(default=None, sa_type=Id)  # the card that shows this revision
 
     status: str = Field(default="pending", index=True)  # pending, approved, rejected, expired or withdrawn
     due_at: datetime | None = Field(default=None, index=True)  # when it expires; None once it cannot
     decided_by: str | None = None
     decided_at: datetime | None = None
+    verdict: str = Field(default="", sa_type=Prose)  # plain text: who decided, or why nobody can any more
     started_at: datetime | None = None  # set once, before the action starts
     finished_at: datetime | None = None
     result: str | None = Field(default=None, sa_type=Prose)

@@ -30,6 +30,7 @@ class Charge(SQLModel, table=True):
     day: date = Field(index=True)
     cap: str
     trigger: str | None = None
+    tally: str = ""  # the name under which it counts, also once its run is pruned
     agent: str | None = None
     model: str
     status: str = Field(index=True)  # open, settled, released or unknown
@@ -38,6 +39,7 @@ class Charge(SQLModel, table=True):
     request_bytes: int = 0
     usage: Json = Field(default_factory=dict, sa_type=JSON)
     created_at: datetime
+    stale_at: datetime | None = None  # if it is still open then, its worker is gone
 
 
 class Tally(SQLModel, table=True):

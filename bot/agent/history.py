@@ -1,0 +1,52 @@
+"""Transcripts, and the bounded part of one that a model is shown."""
+
+from datetime import datetime
+
+from sqlmodel import Session, col, delete, select
+
+from bot.agent.ask import Said
+from bot.agent.data import clip, size
+from bot.store.privacy import readable
+from bot.store.tables import Turn
+
+MAX_TURNS = 200  # however short they are
+
+
+def append(
+    session: Session,
+    now: datetime,
+    conversation: str,
+    role: str,
+    text: str,
+    *,
+    person: str | None = None,
+    ts: str | None = None,
+    private_to: str | None = None,
+) -> Turn:
+    turn = Turn(
+        conversation=conversation, role=role, text=text, person=person, ts=ts, private_to=private_to, created_at=now
+    )
+    session.add(turn)
+    session.flush()
+    return turn
+
+
+def recent(session: Session, conversation: str, reader: str | None, max_bytes: int) -> list[Said]:
+    """The latest turns that `reader` may see and that fit, oldest first. The newest is cut rather than left out."""
+    query = select(Turn).where(Turn.conversation == conversation, readable(Turn.private_to, reader))
+    said: list[Said] = []
+    room = max_bytes
+    for turn in session.exec(query.order_by(col(Turn.id).desc()).limit(MAX_TURNS)).all():
+        if size(turn.text) > room and (said or room <= 0):
+            break
+        text = clip(turn.text, room)
+        room -= size(text)
+        said.append(Said(role="assistant" if turn.role == "assistant" else "user", text=text))
+    return said[::-1]
+
+
+def trim(session: Session, conversation: str, keep: int) -> None:
+    """Delete all but the last `keep` turns."""
+    within = col(Turn.conversation) == conversation
+    kept = select(Turn.id).where(within).order_by(col(Turn.id).desc()).limit(keep)
+    session.exec(delete(Turn).where(within, col(Turn.id).not_in(kept)))

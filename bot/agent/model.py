@@ -1,0 +1,140 @@
+"""The model API: plain dicts in and out, and each failure sorted by what it means for money and for retrying."""
+
+import json
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from datetime import timedelta
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from bot.schedule import describe_duration
+from bot.settings import Settings
+from bot.store.tables import Json
+
+if TYPE_CHECKING:
+    import anthropic
+
+CONNECT_SECONDS = 5.0
+MAX_RETRY_AFTER = timedelta(hours=1)
+SPEND_LIMIT_CODES = ("enforced_spend_limit_reached", "contract_spend_limit_reached")
+SPEND_LIMIT_WORDS = ("usage limits", "credit balance")  # these come as a plain 400, with no code to go by
+
+
+class Trouble(StrEnum):
+    ACCOUNT = "account"  # no credit, a spend limit, or a bad key
+    BUSY = "busy"  # rate-limited, failing or out of reach
+    REJECTED = "rejected"  # this request will never work
+    UNKNOWN = "unknown"  # sent, and no answer came: the only kind that may be billed
+
+
+class ModelError(Exception):
+    def __init__(self, trouble: Trouble, reason: str, retry_after: timedelta | None = None) -> None:
+        super().__init__(reason)
+        self.trouble = trouble
+        self.retry_after = retry_after
+
+
+class Model(Protocol):
+    """Requests and replies have the shape of Anthropic's Messages API. Both methods raise ModelError."""
+
+    def create(self, request: Json) -> Json:
+        """Send one request, once."""
+
+    def count_tokens(self, request: Json) -> int:
+        """Free of charge."""
+
+
+class AnthropicModel:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def create(self, request: Json) -> Json:
+        reply = self._send(self._client.messages.with_raw_response.create, request)
+        content = reply.get("content")
+        if not isinstance(content, list) or not all(isinstance(block, dict) for block in content):
+            raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message")
+        return reply
+
+    def count_tokens(self, request: Json) -> int:
+        counted = {key: value for key, value in request.items() if key != "max_tokens"}
+        return int(self._send(self._client.messages.with_raw_response.count_tokens, counted).get("input_tokens", 0))
+
+    @cached_property
+    def _client(self) -> "anthropic.Anthropic":
+        import anthropic
+
+        seconds = self._settings.model_timeout.total_seconds()
+        return anthropic.Anthropic(
+            api_key=self._settings.anthropic_api_key,
+            base_url=self._settings.anthropic_base_url,
+            max_retries=0,  # a retry would be a request without a reservation
+            timeout=anthropic.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds / 2)),
+        )
+
+    def _send(self, method: Callable[..., Any], request: Json) -> Json:
+        import anthropic
+
+        timeout = self._settings.model_timeout
+        try:
+            body = _within(timeout, lambda: method(**request).http_response.read())
+        except anthropic.APIStatusError as error:
+            raise _refusal(error) from None
+        except (anthropic.APIConnectionError, TimeoutError) as error:
+            raise _silence(error, timeout) from None
+        try:
+            return dict(json.loads(body))
+        except (ValueError, TypeError):
+            raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message") from None
+
+
+def _within(timeout: timedelta, work: Callable[[], bytes]) -> bytes:
+    """The SDK's timeout is for each read, so a reply that trickles in would never meet it."""
+    outcome: Future[bytes] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="model-request", daemon=True).start()
+    return outcome.result(timeout.total_seconds())
+
+
+def _silence(error: Exception, timeout: timedelta) -> ModelError:
+    import httpx2
+
+    cause = error.__cause__ or error
+    if isinstance(cause, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol):
+        return ModelError(Trouble.ACCOUNT, "ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL is malformed")
+    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.PoolTimeout | httpx2.ProxyError):
+        return ModelError(Trouble.BUSY, f"the model API could not be reached ({cause})")
+    if isinstance(cause, TimeoutError | httpx2.TimeoutException):
+        return ModelError(Trouble.UNKNOWN, f"the model did not answer within {describe_duration(timeout)}")
+    return ModelError(Trouble.UNKNOWN, "the connection to the model API broke before it answered")
+
+
+def _refusal(error: "anthropic.APIStatusError") -> ModelError:
+    status = error.status_code
+    words = str(error.api_message or error.response.reason_phrase)[:300].rstrip(".")
+    said = f"({status}: {words})"
+    at_limit = status == 400 and any(phrase in words.lower() for phrase in SPEND_LIMIT_WORDS)
+    if status == 402 or at_limit or error.error_code in SPEND_LIMIT_CODES:
+        return ModelError(Trouble.ACCOUNT, f"the model account is out of credit or at its spend limit {said}")
+    if status in (401, 403):
+        return ModelError(Trouble.ACCOUNT, f"the model API refused ANTHROPIC_API_KEY {said}")
+    if status in (408, 409, 429, 499) or status >= 500:
+        wait = _retry_after(error.response.headers.get("retry-after", ""))
+        return ModelError(Trouble.BUSY, f"the model API is unavailable {said}", wait)
+    return ModelError(Trouble.REJECTED, f"the model API rejected the request {said}")
+
+
+def _retry_after(header: str) -> timedelta | None:
+    try:
+        seconds = math.ceil(float(header))
+    except (ValueError, OverflowError):
+        return None
+    return timedelta(seconds=min(max(seconds, 1), MAX_RETRY_AFTER.total_seconds()))

@@ -1,0 +1,287 @@
+"""A proposal's life as a card: posted, perhaps edited, settled once, and answered with its result.
+
+Who may decide is for the caller to check.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlmodel import Session, col, or_, select, update
+
+from bot.approvals.actions import ActionError, Result, revise
+from bot.delivery import outbox
+from bot.delivery.outbox import OWNER, Button
+from bot.delivery.text import code_block, literal
+from bot.store.privacy import readable
+from bot.store.runs import add_run, wake_run
+from bot.store.tables import Approval, Json, Message, Run, RunKind
+
+EXPIRES_AFTER = timedelta(hours=24)
+_MARKS = {"approved": "✅", "rejected": "❌", "expired": "⌛", "withdrawn": "🚫"}
+
+
+@dataclass(frozen=True)
+class Decision:
+    approval: Approval | None  # None if there is no such card
+    taken: bool  # False if this call changed nothing that it asked for
+    text: str  # plain text, for the person who asked
+
+
+def propose(
+    session: Session,
+    now: datetime,
+    *,
+    kind: str,
+    title: str,
+    shown: str,
+    proposal: Json,
+    intro: str = "",
+    run: Run | None = None,
+    to: str = OWNER,
+    thread_ts: str | None = None,
+    parent_id: int | None = None,
+    expires_after: timedelta | None = EXPIRES_AFTER,
+    subject: str | None = None,
+    person: str | None = None,
+    private_to: str | None = None,
+    editable: bool = False,
+    footer: str = "",
+    mention: Sequence[str] = (),
+    extra_buttons: Sequence[Button] = (),
+) -> Approval:
+    """Store a proposal and post its card. `editable` offers to change the texts in `proposal["params"]`."""
+    approval = Approval(
+        kind=kind,
+        title=title,
+        intro=intro,
+        shown=shown,
+        proposal=proposal,
+        subject=subject,
+        run_id=run.id if run else None,
+        trigger=run.trigger if run else None,
+        person=person,
+        private_to=private_to or (run.private_to if run else None),
+        editable=editable,
+        due_at=None if expires_after is None else now + expires_after,
+        created_at=now,
+    )
+    session.add(approval)
+    session.flush()
+    place = {"to": to, "thread_ts": thread_ts, "parent_id": parent_id}
+    _post_card(session, now, approval, extra_buttons, run=run, footer=footer, mention=mention, **place)
+    return approval
+
+
+def card_of(session: Session, approval_id: int) -> Message:
+    return session.get_one(Message, session.get_one(Approval, approval_id).message_id)
+
+
+def approval_at(session: Session, channel: str, ts: str) -> Approval | None:
+    """The approval whose card stands there. A card that an edit replaced stands for nothing."""
+    message = outbox.message_at(session, channel, ts)
+    approval = session.get(Approval, message.approval_id) if message and message.approval_id else None
+    return approval if message and approval and approval.message_id == message.id else None
+
+
+def read_button(value: str) -> tuple[int, int]:
+    """The approval id and revision in the value of an approve, reject or edit button. Raises ValueError."""
+    approval_id, _, revision = value.partition(":")
+    return int(approval_id), int(revision or 0)
+
+
+def pending(session: Session, reader: str | None) -> list[Approval]:
+    """The cards that wait for a decision and that `reader` may see, oldest first."""
+    query = select(Approval).where(Approval.status == "pending", readable(Approval.private_to, reader))
+    return list(session.exec(query.order_by(col(Approval.id))))
+
+
+def decide(
+    session: Session,
+    now: datetime,
+    approval_id: int,
+    *,
+    approve: bool,
+    by: str,
+    by_name: str,
+    revision: int | None = None,
+) -> Decision:
+    """Take the decision if it is the first. Pass the `revision` that the person saw; None means the current one.
+
+    An approved `action` gets a run, and a `tool` wakes the run that proposed it. The caller applies other kinds.
+    """
+    approval = _lock(session, approval_id)
+    if approval is None:
+        return _missing(approval_id)
+    if refusal := _refusal(session, now, approval, revision if approve else None):
+        return refusal
+    approval.decided_by = by
+    status = "approved" if approve else "rejected"
+    _settle(session, now, approval, status, f"{status.capitalize()} by {by_name}")
+    if approve and approval.kind == "action":
+        work = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
+        add_run(session, now, RunKind.ACTION, f"action:{approval.id}", "approval", at=None, **work)
+    return Decision(approval, True, f"{status.capitalize()}: {approval.title}")
+
+
+def withdraw(session: Session, now: datetime, subject: str, reason: str) -> list[Approval]:
+    """Withdraw the pending cards about `subject`, and return them."""
+    query = select(Approval).where(Approval.subject == subject, Approval.status == "pending")
+    cards = session.exec(query.order_by(col(Approval.id))).all()
+    return [approval for approval in cards if withdraw_one(session, now, approval.id, reason)]
+
+
+def withdraw_one(session: Session, now: datetime, approval_id: int, reason: str) -> bool:
+    approval = _lock(session, approval_id)
+    if approval is None or approval.status != "pending":
+        return False
+    _settle(session, now, approval, "withdrawn", f"Withdrawn: {reason}")
+    return True
+
+
+def expire_due(session: Session, now: datetime) -> int:
+    """Close the cards whose time is up, and say how many."""
+    due = session.exec(select(Approval.id).where(col(Approval.due_at) <= now).order_by(col(Approval.id))).all()
+    return sum(_expire(session, now, approval) for each in due if (approval := _lock(session, each)))
+
+
+def editable_params(approval: Approval) -> dict[str, str]:
+    """The texts that a person may change, with their values."""
+    params = approval.proposal.get("params", {}) if approval.editable and approval.status == "pending" else {}
+    return {name: value for name, value in params.items() if isinstance(value, str)}
+
+
+def edit_proposal(
+    session: Session, now: datetime, approval_id: int, changes: dict[str, str], *, revision: int, by_name: str
+) -> Decision:
+    """Change texts of a pending proposal.
+
+    The new revision gets a new card. A reaction names only a message, so that is how a ✅ meant for the old text
+    is kept from approving the new.
+    """
+    approval = _lock(session, approval_id)
+    if approval is None:
+        return _missing(approval_id)
+    if refusal := _refusal(session, now, approval, revision):
+        return refusal
+    texts = editable_params(approval)
+    if fixed := sorted(changes.keys() - texts.keys()):
+        return Decision(approval, False, f"{', '.join(fixed)} cannot be edited on this card.")
+    changes = {name: text.replace("\r\n", "\n") for name, text in changes.items()}  # as browsers send forms
+    if texts | changes == texts:
+        return Decision(approval, True, "Nothing was changed.")
+    try:
+        shown, proposal = revise(approval.title, approval.proposal, changes)
+    except ActionError as error:
+        return Decision(approval, False, str(error))
+
+    old = card_of(session, approval.id)
+    extra_buttons = [Button(**button) for button in old.buttons[len(_buttons(approval)) :]]
+    replaced = _card_text(approval, f"✏️ {literal(f'Edited by {by_name}. A new card replaces this one.')}")
+    outbox.edit(session, now, old.id, text=replaced, buttons=())
+    approval.shown, approval.proposal, approval.revision = shown, proposal, approval.revision + 1
+    place = {"to": old.to, "thread_ts": old.thread_ts, "parent_id": old.parent_id}
+    _post_card(session, now, approval, extra_buttons, footer=old.footer, **place)
+    return Decision(approval, True, f"Edited: {approval.title}. It still needs approval.")
+
+
+def begin(session: Session, now: datetime, approval_id: int) -> bool:
+    """Claim the one attempt at an approved proposal. Commit this before acting, and act only on True."""
+    spent = or_(col(Approval.started_at).is_not(None), col(Approval.finished_at).is_not(None))
+    claim = update(Approval).where(col(Approval.id) == approval_id, col(Approval.status) == "approved", ~spent)
+    return session.exec(claim.values(started_at=now).returning(col(Approval.id))).first() is not None
+
+
+def report(session: Session, now: datetime, approval_id: int, result: Result, run: Run | None = None) -> bool:
+    """Keep the result and post it in the card's thread. Only the first report counts."""
+    approval = _lock(session, approval_id)
+    if approval is None or approval.finished_at is not None:
+        return False
+    approval.finished_at, approval.result = now, result.text
+    card = card_of(session, approval.id)
+    text = _result_text(approval, result)
+    common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
+    outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
+    if result.unknown and card.to != OWNER and approval.private_to is None:
+        # A reply under a card in a channel notifies nobody.
+        outbox.post(session, now, text, kind="notice", urgent=True, **common)
+    return True
+
+
+def _lock(session: Session, approval_id: int) -> Approval | None:
+    """The row as it is now, held to the end of the transaction."""
+    approval = session.get(Approval, approval_id) if 0 < approval_id < 2**63 else None
+    if approval is None:
+        return None
+    if approval.kind == "tool":
+        # Settling wakes this run. Its worker locks it before the card, so we must too, or the two could deadlock.
+        session.exec(select(Run.id).where(Run.id == approval.run_id).with_for_update())
+    session.flush()
+    session.refresh(approval, with_for_update=True)
+    return approval
+
+
+def _missing(approval_id: int) -> Decision:
+    return Decision(None, False, f"There is no approval {approval_id}.")
+
+
+def _refusal(session: Session, now: datetime, approval: Approval, revision: int | None) -> Decision | None:
+    _expire(session, now, approval)
+    if approval.status != "pending":
+        return Decision(approval, False, f"This card is already settled. {approval.verdict.rstrip('.')}.")
+    if revision not in (None, approval.revision):
+        return Decision(approval, False, "This card has been edited since you saw it. Read the new one first.")
+    return None
+
+
+def _expire(session: Session, now: datetime, approval: Approval) -> bool:
+    if approval.due_at is None or approval.due_at > now:
+        return False
+    _settle(session, now, approval, "expired", "Expired with no decision")
+    return True
+
+
+def _settle(session: Session, now: datetime, approval: Approval, status: str, verdict: str) -> None:
+    approval.status, approval.verdict, approval.decided_at, approval.due_at = status, verdict, now, None
+    text = _card_text(approval, f"{_MARKS[status]} {literal(verdict)}")
+    outbox.edit(session, now, card_of(session, approval.id).id, text=text, buttons=())
+    if approval.kind == "tool" and approval.run_id is not None:
+        wake_run(session, approval.run_id, now)
+
+
+def _post_card(
+    session: Session, now: datetime, approval: Approval, extra_buttons: Sequence[Button], **options: Any
+) -> None:
+    until = f", open until {approval.due_at:%d %b %H:%M} UTC" if approval.due_at else ""
+    approval.message_id = outbox.post(
+        session,
+        now,
+        _card_text(approval, f"Approval {approval.id}{until}. ✅ approves, ❌ rejects."),
+        kind="card",
+        buttons=[*_buttons(approval), *extra_buttons],
+        approval_id=approval.id,
+        private_to=approval.private_to,
+        **options,
+    ).id
+
+
+def _buttons(approval: Approval) -> list[Button]:
+    value = f"{approval.id}:{approval.revision}" if approval.revision else str(approval.id)
+    buttons = [Button("approve", "Approve", value, "primary"), Button("reject", "Reject", value, "danger")]
+    return [*buttons, Button("edit", "Edit", value)] if editable_params(approval) else buttons
+
+
+def _card_text(approval: Approval, last_line: str) -> str:
+    shown = code_block(approval.shown) if approval.shown else ""
+    parts = approval.intro, f"**{literal(approval.title.strip())}**", shown, last_line
+    return "\n\n".join(part for part in parts if part)
+
+
+def _result_text(approval: Approval, result: Result) -> str:
+    title = literal(approval.title)
+    if result.unknown:
+        head = f"⚠️ **Outcome unknown:** {title}\n\nIt may have happened, so it will not be tried again. Please check."
+    else:
+        head = f"**{'Done' if result.ok else 'Failed'}:** {title}"
+    return f"{head}\n\n{code_block(result.text)}" if result.text else head

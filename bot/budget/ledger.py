@@ -1,0 +1,194 @@
+"""Every request is reserved at its worst case before it is sent, and settled afterwards.
+
+A day's `spent + reserved` never passes its cap. Rows are locked in one order: run, charge, day, tally.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import case, func
+from sqlmodel import Session, col, select, update
+
+from bot.budget.money import dollars, micros
+from bot.settings import Settings
+from bot.store import tallies
+from bot.store.database import insert
+from bot.store.tables import Charge, Day, Json, Run
+
+GRACE = timedelta(minutes=2)  # after a request's own deadline, for its worker to settle it
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    SETTLED = "settled"
+    RELEASED = "released"
+    UNKNOWN = "unknown"  # charged at its reservation
+
+
+@dataclass(frozen=True)
+class Balance:
+    cap: int
+    spent: int
+    reserved: int
+    remaining: int
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """The limits that a reservation must keep."""
+
+    cap: str  # ambient or chat
+    limit: int
+    held_back: int = 0  # to be left for runs of higher priority
+    daily_budget: int | None = None  # of the run's trigger
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+    passing: bool  # it would fit but for open reservations
+
+
+def limit_of(settings: Settings, cap: str) -> int:
+    return micros(settings.chat_daily_cap_usd if cap == "chat" else settings.daily_cap_usd)
+
+
+def balance(session: Session, settings: Settings, now: datetime, cap: str = "ambient") -> Balance:
+    limit = limit_of(settings, cap)
+    spent, reserved = session.exec(select(Day.spent, Day.reserved).where(*_account(_day(now), cap))).first() or (0, 0)
+    return Balance(limit, spent, reserved, max(0, limit - spent - reserved))
+
+
+def reserve(
+    session: Session,
+    now: datetime,
+    run: Run,
+    amount: int,
+    allowance: Allowance,
+    *,
+    model: str,
+    timeout: timedelta,
+    agent: str | None = None,
+    request_bytes: int = 0,
+) -> Charge | Refusal:
+    """Set `amount` aside for a request that will take at most `timeout`."""
+    day = _day(now)
+    account = _account(day, allowance.cap)
+    session.exec(insert(session, Day).values(day=day, cap=allowance.cap, spent=0, reserved=0).on_conflict_do_nothing())
+    # The lock makes a trigger's own sum as safe from races as the day's.
+    spent = session.exec(select(Day.spent).where(*account).with_for_update()).one()
+    if refusal := _over_cap(spent, amount, allowance) or _over_daily_budget(session, day, run, amount, allowance):
+        return refusal
+    fits = col(Day.spent) + col(Day.reserved) + amount <= allowance.limit - allowance.held_back
+    if not session.exec(update(Day).where(*account, fits).values(reserved=Day.reserved + amount)).rowcount:
+        return Refusal("other requests have reserved the rest of today's budget", passing=True)
+    charge = Charge(
+        run_id=run.id,
+        day=day,
+        cap=allowance.cap,
+        trigger=run.trigger,
+        tally=tallies.name_of(run),
+        agent=agent,
+        model=model,
+        status=Status.OPEN,
+        reserved=amount,
+        request_bytes=request_bytes,
+        created_at=now,
+        stale_at=now + timeout + GRACE,
+    )
+    session.add(charge)
+    session.flush()
+    return charge
+
+
+def settle(session: Session, charge: Charge, cost: int, usage: Json | None = None) -> None:
+    """Charge what the request cost, to the day of its reservation. This corrects a charge that was abandoned."""
+    _close(session, charge, Status.SETTLED, cost, usage)
+
+
+def release(session: Session, charge: Charge) -> None:
+    """The request was refused or never sent, so it cost nothing."""
+    _close(session, charge, Status.RELEASED, 0)
+
+
+def forfeit(session: Session, charge: Charge) -> None:
+    """The request's fate is unknown, so it may have cost all that was reserved."""
+    _close(session, charge, Status.UNKNOWN, charge.reserved)
+
+
+def abandon(session: Session, run_id: int, now: datetime) -> int:
+    """Charge the open reservations of a run's dead attempt. Returns how many there were."""
+    return _forfeit_all(session, col(Charge.run_id) == run_id)
+
+
+def abandon_stale(session: Session, now: datetime) -> int:
+    """Charge the reservations that nobody is left to settle. Returns how many there were."""
+    return _forfeit_all(session, col(Charge.stale_at) <= now)
+
+
+def _forfeit_all(session: Session, which: Any) -> int:
+    query = select(Charge).where(Charge.status == Status.OPEN, which).order_by(col(Charge.day), col(Charge.cap))
+    charges = session.exec(query).all()
+    if charges:
+        _lock_runs(session, [charge.run_id for charge in charges])
+    for charge in charges:
+        forfeit(session, charge)
+    return len(charges)
+
+
+def _close(session: Session, charge: Charge, status: Status, cost: int, usage: Json | None = None) -> None:
+    _lock_runs(session, [charge.run_id])
+    this = col(Charge.id) == charge.id
+    before = session.exec(select(Charge.status, Charge.cost).where(this).with_for_update()).first()
+    if before is None or before[0] not in (Status.OPEN, Status.UNKNOWN):
+        return
+    freed = charge.reserved if before[0] == Status.OPEN else 0
+    more = cost - before[1]
+    session.exec(update(Charge).where(this).values(status=status, cost=cost, usage=usage or {}))
+    account = _account(charge.day, charge.cap)
+    session.exec(update(Day).where(*account).values(spent=Day.spent + more, reserved=Day.reserved - freed))
+    if more:
+        session.exec(update(Run).where(col(Run.id) == charge.run_id).values(cost=Run.cost + more))
+        tallies.add(session, charge.day, charge.tally, cost=more)
+
+
+def _lock_runs(session: Session, ids: list[int | None]) -> None:
+    session.exec(select(Run.id).where(col(Run.id).in_(ids)).order_by(col(Run.id)).with_for_update()).all()
+
+
+def _over_cap(spent: int, amount: int, allowance: Allowance) -> Refusal | None:
+    left = max(0, allowance.limit - spent)
+    needs = f"it could cost up to {dollars(amount)}"
+    if spent + amount > allowance.limit:
+        cap = "chat cap" if allowance.cap == "chat" else "cap"
+        return Refusal(f"{needs}, and {dollars(left)} is left of today's {dollars(allowance.limit)} {cap}", False)
+    if amount > left - allowance.held_back:
+        held = dollars(min(left, allowance.held_back))
+        return Refusal(f"{needs}, and {held} of the {dollars(left)} left today is held back for high priority", False)
+    return None
+
+
+def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allowance: Allowance) -> Refusal | None:
+    budget = allowance.daily_budget
+    if budget is None:
+        return None
+    still_open = case((col(Charge.status) == Status.OPEN, Charge.reserved), else_=0)
+    sums = select(func.sum(Charge.cost), func.sum(still_open))
+    row = session.exec(sums.where(Charge.day == day, Charge.tally == tallies.name_of(run))).one()
+    spent, reserved = (int(total or 0) for total in row)
+    if spent + amount > budget:
+        left = f"{dollars(max(0, budget - spent))} is left of its dailyBudgetUsd of {dollars(budget)}"
+        return Refusal(f"it could cost up to {dollars(amount)}, and {left}", passing=False)
+    if spent + reserved + amount > budget:
+        return Refusal("another request has reserved the rest of its dailyBudgetUsd", passing=True)
+    return None
+
+
+def _day(now: datetime) -> date:
+    return now.astimezone(UTC).date()
+
+
+def _account(day: date, cap: str) -> tuple[Any, ...]:
+    return col(Day.day) == day, col(Day.cap) == cap
