@@ -1,0 +1,83 @@
+"""Who may come in: the token, the cookie that stands for it, and the names that this server answers to."""
+
+import hmac
+import ipaddress
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from bot.settings import Settings
+from bot.store import values
+from bot.store.database import Database
+
+TOKEN = "web.token"
+SALT = "web.salt"
+SIGNED_IN_FOR = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Access:
+    settings: Settings
+    token: str = field(repr=False)
+    salt: str = field(repr=False)  # so that a cookie is no help in guessing a weak token
+
+    @classmethod
+    def open(cls, db: Database, settings: Settings) -> "Access":
+        """What is generated is kept in the database, so that every process and every restart accepts it."""
+        with db.write() as session:
+
+            def kept(key: str) -> str:
+                values.put_new(session, key, secrets.token_hex(20))
+                return str(values.get(session, key))
+
+            return cls(settings, settings.token or kept(TOKEN), kept(SALT))
+
+    def accepts(self, token: str) -> bool:
+        return _same(token.strip(), self.token)
+
+    @property
+    def cookie_name(self) -> str:
+        """Browsers share cookies between ports, so two installations on one machine need different names."""
+        return f"ambient_{self._sign('name')[:8]}"
+
+    def new_cookie(self, now: datetime) -> str:
+        claim = f"{int((now + SIGNED_IN_FOR).timestamp())}.{secrets.token_hex(8)}"
+        return f"{claim}.{self._sign(f'cookie {claim}')}"
+
+    def accepts_cookie(self, cookie: str, now: datetime) -> bool:
+        claim, _, signature = cookie.rpartition(".")
+        return _same(signature, self._sign(f"cookie {claim}")) and now.timestamp() < int(claim.partition(".")[0])
+
+    def csrf(self, cookie: str) -> str:
+        """What a page's forms carry, and another site cannot know."""
+        return self._sign(f"csrf {cookie}")
+
+    def accepts_csrf(self, cookie: str, given: str) -> bool:
+        return _same(given, self.csrf(cookie))
+
+    def accepts_host(self, header: str) -> bool:
+        """Another name that resolves to this machine is how a web page would reach a server on loopback."""
+        try:
+            host = urlsplit(f"//{header}").hostname or ""
+        except ValueError:
+            return False
+        bound = self.settings.host.lower()
+        if host in ("localhost", "127.0.0.1", "::1", bound, urlsplit(self.settings.public_url or "").hostname):
+            return True
+        return bound in ("0.0.0.0", "::") and _is_address(host)
+
+    def _sign(self, text: str) -> str:
+        return hmac.new(f"{self.salt} {self.token}".encode(), text.encode(errors="replace"), "sha256").hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,93 @@
+"""The dashboard and the API, served from a thread."""
+
+import errno
+import os
+import socket
+import threading
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+import uvicorn
+
+from bot.operations.ambient import Ambient, Refused
+from bot.web.access import Access
+from bot.web.app import create_app
+from bot.web.site import Site, SlackHttp
+
+GRACE_SECONDS = 2
+_ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class CannotListen(Refused):
+    """The address in AMBIENT_HOST and PORT cannot be used."""
+
+
+class WebServer:
+    """`healthy` says what is wrong with the process, if anything. `slack_http` answers Slack's HTTP mode."""
+
+    def __init__(
+        self,
+        ambient: Ambient,
+        *,
+        healthy: Callable[[], str | None],
+        slack_http: SlackHttp | None = None,
+        demo: bool = False,
+    ) -> None:
+        self._settings = ambient.settings
+        self._site = Site(ambient, Access.open(ambient.db, ambient.settings), healthy, slack_http, demo)
+        self._running: tuple[uvicorn.Server, threading.Thread] | None = None
+        self.port = self._settings.port
+
+    def start(self) -> None:
+        """Connections are accepted from the moment this returns. Raises CannotListen."""
+        config = uvicorn.Config(
+            create_app(self._site),
+            log_config=None,
+            log_level="warning",
+            access_log=False,  # the sign-in link holds the token
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        listener = _listen(self._settings.host, self._settings.port)
+        self.port = listener.getsockname()[1]
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+        thread.start()
+        self._running = server, thread
+
+    def stop(self) -> None:
+        self._site.stopping.set()
+        if self._running:
+            server, thread = self._running
+            server.should_exit = True
+            thread.join(GRACE_SECONDS + 1)
+            self._running = None
+
+    @property
+    def url(self) -> str:
+        """Where people reach it, with no slash at the end."""
+        if self._settings.public_url:
+            return self._settings.public_url.rstrip("/")
+        host = _ANY_ADDRESS.get(self._settings.host, self._settings.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def link(self) -> str:
+        """Signs in whoever opens it, unless the token is AMBIENT_TOKEN: its owner knows it, and a log must not."""
+        if self._settings.token:
+            return f"{self.url}/"
+        return f"{self.url}/signin?{urlencode({'token': self._site.access.token})}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotListen(
+                f"Port {port} is taken, perhaps by another Ambient. Stop that program, or set PORT to a free port."
+            ) from None
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}. Check AMBIENT_HOST and PORT.") from None
