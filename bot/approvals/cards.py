@@ -16,9 +16,12 @@ from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import code_block, literal
 from bot.store.privacy import readable
 from bot.store.runs import add_run, wake_run
-from bot.store.tables import Approval, Json, Message, Run, RunKind
+from bot.store.tables import Approval, Json, Message, Phase, Run, RunKind
 
 EXPIRES_AFTER = timedelta(hours=24)
+CHECK_EVERY = timedelta(minutes=1)  # how often to ask whether anyone still works on an approved proposal
+INTERRUPTED = Result(False, "Ambient was interrupted while this was running.", unknown=True)
+_NEVER_STARTED = Result(False, "It was not started: its run ended first.")
 _MARKS = {"approved": "✅", "rejected": "❌", "expired": "⌛", "withdrawn": "🚫"}
 
 
@@ -119,9 +122,11 @@ def decide(
     approval.decided_by = by
     status = "approved" if approve else "rejected"
     _settle(session, now, approval, status, f"{status.capitalize()} by {by_name}")
+    if approve and approval.kind in ("action", "tool"):
+        approval.due_at = now + CHECK_EVERY
     if approve and approval.kind == "action":
         work = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
-        add_run(session, now, RunKind.ACTION, f"action:{approval.id}", "approval", at=None, **work)
+        add_run(session, now, RunKind.ACTION, _lane(approval), "approval", at=None, **work)
     return Decision(approval, True, f"{status.capitalize()}: {approval.title}")
 
 
@@ -141,9 +146,14 @@ def withdraw_one(session: Session, now: datetime, approval_id: int, reason: str)
 
 
 def expire_due(session: Session, now: datetime) -> int:
-    """Close the cards whose time is up, and say how many."""
+    """Close the cards whose time is up, and say how many. Also answer approved ones that nobody is working on."""
     due = session.exec(select(Approval.id).where(col(Approval.due_at) <= now).order_by(col(Approval.id))).all()
-    return sum(_expire(session, now, approval) for each in due if (approval := _lock(session, each)))
+    expired = 0
+    for approval in filter(None, (_lock(session, each) for each in due)):
+        if approval.status == "approved":
+            _check_on(session, now, approval)
+        expired += _expire(session, now, approval)
+    return expired
 
 
 def editable_params(approval: Approval) -> dict[str, str]:
@@ -194,11 +204,14 @@ def begin(session: Session, now: datetime, approval_id: int) -> bool:
 
 
 def report(session: Session, now: datetime, approval_id: int, result: Result, run: Run | None = None) -> bool:
-    """Keep the result and post it in the card's thread. Only the first report counts."""
+    """Keep the result and post it in the card's thread. Only the first report counts.
+
+    The exception is a result that arrives after all, when its run was thought to have been interrupted.
+    """
     approval = _lock(session, approval_id)
-    if approval is None or approval.finished_at is not None:
+    if approval is None or (approval.finished_at and (approval.result != INTERRUPTED.text or result.unknown)):
         return False
-    approval.finished_at, approval.result = now, result.text
+    approval.finished_at, approval.result, approval.due_at = now, result.text, None
     card = card_of(session, approval.id)
     text = _result_text(approval, result)
     common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
@@ -207,6 +220,26 @@ def report(session: Session, now: datetime, approval_id: int, result: Result, ru
         # A reply under a card in a channel notifies nobody.
         outbox.post(session, now, text, kind="notice", urgent=True, **common)
     return True
+
+
+def report_unfinished(session: Session, now: datetime, approval_id: int) -> None:
+    """For when its run has ended: an approved proposal never goes without an answer."""
+    approval = _lock(session, approval_id)
+    if approval and approval.status == "approved" and approval.finished_at is None:
+        report(session, now, approval_id, INTERRUPTED if approval.started_at else _NEVER_STARTED)
+
+
+def _lane(approval: Approval) -> str:
+    return f"action:{approval.id}"
+
+
+def _check_on(session: Session, now: datetime, approval: Approval) -> None:
+    """A run that is cancelled or given up on has no last turn in which to report."""
+    its_run = Run.lane == _lane(approval) if approval.kind == "action" else Run.id == approval.run_id
+    at_work = session.exec(select(Run.id).where(its_run, Run.phase != Phase.DONE)).first() is not None
+    approval.due_at = now + CHECK_EVERY if at_work and approval.finished_at is None else None
+    if not at_work:
+        report_unfinished(session, now, approval.id)
 
 
 def _lock(session: Session, approval_id: int) -> Approval | None:
@@ -236,7 +269,7 @@ def _refusal(session: Session, now: datetime, approval: Approval, revision: int 
 
 
 def _expire(session: Session, now: datetime, approval: Approval) -> bool:
-    if approval.due_at is None or approval.due_at > now:
+    if approval.status != "pending" or approval.due_at is None or approval.due_at > now:
         return False
     _settle(session, now, approval, "expired", "Expired with no decision")
     return True

@@ -28,7 +28,7 @@ class Approval(SQLModel, table=True):
     message_id: int | None = Field(default=None, sa_type=Id)  # the card that shows this revision
 
     status: str = Field(default="pending", index=True)  # pending, approved, rejected, expired or withdrawn
-    due_at: datetime | None = Field(default=None, index=True)  # when it expires; None once it cannot
+    due_at: datetime | None = Field(default=None, index=True)  # pending: when it expires; approved: when to check on it
     decided_by: str | None = None
     decided_at: datetime | None = None
     verdict: str = Field(default="", sa_type=Prose)  # plain text: who decided, or why nobody can any more
