@@ -43,7 +43,7 @@ def _json_path(path: str) -> str:
     return path
 
 
-Url = Annotated[str, AfterValidator(_web_address), Field(repr=False)]
+Url = Annotated[str, AfterValidator(_web_address)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 JsonPath = Annotated[str, AfterValidator(_json_path)]
 Token = Annotated[str, AfterValidator(str.strip)]
@@ -59,6 +59,9 @@ class SourceSpec(Spec):
     noun: str | None = None
     track: Names | None = None
     timeout: Interval = timedelta(seconds=30)
+
+    def __repr_args__(self) -> list[tuple[str, str]]:
+        return [("type", self.type)]  # nearly any other key may hold a secret
 
     @model_validator(mode="after")
     def _templates_use_what_is_given(self) -> Self:
@@ -96,7 +99,7 @@ class HttpSource(JsonSource):
     type: Literal["http"] = "http"
     url: Url
     method: Literal["GET", "POST"] = "GET"
-    headers: dict[str, Text] = Field(default_factory=dict, repr=False)
+    headers: dict[str, Text] = Field(default_factory=dict)
     json_: Any = None
     format: Literal["json", "lines", "csv", "text"] = "json"
     next: JsonPath | None = None
@@ -115,7 +118,7 @@ class HttpSource(JsonSource):
 class StatuspageSource(SourceSpec):
     type: Literal["statuspage"] = "statuspage"
     url: BaseUrl
-    headers: dict[str, Text] = Field(default_factory=dict, repr=False)
+    headers: dict[str, Text] = Field(default_factory=dict)
 
 
 _GITHUB_LISTS = {
@@ -132,7 +135,7 @@ class GithubSource(SourceSpec):
     type: Literal["github"] = "github"
     list_: Literal["issues", "pulls", "assigned", "review_requests", "failed_runs"] = "issues"
     repo: str | None = None
-    token: Token | None = Field(default=None, repr=False)
+    token: Token | None = None
     url: BaseUrl = "https://api.github.com"
     user: str | None = Field(default=None, pattern=r"^@?[\w${}:\[\]-]+$")
     labels: Names = Field(default_factory=list)
@@ -172,7 +175,7 @@ class SentrySource(SourceSpec):
     type: Literal["sentry"] = "sentry"
     org: str
     project: str | None = None
-    token: Token = Field(repr=False)
+    token: Token
     url: BaseUrl = "https://sentry.io"
     environment: str | None = None
     query: str | None = None
@@ -182,7 +185,7 @@ class SentrySource(SourceSpec):
 class RssSource(SourceSpec):
     type: Literal["rss"] = "rss"
     url: Url
-    headers: dict[str, Text] = Field(default_factory=dict, repr=False)
+    headers: dict[str, Text] = Field(default_factory=dict)
 
 
 class ImapSource(SourceSpec):
@@ -191,7 +194,7 @@ class ImapSource(SourceSpec):
     chosen_port: int | None = Field(default=None, alias="port", ge=1, le=65535)
     chosen_security: Literal["ssl", "starttls", "none"] | None = Field(default=None, alias="security")
     user: str
-    password: str = Field(repr=False)
+    password: str
     folder: str = "INBOX"
     search: str = "ALL"
     limit: int = Field(default=50, ge=1, le=500)
@@ -219,7 +222,7 @@ class SqlSource(SourceSpec):
     local = True
 
     type: Literal["sql"] = "sql"
-    url: str = Field(repr=False)
+    url: str
     query: str
     id: JsonPath | None = None
 
@@ -255,7 +258,7 @@ class CommandSource(JsonSource):
     type: Literal["command"] = "command"
     command: Argv
     format: Literal["json", "lines", "csv", "text"] | None = None
-    env: dict[str, Text] = Field(default_factory=dict, repr=False)
+    env: dict[str, Text] = Field(default_factory=dict)
     workdir: str | None = None
     ok_codes: list[int] = Field(default_factory=lambda: [0])
 
@@ -275,7 +278,7 @@ class FileSource(JsonSource):
 class SlackSource(SourceSpec):
     type: Literal["slack"] = "slack"
     channel: str
-    token: Token | None = Field(default=None, repr=False)
+    token: Token | None = None
     url: BaseUrl | None = None
     bots: bool = True
     limit: int = Field(default=200, ge=1, le=2_000)
@@ -291,8 +294,8 @@ class PrometheusSource(SourceSpec):
     type: Literal["prometheus"] = "prometheus"
     url: BaseUrl
     query: str
-    token: Token | None = Field(default=None, repr=False)
-    headers: dict[str, Text] = Field(default_factory=dict, repr=False)
+    token: Token | None = None
+    headers: dict[str, Text] = Field(default_factory=dict)
     allow_empty: bool = False
 
 
@@ -300,7 +303,7 @@ class IcsSource(SourceSpec):
     type: Literal["ics"] = "ics"
     url: Annotated[Url, BeforeValidator(lambda url: re.sub(r"(?i)^\s*webcals?://", "https://", str(url)))] | None = None
     path: str | None = None
-    headers: dict[str, Text] = Field(default_factory=dict, repr=False)
+    headers: dict[str, Text] = Field(default_factory=dict)
     email: Names = Field(default_factory=list)
     days: int = Field(default=7, ge=1, le=366)
 
@@ -317,7 +320,7 @@ class IcsSource(SourceSpec):
 
 class WebhookSource(JsonSource):
     type: Literal["webhook"] = "webhook"
-    secret: Token = Field(repr=False)
+    secret: Token
     auth: Literal["bearer", "hmac"] | None = None  # None: either
     signature_header: str | None = None
     limit: Limit = 1_000

@@ -1,0 +1,177 @@
+"""Turning a reply of no fixed shape into items."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from typing import Any
+
+import jmespath
+
+from bot.config.sources import MAX_ITEMS
+from bot.sources.errors import SourceError
+from bot.sources.items import TOO_DEEP, TOO_MANY
+from bot.store.tables import Json
+
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?")
+_PAGE = re.compile(r"\s*<(?:!doctype html|html|head|body|h1)\b", re.I)
+
+
+def as_text(body: bytes) -> str:
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = body.count(b"\n", 0, error.start) + 1
+        raise SourceError(f"line {line} is not UTF-8; save it as UTF-8") from None
+
+
+def not_a(wanted: str, text: str) -> SourceError:
+    """The failure for a reply that is something else altogether."""
+    if not text.strip():
+        return SourceError(f"it is empty, where {wanted} was expected")
+    if is_web_page(text):
+        return SourceError(f"it answered with a web page, not {wanted}; it may be down for maintenance or want a login")
+    return SourceError(f"it is not {wanted}")
+
+
+def is_web_page(text: str) -> bool:
+    return bool(_PAGE.match(text))
+
+
+def parse(text: str, format: str) -> Any:
+    match format:
+        case "lines":
+            return _lines(text)
+        case "csv":
+            return _rows(text)
+        case "text":
+            return {"text": text.replace("\r\n", "\n").strip()}
+    return parse_json(text)
+
+
+def parse_json(text: str) -> Any:
+    """One JSON value, or a list of them if there are several, as `docker ps --format json` and jq print."""
+    decoder, space = json.JSONDecoder(), re.compile(r"\s*")
+    values: list[Any] = []
+    at = len(text) - len(text.lstrip())
+    if at == len(text) or is_web_page(text):
+        raise not_a("JSON", text)
+    try:
+        while at < len(text) and len(values) <= MAX_ITEMS:
+            value, at = decoder.raw_decode(text, at)
+            values.append(value)
+            gap = space.match(text, at)
+            assert gap
+            if gap.end() < len(text) and "\n" not in gap[0]:
+                raise json.JSONDecodeError("Extra data", text, gap.end())
+            at = gap.end()
+    except json.JSONDecodeError as error:
+        raise SourceError(f"it is not JSON: {error.msg}, at line {error.lineno}, column {error.colno}") from None
+    except RecursionError:
+        raise SourceError(TOO_DEEP) from None
+    except ValueError:
+        raise SourceError("it holds a number that is too long to read") from None
+    return values[0] if len(values) == 1 else values
+
+
+def search(path: str, data: Any) -> Any:
+    try:
+        return jmespath.search(path, data)
+    except (ValueError, TypeError) as error:  # its own message would quote the data, of any length
+        raise SourceError(f"'{path}' does not fit the reply ({type(error).__name__})") from None
+
+
+def pick(data: Any, items: str | None, id: str | None, lone_id: str | None) -> list[Json]:
+    """The items in `data`. A lone object, value or row with no id of its own is called `lone_id`."""
+    found = search(items, data) if items else data
+    if found is None:
+        raise SourceError(f"the reply has nothing at '{items}'{_fields(data)}" if items else "the reply is null")
+    if not isinstance(found, list):
+        return [_identify(found if isinstance(found, dict) else {"value": found}, id, lone_id)]
+    if len(found) > MAX_ITEMS:
+        raise SourceError(TOO_MANY)
+    picked = [
+        _identify(each, id, lone_id if len(found) == 1 else None)
+        if isinstance(each, dict)
+        else _identify({"value": each}, id, _id_text(each))
+        for each in found
+    ]
+    by_id: dict[str, Json] = {}
+    for item in picked:
+        if by_id.setdefault(item["id"], item) != item:
+            raise SourceError(
+                f"two different items have the id '{item['id']}'; set 'id' to what tells them apart{_fields(item)}"
+            )
+    return picked
+
+
+def number_or_text(text: str) -> Any:
+    """A number only where writing it back loses nothing that matters: 007 stays text."""
+    if not _NUMBER.fullmatch(text):
+        return text
+    return float(text) if "." in text else int(text)
+
+
+def _identify(item: Json, path: str | None, otherwise: str | None) -> Json:
+    value = search(path, item) if path else item.get("id")
+    if value is None or value == "":
+        if path:
+            raise SourceError(f"an item has nothing at '{path}', which is its id{_fields(item)}")
+        if otherwise is None:
+            raise SourceError(f"an item has no field 'id'; set 'id' to the field that names it{_fields(item)}")
+        value = otherwise
+    displaced = {"own_id": item["id"]} if path and item.get("id") not in (None, value) else {}
+    return {**item, **displaced, "id": _id_text(value)}
+
+
+def _id_text(value: Any) -> str:
+    if isinstance(value, list):
+        return "/".join(map(_id_text, value))
+    return json.dumps(value, sort_keys=True) if isinstance(value, dict) else str(value)
+
+
+def _fields(data: Any) -> str:
+    return f" (its fields are {', '.join(map(str, list(data)[:12]))})" if isinstance(data, dict) and data else ""
+
+
+def _lines(text: str) -> list[Json]:
+    seen: Counter[str] = Counter()
+    lines = []
+    for line in filter(None, map(str.strip, io.StringIO(text, newline=None))):
+        seen[line] += 1
+        lines.append({"id": line if seen[line] == 1 else f"{line} ({seen[line]})", "line": line})
+        if len(lines) > MAX_ITEMS:
+            raise SourceError(TOO_MANY)
+    return lines
+
+
+def _rows(text: str) -> list[Json]:
+    text = text.lstrip("\r\n")
+    if not text.strip():
+        raise not_a("CSV", text)
+    heading = re.sub(r'"[^"]*"', "", text.partition("\n")[0])
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=max(",;\t", key=heading.count), skipinitialspace=True, strict=True
+    )
+    rows = []
+    try:
+        names = [name.strip() for name in next(reader)]
+        if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+            raise SourceError(f"line 1: two columns are called '{repeated[0]}'")
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells[len(names) :]):
+                raise SourceError(f"line {reader.line_num} has more cells than the heading; quote a cell with commas")
+            if any(cells):
+                cells += [""] * (len(names) - len(cells))
+                rows.append({name: _cell(cell) for name, cell in zip(names, cells, strict=False) if name})
+            if len(rows) > MAX_ITEMS:
+                raise SourceError(TOO_MANY)
+    except csv.Error as error:
+        raise SourceError(f"line {reader.line_num} is not CSV: {error}") from None
+    return rows
+
+
+def _cell(text: str) -> Any:
+    return number_or_text(text) if text else None

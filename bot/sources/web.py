@@ -1,0 +1,240 @@
+"""HTTP for sources: one deadline and size limit for the look, conditional requests, and credentials that stay home."""
+
+import base64
+import hashlib
+import json
+import logging
+import zlib
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http import HTTPStatus
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+
+import httpx2
+
+from bot.clock import iso
+from bot.config.secrets import scrub
+from bot.sources.errors import SourceError
+from bot.sources.shapes import parse_json
+from bot.sources.visit import MAX_BYTES, TOO_BIG, Visit
+
+MAX_REDIRECTS = 5
+USUAL_WAIT = timedelta(minutes=1)  # for a rate limit that names no time
+LONGEST_WAIT = timedelta(hours=6)
+
+_ALWAYS = {"User-Agent": "Ambient", "Accept": "*/*", "Accept-Encoding": "gzip"}
+_RESET_HEADERS = ("x-ratelimit-reset", "x-sentry-rate-limit-reset", "x-rate-limit-reset", "ratelimit-reset")
+_HINTS = {
+    401: "check its token",
+    403: "check what its token may read",
+    404: "check its address, and what its token may see",
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: httpx2.URL
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+
+    @property
+    def text(self) -> str:
+        return self._response.text.removeprefix("\ufeff")
+
+    @property
+    def next_link(self) -> dict[str, str]:
+        """The attributes of the Link header's next page, `url` among them; empty on the last page."""
+        return self._response.links.get("next", {})
+
+    def json(self) -> Any:
+        return parse_json(self.text)
+
+    @property
+    def _response(self) -> httpx2.Response:
+        headers = {name: self.headers[name].encode() for name in ("content-type", "link") if name in self.headers}
+        return httpx2.Response(self.status, headers=list(headers.items()), content=self.body)
+
+
+class Web:
+    """The requests of one look. `headers`, and a password in `url`, go only to the origin of `url`."""
+
+    def __init__(self, visit: Visit, url: str, headers: Mapping[str, str] | None = None, token: str | None = None):
+        self._visit = visit
+        self._home = _parse(url)
+        self._room = MAX_BYTES
+        self._headers = {name.lower(): value.strip() for name, value in (headers or {}).items()}
+        if token:
+            self._headers["authorization"] = f"Bearer {token}"
+        elif self._home.userinfo:
+            login = base64.b64encode(f"{self._home.username}:{self._home.password}".encode()).decode()
+            self._headers.setdefault("authorization", f"Basic {login}")
+        for name, value in self._headers.items():
+            if not (name + value).isascii() or not (name + value).isprintable():
+                raise SourceError(f"the header '{name}' holds a line break or an unusual character")
+
+    def get(self, url: str | httpx2.URL, params: Mapping[str, Any] | None = None) -> Reply:
+        """Params that are None are left out."""
+        given = {name: value for name, value in (params or {}).items() if value is not None}
+        address = _parse(url).copy_merge_params(given) if given else _parse(url)
+        key = hashlib.sha256(repr((str(address), self._headers)).encode()).digest()
+        known: Reply | None = self._visit.kept.get(key)
+        reply = self._follow("GET", address, _conditions(known), None)
+        if reply.status == HTTPStatus.NOT_MODIFIED and known:
+            self._spend(len(known.body))
+            headers = known.headers.copy()
+            headers.update(reply.headers)
+            reply = Reply(reply.url, known.status, headers, known.body)
+        self._check(reply)
+        # Kept only once the look has succeeded, or a maintenance page's date could hide the real reply for good.
+        if _conditions(reply) or known:
+            self._visit.to_keep[key] = reply, len(reply.body)
+        return reply
+
+    def post(self, url: str | httpx2.URL, data: Any) -> Reply:
+        reply = self._follow("POST", _parse(url), {}, None if data is None else json.dumps(data).encode())
+        self._check(reply)
+        return reply
+
+    def next_page(self, reply: Reply, link: str) -> httpx2.URL:
+        url = _parse(link, reply.url)
+        if url.host == reply.url.host and url.port in (None, reply.url.port):
+            # A service behind a proxy often does not know its own scheme and port.
+            return url.copy_with(scheme=reply.url.scheme, port=reply.url.port)
+        raise SourceError(f"its next page is on another host, {_place(url)}, which is not followed")
+
+    def _follow(self, method: str, url: httpx2.URL, conditions: dict[str, str], body: bytes | None) -> Reply:
+        for _ in range(MAX_REDIRECTS + 1):
+            headers = httpx2.Headers(
+                {**_ALWAYS, **conditions, **({"Content-Type": "application/json"} if body else {})}
+            )
+            if self._is_home(url):
+                headers.update(self._headers)
+            elif body:
+                raise SourceError(f"it redirects to another host, {_place(url)}, to which the request is not sent")
+            reply = self._send(method, url.copy_with(userinfo=b""), headers, body)
+            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+                return reply
+            url = _parse(reply.headers["location"], url)
+            if reply.status == HTTPStatus.SEE_OTHER:
+                method, body = "GET", None
+        raise SourceError(f"{_place(self._home)} redirects more than {MAX_REDIRECTS} times")
+
+    def _is_home(self, url: httpx2.URL) -> bool:
+        home = self._home
+        upgraded = url.scheme == "https" and home.port is None
+        return (url.host, url.port) == (home.host, home.port) and (url.scheme == home.scheme or upgraded)
+
+    def _send(self, method: str, url: httpx2.URL, headers: httpx2.Headers, body: bytes | None) -> Reply:
+        client = _client()
+        request = client.build_request(method, url, headers=headers, content=body, timeout=self._visit.seconds_left())
+        try:
+            with closing(client.send(request, stream=True)) as response:
+                return Reply(url, response.status_code, response.headers, self._read(response))
+        except httpx2.TimeoutException:
+            raise self._visit.too_slow from None
+        except httpx2.ConnectError as error:
+            raise SourceError(f"{_place(url)} cannot be reached: {error}") from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, zlib.error) as error:
+            raise SourceError(f"the reply of {_place(url)} broke off or is damaged ({type(error).__name__})") from None
+
+    def _read(self, response: httpx2.Response) -> bytes:
+        """Unpacked here, in bounded steps, because a few kilobytes of gzip can hold gigabytes."""
+        packed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
+        parts = []
+        for chunk in response.iter_raw():
+            self._visit.seconds_left()
+            parts.append(unpacker.decompress(chunk, self._room + 1) if unpacker else chunk)
+            self._spend(max(len(parts[-1]), len(chunk)))
+        if unpacker and parts and not unpacker.eof:
+            raise zlib.error
+        return b"".join(parts)
+
+    def _spend(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise SourceError(TOO_BIG)
+
+    def _check(self, reply: Reply) -> None:
+        if 200 <= reply.status < 300:
+            return
+        said = self._said(reply)
+        answered = f"{_place(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
+        if until := _retry_at(reply, said, self._visit.now):
+            raise SourceError(f"{answered} and asks to wait until {iso(until)}", until)
+        raise SourceError(f"{answered}; {_HINTS[reply.status]}" if reply.status in _HINTS else answered)
+
+    def _said(self, reply: Reply) -> str:
+        """The service's own words, without anything of the request that it may have echoed."""
+        try:
+            data = reply.json()
+        except SourceError:
+            return ""
+        for _ in range(2):
+            if isinstance(data, dict):
+                data = next((data[key] for key in ("message", "detail", "error") if data.get(key)), None)
+        sent = [*self._headers.values(), *self._home.params.values(), self._home.password]
+        words = {value.split()[-1] for value in sent if value.strip()}
+        words |= {part for part in self._home.path.split("/") if len(part) >= 16}
+        hidden = {word for word in words if len(word) >= 8} | self._visit.shared.secrets
+        return self._visit.excerpt(scrub(data, hidden), 200) if isinstance(data, str) else ""
+
+
+@cache
+def _client() -> httpx2.Client:
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # below that it logs each URL, and some are secrets
+    return httpx2.Client(cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])))
+
+
+def _parse(url: str | httpx2.URL, base: httpx2.URL | None = None) -> httpx2.URL:
+    with suppress(httpx2.InvalidURL, ValueError):
+        parsed = base.join(url) if base else httpx2.URL(url)
+        if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
+            return parsed
+    raise SourceError(f"{'the link that it gave' if base else 'its url'} is not a valid http or https address")
+
+
+def _place(url: httpx2.URL) -> str:
+    """The only part of a URL that an error shows."""
+    return url.netloc.decode()
+
+
+def _conditions(known: Reply | None) -> dict[str, str]:
+    for given, asked in (("etag", "If-None-Match"), ("last-modified", "If-Modified-Since")):
+        if known and (value := known.headers.get(given)) and value.isascii():
+            return {asked: value}
+    return {}
+
+
+def _retry_at(reply: Reply, said: str, now: datetime) -> datetime | None:
+    """When a service that refuses for now wants to be asked again. GitHub says so with 403 as well as 429."""
+    headers = reply.headers
+    spent = "0" in (headers.get("x-ratelimit-remaining"), headers.get("ratelimit-remaining"))
+    limited = reply.status == 429 or (reply.status == 403 and (spent or "rate limit" in said.lower()))
+    if reply.status in (403, 429, 503) and "retry-after" in headers:
+        named = headers["retry-after"]
+    elif limited:
+        # GitHub names the hourly reset on every reply, also when another, shorter limit was hit.
+        applies = spent or "x-ratelimit-remaining" not in headers
+        named = next((headers[name] for name in _RESET_HEADERS if applies and name in headers), "")
+    else:
+        return None
+    wait = _wait(named, now)
+    return now + (min(wait, LONGEST_WAIT) if wait and wait > timedelta(0) else USUAL_WAIT)
+
+
+def _wait(named: str, now: datetime) -> timedelta | None:
+    """From a number of seconds, a Unix time or an HTTP date."""
+    with suppress(ValueError, OverflowError):
+        seconds = float(named)
+        return timedelta(seconds=seconds - now.timestamp() if seconds > 1e9 else max(seconds, 1))
+    with suppress(ValueError, OverflowError):
+        moment = parsedate_to_datetime(named)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - now
+    return None

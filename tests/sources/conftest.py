@@ -1,0 +1,47 @@
+import pytest
+
+from bot.config.shared import Shared
+from bot.settings import Settings
+from bot.sources.errors import SourceError
+from bot.sources.looker import Looker
+from tests.standins.web import WebServer
+
+
+class Desk:
+    """A looker, and a configuration written the way a user writes one."""
+
+    def __init__(self, db, clock, directory, environ):
+        self.directory, self.environ = directory, environ
+        self.looker = Looker(Settings.load(environ, None), db, clock)
+
+    def shared(self, source, **sections):
+        shared = Shared.parse({"sources": {"it": source}, "directory": str(self.directory), **sections}, self.environ)
+        assert not shared.problems
+        return shared
+
+    def look(self, source, **options):
+        if isinstance(source, str):
+            return self.looker.look(source, Shared.parse({}, self.environ), **options)
+        return self.looker.look("it", source if isinstance(source, Shared) else self.shared(source), **options)
+
+    def items(self, source, **options):
+        return self.look(source, **options).items
+
+    def ids(self, source, **options):
+        return [item["id"] for item in self.items(source, **options)]
+
+    def failure(self, source, **options):
+        with pytest.raises(SourceError) as caught:
+            self.look(source, **options)
+        return caught.value
+
+
+@pytest.fixture
+def web(clock):
+    with WebServer(clock.now) as server:
+        yield server
+
+
+@pytest.fixture
+def desk(db, clock, tmp_path, web):
+    return Desk(db, clock, tmp_path, {**web.env, "TOKEN": "s3cret-t0ken-value", "PATH": "/usr/bin:/bin"})
