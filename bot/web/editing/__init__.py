@@ -1,0 +1,1 @@
+"""What the editor does with files, apart from its pages."""

@@ -1,0 +1,85 @@
+"""Reading and saving a file that somebody else may be editing too."""
+
+import codecs
+import hashlib
+import os
+import secrets
+import shutil
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.operations.ambient import Refused
+
+MAX_BYTES = 512 * 1024
+_saving = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    text: str  # with \n line ends, whatever the file has
+    version: str  # of its bytes; "" if there is no file
+    crlf: bool = False
+    bom: bool = False
+
+    def encode(self, text: str) -> bytes:
+        """In the file's own style, so that a save changes only the lines that were edited."""
+        return (text.replace("\n", "\r\n") if self.crlf else text).encode("utf-8-sig" if self.bom else "utf-8")
+
+
+class Conflict(Exception):
+    """The file is no longer the one that was opened."""
+
+    def __init__(self, current: Snapshot) -> None:
+        super().__init__("the file changed meanwhile")
+        self.current = current
+
+
+def tidy(text: str) -> str:
+    """What a browser sent, as the editor works with it."""
+    if len(text.encode(errors="replace")) > MAX_BYTES:
+        raise Refused(f"The text is larger than the editor's limit of {MAX_BYTES // 1024} KiB.")
+    return text.replace("\r\n", "\n")
+
+
+def read(path: Path) -> Snapshot:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise Refused(f"{path.name} is larger than the editor's limit of {MAX_BYTES // 1024} KiB.")
+        text = data.decode("utf-8-sig")
+    except FileNotFoundError:
+        return Snapshot("", "")
+    except OSError as error:
+        raise Refused(f"{path.name} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Refused(f"{path.name} is not UTF-8. Save it as UTF-8, then open it here.") from None
+    version = hashlib.sha256(data).hexdigest()[:24]
+    return Snapshot(text.replace("\r\n", "\n"), version, b"\r\n" in data, data.startswith(codecs.BOM_UTF8))
+
+
+def save(path: Path, text: str, version: str) -> None:
+    """Replace the file in one step, if it still is `version`. Raises Conflict."""
+    with _saving:
+        current = read(path)
+        if current.version != version:
+            raise Conflict(current)
+        try:
+            _replace(path.resolve(), current.encode(text))
+        except OSError as error:
+            raise Refused(f"{path.name} cannot be written: {error.strerror}. Download it instead.") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, temporary)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
