@@ -1,0 +1,1 @@
+"""Runs that belong to a thread: answers, reflection and follow-ups."""
