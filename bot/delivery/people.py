@@ -1,0 +1,180 @@
+"""Who the owner, the approvers and the users are, and what Slack has said of them."""
+
+import logging
+import re
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cached_property
+from http.client import HTTPException
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+from sqlmodel import col, select
+
+from bot.clock import Clock
+from bot.delivery import notices
+from bot.delivery.outbox import INBOX, OWNER
+from bot.delivery.text import literal
+from bot.settings import Settings
+from bot.store import values
+from bot.store.database import Database
+from bot.store.tables import Json, Thread
+from bot.units import parse_zone
+
+if TYPE_CHECKING:
+    from slack_sdk import WebClient
+
+log = logging.getLogger(__name__)
+
+LOCAL = "local"  # the person at the terminal or the dashboard, who counts as the owner
+FRESH_FOR = timedelta(hours=1)  # before `learn` asks Slack about someone again
+REREAD_SECONDS = 5  # before we look for what another process has learnt
+
+_USER_ID = re.compile(r"[UW][A-Z0-9]{2,}")
+_DM_ID = re.compile(r"D[A-Z0-9]{2,}")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_MENDS = {
+    "users_not_found": "Use the address of their Slack account, or their member id",
+    "user_not_found": "Use their email address, or the member id from their Slack profile (⋮, Copy member ID)",
+    "missing_scope": "Add the scopes users:read and users:read.email to the Slack app, and reinstall it",
+}
+
+
+def is_user_id(name: str) -> bool:
+    return bool(_USER_ID.fullmatch(name))
+
+
+def is_dm_id(name: str) -> bool:
+    return bool(_DM_ID.fullmatch(name))
+
+
+class People:
+    """Only `refresh` and `learn` touch the network or write; the rest is safe inside a transaction."""
+
+    def __init__(self, settings: Settings, db: Database, slack: "WebClient | None", clock: Clock) -> None:
+        self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
+        self._owners = [_tidy(entry) for entry in settings.owner]
+        self._approvers = [*self._owners, *map(_tidy, settings.approvers)]
+        self._users = [*self._approvers, *map(_tidy, settings.users)]
+        self._profiles: dict[str, tuple[float, Json]] = {}  # by id or email, with when it was read
+
+    @property
+    def owner(self) -> str:
+        """The first in AMBIENT_OWNER; LOCAL with no Slack, or until Slack has said whose email that is."""
+        return (self._id(self._owners[0]) if self._slack and self._owners else None) or LOCAL
+
+    @property
+    def has_owner(self) -> bool:
+        return self.owner != LOCAL
+
+    def is_owner(self, id: str) -> bool:
+        return self._among(id, self._owners)
+
+    def is_approver(self, id: str) -> bool:
+        return self._among(id, self._approvers)
+
+    def is_user(self, id: str) -> bool:
+        return self._among(id, self._users)
+
+    def canonical(self, id: str | None) -> str:
+        """The owner's id for LOCAL or None, and any other as it is."""
+        return self.owner if id is None or id == LOCAL else id
+
+    def name(self, id: str | None = None) -> str:
+        """The owner's by default. Plain text."""
+        id = self.canonical(id)
+        return "the owner" if id == LOCAL else self._profile(id).get("name") or id
+
+    def zone(self, id: str | None = None) -> ZoneInfo:
+        """The owner's by default: AMBIENT_TIMEZONE, else their Slack zone, else the machine's."""
+        id = self.canonical(id)
+        is_owner = id == self.owner
+        if is_owner and self._settings.timezone:
+            return self._settings.timezone
+        if id != LOCAL and (name := self._profile(id).get("zone")):
+            with suppress(ValueError):
+                return parse_zone(name)
+        return self._machine_zone if is_owner else self.zone()
+
+    def reader(self, to: str | None) -> str | None:
+        """The one person who reads a destination, or None if others can."""
+        if to is None or to in (OWNER, INBOX, LOCAL):
+            return self.owner
+        if is_user_id(to):
+            return to
+        if not is_dm_id(to):
+            return None
+        talked = select(Thread.private_to).where(Thread.channel == to, col(Thread.private_to).is_not(None))
+        with self._db.read() as session:
+            person: str | None = values.get(session, dm_key(to)) or session.exec(talked.limit(1)).first()
+        return person
+
+    def refresh(self) -> None:
+        """Ask Slack about everyone in the settings. If it does not answer, what was known stays."""
+        for entry in dict.fromkeys(self._users):
+            if not self._fetch(entry):
+                return
+
+    def learn(self, id: str) -> None:
+        """Ask Slack about one person, by id or email, unless it was asked lately."""
+        asked_at = self._profile(id).get("at")
+        if id != LOCAL and not (asked_at and abs(self._clock.now() - datetime.fromisoformat(asked_at)) < FRESH_FOR):
+            self._fetch(id)
+
+    @cached_property
+    def _machine_zone(self) -> ZoneInfo:
+        return self._settings.machine_zone
+
+    def _among(self, id: str, entries: list[str]) -> bool:
+        return id == LOCAL or any(self._id(entry) == id for entry in entries)
+
+    def _id(self, entry: str) -> str | None:
+        return entry if is_user_id(entry) else self._profile(entry).get("id")
+
+    def _profile(self, entry: str) -> Json:
+        known = self._profiles.get(entry)
+        if known is None or time.monotonic() - known[0] > REREAD_SECONDS:
+            with self._db.read() as session:
+                known = self._profiles[entry] = time.monotonic(), values.get(session, f"person:{entry}", {})
+        return known[1]
+
+    def _fetch(self, entry: str) -> bool:
+        """False if Slack cannot be asked just now."""
+        if self._slack is None:
+            return False
+        from slack_sdk.errors import SlackApiError, SlackClientError
+
+        try:
+            by_email = _EMAIL.fullmatch(entry)
+            reply = self._slack.users_lookupByEmail(email=entry) if by_email else self._slack.users_info(user=entry)
+        except (SlackClientError, OSError, HTTPException) as error:
+            code = str(error.response.get("error")) if isinstance(error, SlackApiError) else type(error).__name__
+            log.warning("Slack did not say who %s is: %s", entry, code[:60])
+            if code in _MENDS and entry in self._users:
+                text = f"I could not find **{literal(entry)}** in Slack ({code}). {_MENDS[code]}."
+                with self._db.write() as session:
+                    notices.tell(session, self._clock.now(), f"person:{entry}", text)
+            return code in _MENDS
+        self._keep(entry, reply["user"])
+        return True
+
+    def _keep(self, entry: str, user: dict[str, Any]) -> None:
+        name = user.get("profile", {}).get("display_name") or user.get("real_name") or user.get("name")
+        profile = {"id": user["id"], "name": name, "zone": user.get("tz"), "at": self._clock.now().isoformat()}
+        with self._db.write() as session:
+            for key in dict.fromkeys((user["id"], entry)):
+                values.put(session, f"person:{key}", profile)
+                self._profiles[key] = time.monotonic(), profile
+            notices.clear(session, f"person:{entry}")
+
+
+def dm_key(channel: str) -> str:
+    """The name of the value that says whose DM a channel is."""
+    return f"dm:{channel}"
+
+
+def _tidy(entry: str) -> str:
+    """An id or an email, also as Slack pastes them: <@U123>, <mailto:a@b.c|a@b.c>."""
+    bare = entry.strip("<>").partition("|")[0].removeprefix("mailto:").removeprefix("@")
+    return bare.lower() if "@" in bare else bare.upper()

@@ -1,0 +1,71 @@
+"""Messages are Markdown. This puts outside text into it so that it stays text, and reads it back out."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from bot.delivery.layout import Layout
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+_SAFE_URL = re.compile(r"(?:https?://|mailto:)\S", re.I)
+# Only what could be read as markup is escaped, since models and JSON readers see the Markdown itself.
+_MARKUP = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_LINE_MARKUP = re.compile(r"^([ \t]*)([#>=+:-])|^([ \t]*[0-9]+)([.)])(?!\S)", re.M)
+
+
+def literal(text: object) -> str:
+    """Markdown that reads as exactly `text`."""
+    escaped = _MARKUP.sub(r"\\\g<0>", re.sub(r"\r\n?", "\n", str(text)))
+    return _LINE_MARKUP.sub(r"\1\3\\\2\4", escaped)
+
+
+def code_block(text: str) -> str:
+    """A fenced block that nothing in `text` can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return f"{fence}\n{text.removesuffix(chr(10))}\n{fence}"
+
+
+def link(label: object, url: str | None) -> str:
+    """Just the label, unless `url` is http, https or mailto."""
+    shown = literal(" ".join(str(label).split()) or url or "")
+    if not url or not is_safe_url(url.strip()):
+        return shown
+    return f"[{shown}]({quote(url.strip(), safe='%/:?#@!$&*+,;=~', errors='replace')})"
+
+
+def is_safe_url(url: str) -> bool:
+    return bool(_SAFE_URL.match(url))
+
+
+def plain(markdown: str) -> str:
+    """For terminals, notifications and channels without markup. A link reads `label (url)`."""
+    return "\n\n".join(piece.text for piece in Layout().pieces(parse(markdown)))
+
+
+def html(markdown: str) -> str:
+    """Safe to put in a page: HTML in it is shown as text, and it loads nothing."""
+    return str(_parser().render(markdown))
+
+
+def parse(markdown: str) -> "SyntaxTreeNode":
+    from markdown_it.tree import SyntaxTreeNode
+
+    return SyntaxTreeNode(_parser().parse(markdown))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return is_safe_url(url)
+
+    # An image would load from elsewhere, a reference would vanish, and indented text is seldom meant as code.
+    parser = Parser("js-default", {"breaks": True}).disable(["image", "reference", "code"])
+    parser.parse("*a*")  # it compiles its rules on first use, which two threads must not do at once
+    return parser
