@@ -1,0 +1,158 @@
+"""Who may see what, and who may change what."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import ColumnElement, or_, true
+from sqlmodel import Session, col, select
+
+from bot.config.fields import ConfigError
+from bot.config.triggers import TriggerSpec
+from bot.delivery.outbox import OWNER
+from bot.delivery.people import LOCAL
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.store.tables import Approval, Message, Run, Trigger
+from bot.triggers.health import is_status_monitor
+from bot.units import did_you_mean
+
+MAX_ID = 2**63 - 1
+MAX_NAMES_OFFERED = 8
+
+
+class NotFound(Refused):
+    """It does not exist, or is not this person's to know of."""
+
+
+class NotAllowed(Refused):
+    pass
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Who is looking. `channels` holds those that the caller knows them to be in, as ids or as #names."""
+
+    person: str
+    channels: Collection[str] = ()
+
+
+OPERATOR = Reader(LOCAL)  # at the terminal or the dashboard
+
+
+class Sight:
+    """What one reader may see.
+
+    The owner sees all that is shared. Anyone else sees what is theirs, and what goes to a channel that they are in.
+    The operator also sees that other people's private triggers and runs exist, as they cost money and can fail, but
+    never what was said in them.
+    """
+
+    def __init__(self, ambient: Ambient, session: Session, reader: Reader) -> None:
+        self._ambient, self._session, self._reader = ambient, session, reader
+        self.ids = ids_of(ambient, reader.person)
+        self.is_owner = LOCAL in self.ids
+        self.is_operator = reader.person == LOCAL
+
+    @cached_property
+    def _places(self) -> set[str]:
+        """Their channels, also by the names under which posts have reached them."""
+        channels = list(self._reader.channels)
+        aliases = select(Message.to).where(col(Message.channel).in_(channels), col(Message.to).startswith("#"))
+        places = [*channels, *self.ids, *(self._session.exec(aliases.distinct()) if channels else ())]
+        return {place.lower() for place in places}
+
+    def reaches(self, *places: str | None) -> bool:
+        return self.is_owner or any(place and place.lower() in self._places for place in places)
+
+    def own_or_shared(self, private_to: Any) -> ColumnElement[bool]:
+        return or_(col(private_to).is_(None), col(private_to).in_(self.ids))
+
+    def lists(self, trigger: Trigger) -> bool:
+        if trigger.person:
+            return self.is_operator or trigger.person in self.ids
+        return self.is_owner or self.reaches(destination(self._ambient, trigger))
+
+    def listed_runs(self) -> ColumnElement[bool]:
+        if self.is_owner:
+            return true() if self.is_operator else self.own_or_shared(Run.private_to)
+        listed = [trigger.id for trigger in self._session.exec(select(Trigger)) if self.lists(trigger)]
+        return or_(col(Run.private_to).in_(self.ids), col(Run.private_to).is_(None) & col(Run.trigger_id).in_(listed))
+
+    def reads(self, message: Message) -> bool:
+        if message.private_to:
+            return message.private_to in self.ids
+        return self.reaches(message.channel, message.to)
+
+    def reads_record(self, run: Run, messages: Collection[Message]) -> bool:
+        """Goes by where the run spoke, or would have: its trigger may point somewhere else by now."""
+        if run.private_to:
+            return run.private_to in self.ids
+        return any(map(self.reads, messages)) if messages else self.reaches(run.record.get("to"))
+
+
+def ids_of(ambient: Ambient, person: str) -> set[str]:
+    """The owner is one person, in Slack and at the terminal."""
+    owner = {LOCAL, ambient.people.owner}
+    return owner if person in owner else {person}
+
+
+def spec_of(ambient: Ambient, trigger: Trigger) -> TriggerSpec | None:
+    """None where this process lacks a variable that the entry reads."""
+    try:
+        return ambient.services.catalog.spec(trigger)
+    except ConfigError:
+        return None
+
+
+def destination(ambient: Ambient, trigger: Trigger) -> str:
+    if is_status_monitor(trigger) and ambient.settings.status_channel is not None:
+        return ambient.settings.status_channel
+    spec = spec_of(ambient, trigger)
+    return (spec.channel if spec else None) or trigger.person or OWNER
+
+
+def visible_trigger(ambient: Ambient, session: Session, name: str, reader: Reader, *, removed: bool = False) -> Trigger:
+    """By its name, in any letter case. Raises NotFound."""
+    sight = Sight(ambient, session, reader)
+    usable = true() if removed else col(Trigger.removed_at).is_(None)
+    exact = session.exec(select(Trigger).where(Trigger.name == name, usable)).first() if name.isprintable() else None
+    if exact and sight.lists(exact):
+        return exact
+    known = [trigger for trigger in session.exec(select(Trigger).where(usable)) if sight.lists(trigger)]
+    alike = [trigger for trigger in known if trigger.name.casefold() == name.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    raise NotFound(f"There is no trigger named '{name}'{offer(name, [trigger.name for trigger in known])}")
+
+
+def offer(name: str, known: Collection[str]) -> str:
+    """The end of a sentence about a name that is not known."""
+    few = 0 < len(known) <= MAX_NAMES_OFFERED
+    return did_you_mean(name, known) or (f"; the names are {', '.join(sorted(known))}." if few else ".")
+
+
+def trigger_to_change(ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False) -> Trigger:
+    """The row, locked. Whoever alone gets a shared trigger's posts may `quieten` it, and take that back."""
+    people = ambient.people
+    shared = select(Trigger).where(
+        Trigger.name == name, col(Trigger.person).is_(None), col(Trigger.removed_at).is_(None)
+    )
+    trigger = session.exec(shared).first() if name.isprintable() else None
+    trigger = trigger or visible_trigger(ambient, session, name, Reader(actor.id))
+    recipient = trigger.person is not None or (quieten and destination(ambient, trigger) == actor.id)
+    if not people.is_approver(actor.id) and not (recipient and people.is_user(actor.id)):
+        raise NotAllowed(f"Only an approver can do that to {trigger.name}.")
+    session.refresh(trigger, with_for_update=True)
+    return trigger
+
+
+def require_approver(ambient: Ambient, actor: Actor, to: str) -> None:
+    if not ambient.people.is_approver(actor.id):
+        raise NotAllowed(f"Only an approver can {to}.")
+
+
+def may_decide(ambient: Ambient, person: str, approval: Approval) -> bool:
+    if approval.person:
+        return approval.person in ids_of(ambient, person) and ambient.people.is_user(person)
+    return ambient.people.is_approver(person)

@@ -1,0 +1,129 @@
+"""Validating the files that users write, with no network and no database."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from bot.budget.money import dollars, micros
+from bot.config.load import Entry, Loaded, Problem, load, load_file
+from bot.config.shared import Shared
+from bot.config.triggers import HeartbeatSpec, TriggerSpec
+from bot.operations.estimates import always_asks, bare_request
+from bot.operations.slots import count_slots
+from bot.operations.views import Time, View
+from bot.operations.words import cadence_of, counted
+from bot.schedule import Once, next_slot
+from bot.settings import Settings
+from bot.triggers.plan import needs_model
+
+MONTH = timedelta(days=30)
+
+
+class Checked(View):
+    name: str
+    type: str
+    schedule: str  # as written
+    cadence: str  # in English
+    enabled: bool
+    next: list[Time]
+    file: str
+    line: int
+
+
+class Remark(View):
+    file: str
+    line: int
+    message: str
+
+
+class Report(View):
+    triggers: list[Checked]
+    errors: list[Remark]
+    warnings: list[Remark]
+    timezone: str  # what `user` was taken to mean
+
+
+def check(
+    path: Path, settings: Settings, after: datetime, count: int, texts: Mapping[str, str] | None = None
+) -> Report:
+    """The YAML file with HEARTBEAT.md and cron.json beside it. `texts` stands in for what is on disk."""
+    return report_on(load(path, settings, texts), settings, after, count)
+
+
+def check_file(path: Path, settings: Settings, after: datetime, count: int) -> Report:
+    """One .yaml, .md or .json file."""
+    return report_on(load_file(path, settings), settings, after, count)
+
+
+def default_zone(settings: Settings) -> ZoneInfo:
+    """Without the database, the owner's Slack zone is not known."""
+    return settings.timezone or settings.machine_zone
+
+
+def report_on(loaded: Loaded, settings: Settings, after: datetime, count: int) -> Report:
+    zone = default_zone(settings)
+    warnings = [_remark(problem) for problem in loaded.warnings]
+    for entry in loaded.triggers:
+        words = _warnings(entry.spec, loaded.shared, settings, after) if entry.spec.enabled else ()
+        warnings += [Remark(file=str(entry.file), line=entry.line, message=f"{entry.name}: {each}") for each in words]
+    return Report(
+        triggers=[_checked(entry, zone, after, count) for entry in loaded.triggers],
+        errors=[_remark(problem) for problem in loaded.errors],
+        warnings=sorted(warnings, key=lambda remark: (remark.file, remark.line)),
+        timezone=str(zone),
+    )
+
+
+def _remark(problem: Problem) -> Remark:
+    return Remark(file=str(problem.file), line=problem.line, message=problem.message)
+
+
+def _checked(entry: Entry, zone: ZoneInfo, after: datetime, count: int) -> Checked:
+    spec, slots = entry.spec, [after]
+    schedule, hours = spec.cadence(zone), spec.hours(zone)
+    while spec.enabled and len(slots) <= count and (slot := next_slot(schedule, hours, slots[-1])):
+        slots.append(slot)
+    return Checked(
+        name=entry.name,
+        type=spec.type,
+        schedule=spec.written_schedule,
+        cadence=cadence_of(spec, zone),
+        enabled=spec.enabled,
+        next=slots[1:],
+        file=str(entry.file),
+        line=entry.line,
+    )
+
+
+def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: datetime) -> Iterator[str]:
+    zone = default_zone(settings)
+    schedule, hours = spec.cadence(zone), spec.hours(zone)
+    if isinstance(schedule, Once) and schedule.at <= after:
+        yield "its time has passed; if it has not run yet, it will run at once"
+    agent = shared.agents.get(spec.agent or "")
+    if agent and agent.auto_pilot:
+        yield f"its agent {spec.agent} is on Auto Pilot, and uses {', '.join(agent.auto_pilot)} with no ✅"
+    if not needs_model(spec):
+        return
+    request = bare_request(settings, shared, spec)
+    if request.problem:
+        yield f"it can never run: {request.problem}"
+        return
+    yield from _never_affordable(spec, settings, request.worst_case)
+    if isinstance(spec, HeartbeatSpec) and always_asks(spec) and (first := next_slot(schedule, hours, after)):
+        asks = count_slots(schedule, hours, first, first + MONTH)
+        most = min(asks * request.worst_case, MONTH.days * micros(settings.daily_cap_usd))
+        yield (
+            f"with no preFilter it asks {request.model} at every interval, {counted(asks, 'time')} a month:"
+            f" about {dollars(min(most, asks * request.expected))}, and up to {dollars(most)}"
+        )
+        if not spec.sources:
+            yield "it names no source to read, so the model has only its own tools to check anything with"
+
+
+def _never_affordable(spec: TriggerSpec, settings: Settings, worst_case: int) -> Iterator[str]:
+    limits = {"AMBIENT_DAILY_CAP_USD": settings.daily_cap_usd, "its dailyBudgetUsd": spec.daily_budget_usd}
+    for name, limit in limits.items():
+        if limit is not None and worst_case > micros(limit):
+            yield f"one run could cost {dollars(worst_case)}, more than {name} of {dollars(micros(limit))}"

@@ -1,0 +1,51 @@
+"""Approving, rejecting and editing cards."""
+
+from sqlmodel import Session
+
+from bot.approvals import cards
+from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
+from bot.operations.ambient import Actor, Ambient
+from bot.store.tables import Approval
+
+
+def decide(
+    ambient: Ambient, actor: Actor, approval_id: int, approve: bool, revision: int | None = None
+) -> cards.Decision:
+    """`revision` is the one that the person saw. A card that is already settled gives a decision that is not `taken`."""
+    now = ambient.now
+    with ambient.db.write() as session:
+        approval = _theirs_to_decide(ambient, session, actor, approval_id)
+        decision = cards.decide(
+            session, now, approval_id, approve=approve, by=actor.id, by_name=actor.name, revision=revision
+        )
+        if decision.taken and approval.kind == "skill":
+            from bot.operations import skills
+
+            skills.apply_decision(session, now, approval)
+        elif decision.taken and approval.kind == "schedule":
+            from bot.operations import schedules
+
+            schedules.apply_decision(session, now, ambient, approval)
+    return decision
+
+
+def edit(ambient: Ambient, actor: Actor, approval_id: int, changes: dict[str, str], revision: int) -> cards.Decision:
+    with ambient.db.write() as session:
+        _theirs_to_decide(ambient, session, actor, approval_id)
+        return cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)
+
+
+def card_to_decide(ambient: Ambient, actor: Actor, approval_id: int) -> Approval:
+    """For a form that edits it (see `cards.editable_params`), or a prompt that confirms it."""
+    with ambient.db.read() as session:
+        return _theirs_to_decide(ambient, session, actor, approval_id)
+
+
+def _theirs_to_decide(ambient: Ambient, session: Session, actor: Actor, approval_id: int) -> Approval:
+    approval = session.get(Approval, approval_id) if 0 < approval_id <= MAX_ID else None
+    if approval is None:
+        raise NotFound(f"There is no approval {approval_id}.")
+    if not may_decide(ambient, actor.id, approval):
+        who = ambient.people.name(approval.person) if approval.person else "an approver"
+        raise NotAllowed(f"Only {who} can decide this.")
+    return approval

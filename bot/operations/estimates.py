@@ -1,0 +1,28 @@
+"""What a trigger's run would cost, from its entry alone."""
+
+from bot.agent.ask import Ask
+from bot.agent.preview import Preview, estimate
+from bot.budget.money import micros
+from bot.config.shared import Shared
+from bot.config.triggers import CronSpec, HeartbeatSpec, TriggerSpec
+from bot.settings import Settings
+from bot.triggers.plan import needs_model
+
+
+def bare_request(settings: Settings, shared: Shared, spec: TriggerSpec) -> Preview:
+    """The least that it asks: its prompt and instructions, with no items and no history."""
+    ask = Ask(
+        prompt=spec.prompt or "Report.",
+        instructions=spec.instructions or "",
+        agent=spec.agent,
+        model=spec.model,
+        fast=isinstance(spec, HeartbeatSpec),
+        budget=micros(spec.budget_usd),
+    )
+    return estimate(settings, shared, ask)
+
+
+def always_asks(spec: TriggerSpec) -> bool:
+    """Whether every run asks a model, news or not."""
+    unfiltered = isinstance(spec, HeartbeatSpec) and spec.pre_filter is None
+    return needs_model(spec) and (unfiltered or isinstance(spec, CronSpec))

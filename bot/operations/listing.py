@@ -1,0 +1,227 @@
+"""Triggers, their runs, and what comes next."""
+
+from datetime import datetime, timedelta
+from itertools import islice
+
+from sqlalchemy import func
+from sqlalchemy.orm import defer
+from sqlmodel import Session, col, select
+
+from bot.delivery import notices
+from bot.engine.rescue import anyone_serves
+from bot.operations import words
+from bot.operations.access import OPERATOR, Reader, Sight, destination, spec_of, visible_trigger
+from bot.operations.ambient import Ambient
+from bot.operations.slots import slots_of
+from bot.operations.views import Money, Time, View, named
+from bot.store import values
+from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
+from bot.triggers import health
+from bot.triggers.plan import needs_model
+
+TOTALS_DAYS = 30
+MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
+
+
+class TriggerView(View):
+    """`cost`, `looks`, `model_looks` and `posts` are totals of the last 30 UTC days."""
+
+    id: int
+    name: str
+    type: str
+    health: health.Colour
+    reason: str  # why it is not green
+    schedule: str  # as written
+    cadence: str  # in English
+    channel: str
+    next_run: Time | None
+    last_run: Time | None
+    last_ok: Time | None
+    paused: bool  # or snoozed
+    disabled: bool  # by its failures
+    failures: int
+    notes: int  # texts that wait for its next run
+    file: str | None
+    line: int | None
+    person: str | None
+    cost: Money = named("cost_usd")
+    looks: int
+    model_looks: int
+    posts: int
+
+
+class RunView(View):
+    id: int
+    kind: str
+    trigger: str | None
+    scheduled_for: Time
+    last_for: Time  # of the last of `count` identical runs
+    outcome: str
+    reason: str
+    cost: Money = named("cost_usd")
+    count: int
+    woke_by: str
+    agent: str | None
+    until: Time | None  # when a waiting or deferred run carries on
+
+
+class Upcoming(View):
+    trigger: str
+    type: str
+    at: Time
+    cadence: str
+    repeats: bool  # too often to list each time
+    needs_model: bool
+    deferred: bool = False
+
+
+class NoticeView(View):
+    key: str
+    text: str  # Markdown
+    since: Time
+
+
+class Status(View):
+    serving: bool  # whether any process is running the triggers
+    off: str | None  # why nothing may wake
+    paused_by: str | None
+    notices: list[NoticeView]
+    approvals: int
+    undelivered: int
+
+
+def triggers(ambient: Ambient, reader: Reader = OPERATOR) -> list[TriggerView]:
+    """What needs attention comes first."""
+    with ambient.db.read() as session:
+        rows = session.exec(select(Trigger).where(col(Trigger.removed_at).is_(None)).order_by(col(Trigger.id)))
+        views = _trigger_views(ambient, session, list(filter(Sight(ambient, session, reader).lists, rows)))
+    return sorted(
+        views, key=lambda view: 0 if view.disabled else {"red": 1, "amber": 2, "green": 3}.get(view.health, 4)
+    )
+
+
+def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerView:
+    with ambient.db.read() as session:
+        return _trigger_views(ambient, session, [visible_trigger(ambient, session, name, reader)])[0]
+
+
+def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> list[TriggerView]:
+    now, off = ambient.now, health.all_off(session, ambient.settings)
+    counts = (Tally.cost, Tally.looks, Tally.model_looks, Tally.posts)
+    sums = select(Tally.name, *map(func.sum, counts)).group_by(Tally.name)  # type: ignore[call-overload]
+    sums = sums.where(Tally.day > now.date() - timedelta(days=TOTALS_DAYS))
+    if len(rows) == 1:
+        sums = sums.where(Tally.name == rows[0].name)
+    totals = {name: [int(amount) for amount in amounts] for name, *amounts in session.exec(sums)}
+    return [_trigger_view(ambient, row, now, off, totals.get(row.name, [0, 0, 0, 0])) for row in rows]
+
+
+def _trigger_view(ambient: Ambient, row: Trigger, now: datetime, off: str | None, totals: list[int]) -> TriggerView:
+    spec, state = spec_of(ambient, row), health.health_of(row, ambient.settings, now, off)
+    return TriggerView(
+        id=row.id,
+        name=row.name,
+        type=row.type,
+        health=state.colour,
+        reason=state.reason,
+        schedule=spec.written_schedule if spec else "",
+        cadence=cadence_of(ambient, row),
+        channel=destination(ambient, row),
+        next_run=None if off else next(slots_of(ambient, row), None),
+        last_run=row.last_run_at,
+        last_ok=row.last_ok_at,
+        paused=bool(row.paused_by or health.snoozed(row, now)),
+        disabled=row.disabled_at is not None,
+        failures=row.failures,
+        notes=len(row.notes),
+        file=row.file,
+        line=row.line,
+        person=row.person,
+        cost=totals[0],
+        looks=totals[1],
+        model_looks=totals[2],
+        posts=totals[3],
+    )
+
+
+def cadence_of(ambient: Ambient, row: Trigger) -> str:
+    spec, zone = spec_of(ambient, row), ambient.people.zone(row.person)
+    return words.cadence_of(spec, zone) if spec else "unknown: its entry cannot be read here"
+
+
+def runs(
+    ambient: Ambient,
+    reader: Reader = OPERATOR,
+    name: str | None = None,
+    *,
+    limit: int = 50,
+    outcome: str | None = None,
+    kind: str | None = None,
+    before: int | None = None,
+) -> list[RunView]:
+    """Newest first. For the next page, pass the last id as `before`."""
+    with ambient.db.read() as session:
+        query = select(Run).where(Sight(ambient, session, reader).listed_runs())
+        if name is not None:
+            query = query.where(Run.trigger == visible_trigger(ambient, session, name, reader, removed=True).name)
+        for column, wanted in ((Run.outcome, outcome), (Run.kind, kind)):
+            if wanted:
+                query = query.where(column == wanted)
+        if before is not None:
+            query = query.where(Run.id < before)
+        query = query.options(defer(Run.record), defer(Run.state), defer(Run.input))  # type: ignore[arg-type]
+        return [run_view(run) for run in session.exec(query.order_by(col(Run.id).desc()).limit(limit))]
+
+
+def run_view(run: Run) -> RunView:
+    same = {field: getattr(run, field) for field in RunView.model_fields if field != "until"}
+    return RunView(**same, until=run.due_at if run.phase in (Phase.DUE, Phase.WAITING) else None)
+
+
+def upcoming(
+    ambient: Ambient, reader: Reader = OPERATOR, *, within: timedelta = timedelta(hours=24), limit: int = 50
+) -> list[Upcoming]:
+    """The next wakes, soonest first."""
+    end, found = ambient.now + within, []
+    with ambient.db.read() as session:
+        if health.all_off(session, ambient.settings):
+            return []
+        sight = Sight(ambient, session, reader)
+        due = select(Trigger).where(col(Trigger.next_fire_at) <= end).order_by(col(Trigger.next_fire_at))
+        wakes = (_wakes(ambient, row, end) for row in session.exec(due) if sight.lists(row))
+        for each in islice(filter(None, wakes), limit):
+            found += each
+        deferred = select(Trigger, Run.due_at).join(Run, col(Run.trigger_id) == Trigger.id)
+        deferred = deferred.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED, col(Run.due_at) <= end)
+        for row, at in session.exec(deferred.order_by(col(Run.due_at)).limit(limit)):
+            if at and sight.lists(row) and not health.switched_off(row, ambient.settings):
+                found.append(_wake(ambient, row, at, repeats=False, deferred=True))
+    return sorted(found, key=lambda wake: wake.at)[:limit]
+
+
+def _wakes(ambient: Ambient, row: Trigger, end: datetime) -> list[Upcoming]:
+    slots = [slot for slot in islice(slots_of(ambient, row), MAX_SLOTS_LISTED + 1) if slot <= end]
+    repeats = len(slots) > MAX_SLOTS_LISTED
+    return [_wake(ambient, row, slot, repeats=repeats) for slot in (slots[:1] if repeats else slots)]
+
+
+def _wake(ambient: Ambient, row: Trigger, at: datetime, **flags: bool) -> Upcoming:
+    spec, cadence = spec_of(ambient, row), cadence_of(ambient, row)
+    paid = spec is not None and needs_model(spec)
+    return Upcoming(trigger=row.name, type=row.type, at=at, cadence=cadence, needs_model=paid, **flags)
+
+
+def status(ambient: Ambient) -> Status:
+    """The installation as a whole. Notices are for the owner's eyes."""
+    with ambient.db.read() as session:
+        sight, count = Sight(ambient, session, OPERATOR), select(func.count())
+        pending = count.where(Approval.status == "pending", sight.own_or_shared(Approval.private_to))
+        undelivered = count.where(Message.status == "undelivered", sight.own_or_shared(Message.private_to))
+        return Status(
+            serving=anyone_serves(session, ambient.now),
+            off=health.all_off(session, ambient.settings),
+            paused_by=values.get(session, health.ALL_PAUSED),
+            notices=[NoticeView(key=row.key, text=row.text, since=row.since) for row in notices.open_notices(session)],
+            approvals=session.exec(pending).one(),
+            undelivered=session.exec(undelivered).one(),
+        )

@@ -1,0 +1,21 @@
+"""Reading a source for a person. No cursor moves."""
+
+from bot.operations.access import NotFound, offer
+from bot.operations.ambient import Ambient, Refused
+from bot.sources.errors import SourceError
+from bot.sources.looker import Look
+
+
+def look(ambient: Ambient, source: str) -> Look:
+    """For the operator, who sees the owner's private rows of the built-in sources."""
+    with ambient.db.read() as session:
+        shared = ambient.services.catalog.shared(session)
+    looker = ambient.services.looker
+    if problem := shared.problems.get(("sources", source)):
+        raise Refused(f"The source {source} cannot be used: {problem}")
+    if source not in (names := list(looker.names(shared))):
+        raise NotFound(f"There is no source named '{source}'{offer(source, names)}")
+    try:
+        return looker.look(source, shared, reader=ambient.people.owner, zone=ambient.people.zone())
+    except SourceError as error:
+        raise Refused(f"Could not read {source}: {error}") from error

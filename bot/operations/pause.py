@@ -1,0 +1,139 @@
+"""Switching triggers off and on. Each operation returns plain words for the person who asked."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select
+
+from bot.operations.access import Reader, Sight, require_approver, spec_of, trigger_to_change
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.words import when
+from bot.store import values
+from bot.store.database import signal
+from bot.store.runs import DUE
+from bot.store.tables import Trigger
+from bot.triggers import health
+from bot.triggers.plan import plan
+
+SNOOZE = timedelta(hours=24)
+MAX_BREAKS_KEPT = 50
+MAX_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Break:
+    """A stretch in which a trigger was off. It leaves no runs, so it is kept to explain the silence."""
+
+    start: datetime
+    end: datetime | None
+    reason: str
+
+
+def pause(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
+    """With no name, everything that wakes by itself."""
+    if name is None:
+        return _pause_everything(ambient, actor)
+    with ambient.db.write() as session:
+        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
+        if trigger.paused_by:
+            return f"{trigger.name} was already paused by {trigger.paused_by}."
+        trigger.paused_by, trigger.next_fire_at = actor.name, None
+        _set_break(session, trigger.id, ambient.now, f"it was paused by {actor.name}")
+    return f"Paused {trigger.name}."
+
+
+def mute(ambient: Ambient, actor: Actor, name: str) -> str:
+    """A pause, asked for from one of its posts."""
+    return f"{pause(ambient, actor, name)} It stays silent until somebody says: ambient resume {name}"
+
+
+def snooze(ambient: Ambient, actor: Actor, name: str, duration: timedelta = SNOOZE) -> str:
+    now = ambient.now
+    with ambient.db.write() as session:
+        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
+        trigger.snoozed_until = until = now + duration
+        if not trigger.paused_by:
+            _set_break(session, trigger.id, now, f"it was snoozed by {actor.name}", until)
+    return f"Snoozed {trigger.name} until {when(until, now, ambient.people.zone(actor.id))}."
+
+
+def resume(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
+    """End a pause or a snooze, and forgive failures. With no name, undo the pause of everything."""
+    if name is None:
+        return _resume_everything(ambient, actor)
+    now = ambient.now
+    with ambient.db.write() as session:
+        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
+        if not trigger.enabled:
+            raise Refused(f"{trigger.name} says enabled: false in {trigger.file}, line {trigger.line}. Change that.")
+        spec = spec_of(ambient, trigger)
+        if spec is None:
+            raise Refused(f"The entry of {trigger.name} cannot be read here; ambient check says why.")
+        stopped = trigger.paused_by or trigger.disabled_at
+        changed = stopped or trigger.failures or health.snoozed(trigger, now)
+        trigger.paused_by = trigger.snoozed_until = None
+        health.forgive(session, trigger)
+        _set_break(session, trigger.id, now, None)
+        if stopped:
+            plan(trigger, spec, ambient.people.zone(trigger.person), now)
+            signal(session, DUE)
+        still_off = health.all_off(session, ambient.settings) or health.switched_off(trigger, ambient.settings)
+    done = f"Resumed {trigger.name}." if changed else f"{trigger.name} was not paused."
+    if still_off:
+        return f"{done} But it stays off, because {still_off}."
+    if trigger.next_fire_at is None:
+        return f"{done} It has no further run."
+    return f"{done} It next runs at {when(trigger.next_fire_at, now, ambient.people.zone(actor.id))}."
+
+
+def _pause_everything(ambient: Ambient, actor: Actor) -> str:
+    require_approver(ambient, actor, "pause everything")
+    with ambient.db.write() as session:
+        if not values.put_new(session, health.ALL_PAUSED, actor.name):
+            return f"Everything was already paused by {values.get(session, health.ALL_PAUSED)}."
+        _set_break(session, None, ambient.now, f"everything was paused by {actor.name}")
+    return "Paused everything. No trigger or follow-up wakes until it is resumed; people still get answers."
+
+
+def _resume_everything(ambient: Ambient, actor: Actor) -> str:
+    require_approver(ambient, actor, "resume everything")
+    with ambient.db.write() as session:
+        was_paused = values.get(session, health.ALL_PAUSED)
+        values.drop(session, health.ALL_PAUSED)
+        _set_break(session, None, ambient.now, None)
+        signal(session, DUE)
+        stopped = col(Trigger.paused_by).is_not(None) | col(Trigger.disabled_at).is_not(None)
+        rows = session.exec(select(Trigger).where(stopped, col(Trigger.removed_at).is_(None)))
+        names = sorted(row.name for row in filter(Sight(ambient, session, Reader(actor.id)).lists, rows))
+    words = ["Resumed everything." if was_paused else "There was no pause of everything to end."]
+    if ambient.settings.disabled:
+        words.append("But AMBIENT_DISABLED is set, so nothing wakes.")
+    if names:
+        more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
+        words.append(f"Still off until resumed by name: {', '.join(names[:MAX_NAMED])}{more}.")
+    return " ".join(words)
+
+
+def break_at(session: Session, trigger: Trigger, time: datetime) -> Break | None:
+    for start, end, reason in (*values.get(session, _key(trigger.id), []), *values.get(session, _key(None), [])):
+        found = Break(datetime.fromisoformat(start), datetime.fromisoformat(end) if end else None, reason)
+        if found.start <= time and (found.end is None or time < found.end):
+            return found
+    return None
+
+
+def _set_break(
+    session: Session, trigger_id: int | None, now: datetime, reason: str | None, until: datetime | None = None
+) -> None:
+    """End the break that is under way, and begin another if there is a `reason`."""
+    kept = values.get(session, _key(trigger_id), [])
+    if kept and (kept[-1][1] is None or datetime.fromisoformat(kept[-1][1]) > now):
+        kept[-1][1] = now
+    if reason:
+        kept.append([now, until, reason])
+    if kept:
+        values.put(session, _key(trigger_id), kept[-MAX_BREAKS_KEPT:])
+
+
+def _key(trigger_id: int | None) -> str:
+    return f"breaks:{trigger_id or 'all'}"

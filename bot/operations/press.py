@@ -1,0 +1,67 @@
+"""What each button does, in Slack and on the dashboard."""
+
+from bot.approvals import cards
+from bot.operations import pause
+from bot.operations.access import MAX_ID, NotFound, Reader
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.decide import decide
+from bot.operations.reactions import count_reaction
+from bot.operations.why import why_run
+from bot.store.tables import Trigger
+
+CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze", "forget")
+_UNKNOWN = "That button is not one that I know."
+
+
+def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str | None = None) -> str:
+    """Returns plain words for the person, or raises Refused. `channel` is where the button stood.
+
+    An `edit` button opens a form, which is the caller's to show: see `decide.card_to_decide` and `decide.edit`.
+    """
+    if action in ("approve", "reject"):
+        return _decide(ambient, actor, value, action == "approve")
+    if action == "why":
+        explanation = why_run(ambient, _id(value), Reader(actor.id, [channel] if channel else []))
+        _count(ambient, explanation.trigger)
+        return explanation.text
+    if action in ("snooze", "mute"):
+        name = _trigger_name(ambient, _id(value))
+        words = (pause.snooze if action == "snooze" else pause.mute)(ambient, actor, name)
+        _count(ambient, name)
+        return words
+    if action in CONVERSATION_BUTTONS:
+        from bot.operations import stop
+
+        return stop.press(ambient, actor, action, value)
+    raise Refused(_UNKNOWN)
+
+
+def _decide(ambient: Ambient, actor: Actor, value: str, approve: bool) -> str:
+    try:
+        approval_id, revision = cards.read_button(value)
+    except ValueError:
+        raise Refused(_UNKNOWN) from None
+    decision = decide(ambient, actor, approval_id, approve, revision)
+    if not decision.taken or decision.approval is None:
+        raise Refused(decision.text)
+    _count(ambient, decision.approval.trigger)
+    return decision.text
+
+
+def _id(value: str) -> int:
+    if not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
+        raise Refused(_UNKNOWN)
+    return int(value)
+
+
+def _trigger_name(ambient: Ambient, trigger_id: int) -> str:
+    with ambient.db.read() as session:
+        trigger = session.get(Trigger, trigger_id)
+    if trigger is None or trigger.removed_at:
+        raise NotFound("That trigger no longer exists.")
+    return trigger.name
+
+
+def _count(ambient: Ambient, trigger: str | None) -> None:
+    with ambient.db.write() as session:
+        count_reaction(ambient, session, trigger)

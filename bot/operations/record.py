@@ -1,0 +1,140 @@
+"""A run's decision record in plain words."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from typing import Any
+
+from bot.budget.money import dollars
+from bot.operations.inbox import ApprovalView, MessageView
+from bot.operations.views import View
+from bot.operations.words import counted, when
+from bot.store.tables import Json, Outcome, Run
+
+_WOKEN_BY = {
+    "schedule": "its schedule",
+    "wake": "a manual wake",
+    "welcome": "the first start",
+    "baseline": "the first start, to learn what is already there",
+    "probe": "a free check of whether it can read again",
+    "webhook": "a webhook",
+    "message": "a message",
+    "reflection": "the reflection on a conversation",
+    "approval": "an approval",
+}
+_HEADS = {
+    Outcome.RUNNING: "Running, since",
+    Outcome.WAITING: "Waiting, since",
+    Outcome.QUIET: "Looked",
+    Outcome.UNDELIVERED: "Not delivered",
+}
+_PLACES = {"owner": "the owner", "inbox": "the inbox"}
+
+
+class Step(View):
+    label: str
+    text: str
+
+
+def headline(run: Run, moment: str) -> str:
+    """`moment` is such as "at 14:30"."""
+    head = _HEADS.get(Outcome(run.outcome), run.outcome.capitalize())
+    if head.endswith("since"):
+        moment = moment.removeprefix("at ")
+    return f"{head} {moment}: {run.reason}" if run.reason else f"{head} {moment}"
+
+
+def steps(
+    run: Run, messages: list[MessageView], approvals: list[ApprovalView], now: datetime, zone: tzinfo
+) -> Iterator[Step]:
+    """In the order in which it happened."""
+    record = run.record
+    lines = [
+        ("Woken by", [_woken_by(run)]),
+        ("Told", [run.input["text"]] if run.woke_by == "wake" and run.input.get("text") else []),
+        ("Gates", _gates(record)),
+        ("Saw", saw_lines(record)),
+        ("Waited", [_wait(wait, now, zone) for wait in record.get("waits", [])]),
+        ("Model", _model(run)),
+        ("Message", [_delivery(message, now, zone) for message in messages]),
+        ("Approval", [_approval(approval) for approval in approvals]),
+    ]
+    return (Step(label=label, text=text) for label, texts in lines for text in texts)
+
+
+def _woken_by(run: Run) -> str:
+    by = run.input.get("by") if run.woke_by == "wake" else None
+    return f"{by}, by hand" if by else _WOKEN_BY.get(run.woke_by, run.woke_by)
+
+
+def _gates(record: Json) -> list[str]:
+    verdicts = {name.strip("_").replace("_", " "): verdict for name, verdict in record.get("gates", {}).items()}
+    passed = [name for name, verdict in verdicts.items() if verdict == "passed"]
+    stopped = [f"stopped at {name}: {verdict}" for name, verdict in verdicts.items() if verdict != "passed"]
+    return [f"passed: {', '.join(passed)}", *stopped] if passed else stopped
+
+
+def saw_lines(record: Json) -> list[str]:
+    return [f"{look['source']}: {_saw(look)}" for look in record.get("saw", [])]
+
+
+def _saw(look: Json) -> str:
+    if look.get("error"):
+        return f"could not look: {look['error']}"
+    count, noun = look.get("count", 0), look.get("noun") or "items"
+    seen = counted(count, noun.removesuffix("s"), noun)
+    if not count or look.get("new") is None:
+        return seen
+    news = [f"{look[change]:,} {change}" for change in ("new", "changed") if look.get(change)]
+    return f"{seen}, {', '.join(news) or 'none new'}"
+
+
+def _wait(wait: Json, now: datetime, zone: tzinfo) -> str:
+    since, until = (when(datetime.fromisoformat(wait[key]), now, zone) if wait[key] else "" for key in ("at", "until"))
+    return f"from {since}{f' until {until}' if until and until != since else ''}: {wait['reason']}"
+
+
+def _model(run: Run) -> list[str]:
+    record, lines = run.record, []
+    if record.get("cheaper"):
+        lines.append(f"the fast one was asked instead, as {record['cheaper']}")
+    if record.get("tokens") or run.cost:
+        tokens = record.get("tokens") or {}
+        amounts = f"{tokens.get('input', 0):,} tokens in, {tokens.get('output', 0):,} out, " if tokens else ""
+        lines.append(f"{record.get('model', 'asked')}: {amounts}{dollars(run.cost)}")
+    if record.get("without_model"):
+        lines.append(f"went on without one: {record['without_model']}")
+    return lines or ["not asked, so it cost nothing"]
+
+
+def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
+    place = _PLACES.get("inbox" if message.channel == "inbox" else message.to, message.to)
+    if message.status == "sent":
+        return f"sent to {place} at {when(message.sent_at or message.created_at, now, zone)}"
+    state = {
+        "held": "held by the attention budget, and will be folded into a later message",
+        "folded": "folded into a later message by the attention budget",
+        "undelivered": "not delivered",
+    }.get(message.status, "on its way")
+    return f"for {place}, {state}" + (f": {message.error}" if message.error else "")
+
+
+def _approval(approval: ApprovalView) -> str:
+    result = f". Result: {approval.result}" if approval.result else ""
+    return f"{approval.title}: {approval.verdict or 'waits for a decision'}{result}"
+
+
+def prompt_text(request: Json | str) -> str:
+    """A model request as people can read it."""
+    if isinstance(request, str):
+        return request
+    parts = [("system", _content(request.get("system", "")))]
+    parts += [("tools", ", ".join(tool["name"] for tool in request.get("tools", [])))]
+    parts += [(message["role"], _content(message["content"])) for message in request.get("messages", [])]
+    return "\n\n".join(f"[{role}]\n{text}" for role, text in parts if text)
+
+
+def _content(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n\n".join(block.get("text") or json.dumps(block, ensure_ascii=False) for block in content)

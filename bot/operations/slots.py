@@ -1,0 +1,49 @@
+"""The slots that lie ahead of a trigger."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from functools import lru_cache
+
+from bot.operations.access import spec_of
+from bot.operations.ambient import Ambient
+from bot.schedule import Every, Hours, Once, Schedule, next_slot
+from bot.store.tables import Trigger
+from bot.triggers import health
+
+_TICK = timedelta(microseconds=1)
+
+
+def slots_of(ambient: Ambient, trigger: Trigger) -> Iterator[datetime]:
+    """When it will run, if nothing changes. The free checks of a disabled trigger are not runs."""
+    slot, spec = trigger.next_fire_at, spec_of(ambient, trigger)
+    if slot is None or spec is None or trigger.disabled_at or health.switched_off(trigger, ambient.settings):
+        return
+    zone = ambient.people.zone(trigger.person)
+    schedule, hours, wakes = spec.cadence(zone), spec.hours(zone), trigger.snoozed_until
+    if wakes and slot < wakes:
+        slot = _after_snooze(schedule, hours, slot, wakes)
+    while slot:
+        yield slot
+        slot = next_slot(schedule, hours, slot)
+
+
+def _after_snooze(schedule: Schedule, hours: Hours | None, slot: datetime, wakes: datetime) -> datetime | None:
+    if isinstance(schedule, Once):
+        return wakes
+    if isinstance(schedule, Every):
+        return next_slot(schedule, hours, wakes - _TICK - (wakes - _TICK - slot) % schedule.interval)
+    return next_slot(schedule, hours, wakes - _TICK)
+
+
+@lru_cache(maxsize=4096)
+def count_slots(schedule: Schedule, hours: Hours | None, first: datetime, end: datetime) -> int:
+    """From `first` up to but not including `end`. Intervals are counted a stretch at a time, as one may be a second."""
+    count = 0
+    slot: datetime | None = first
+    while slot and slot < end:
+        steps = 1
+        if isinstance(schedule, Every):
+            steps += (min(end, hours.next_close(slot) if hours else end) - slot - _TICK) // schedule.interval
+            slot += (steps - 1) * schedule.interval
+        count, slot = count + steps, next_slot(schedule, hours, slot)
+    return count

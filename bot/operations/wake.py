@@ -1,0 +1,90 @@
+"""Waking a trigger outside its schedule."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlmodel import Session, col, or_, select
+
+from bot.operations.access import NotAllowed, NotFound, spec_of, trigger_to_change
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.sources import webhook
+from bot.store.tables import Outcome, Phase, Run, Trigger
+from bot.triggers import health
+from bot.triggers.plan import add_trigger_run
+
+MAX_TEXT = 4000  # characters
+MAX_NOTES = 20
+
+
+def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> Run | None:
+    """Ask for a run now, or with `at_next` leave `text` for the next one. It does not wait."""
+    text = clean_text(text)
+    if at_next and not text:
+        raise Refused("There is nothing to add to its next run: give a text.")
+    with ambient.db.write() as session:
+        trigger = trigger_to_change(ambient, session, actor, name)
+        if at_next and text:
+            _leave_note(trigger, text)
+            return None
+        words = {"text": text} if text else {}
+        return add_trigger_run(session, ambient.now, trigger, "wake", input={**words, "by": actor.name})
+
+
+def clean_text(text: str | None) -> str | None:
+    text = (text or "").replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode().strip()
+    if len(text) > MAX_TEXT:
+        raise Refused(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
+    return text or None
+
+
+def _leave_note(trigger: Trigger, text: str) -> None:
+    if len(trigger.notes) >= MAX_NOTES:
+        raise Refused(f"{MAX_NOTES} texts already wait for the next run of {trigger.name}. Wake it now to use them.")
+    trigger.notes = [*trigger.notes, text]
+
+
+def wake_for_webhook(ambient: Ambient, source: str, headers: Mapping[str, str], body: bytes) -> bool:
+    """Keep a delivery and wake the triggers that name its source. False if it had arrived before.
+
+    Raises NotFound for an unknown source, NotAllowed for a wrong secret, and Refused for a body that cannot be kept.
+    """
+    now = ambient.now
+    with ambient.db.read() as session:
+        spec = ambient.services.catalog.shared(session).sources.get(source)
+        if spec is None or spec.type != "webhook":
+            raise NotFound("There is no such webhook.")
+        if not webhook.verify(spec, headers, body):
+            raise NotAllowed("The secret or the signature is wrong.")
+        listening = _listening(ambient, session, source, now)
+    with ambient.db.write() as session:
+        if not webhook.receive(session, now, source, headers, body):
+            return False
+        locked = select(Trigger).where(col(Trigger.id).in_(listening)).order_by(col(Trigger.id)).with_for_update()
+        for trigger in session.exec(locked).all():
+            if not _will_look(session, trigger):
+                add_trigger_run(session, now, trigger, "webhook")
+    return True
+
+
+def _listening(ambient: Ambient, session: Session, source: str, now: datetime) -> list[int]:
+    """One that is off or outside its hours finds the delivery when it next looks."""
+    if health.all_off(session, ambient.settings):
+        return []
+    found = []
+    for trigger in session.exec(select(Trigger).where(col(Trigger.disabled_at).is_(None))):
+        spec = spec_of(ambient, trigger)
+        if spec is None or source not in spec.source_names:
+            continue
+        hours = spec.hours(ambient.people.zone(trigger.person))
+        off = health.switched_off(trigger, ambient.settings) or health.snoozed(trigger, now)
+        if not off and (hours is None or hours.contains(now)):
+            found.append(trigger.id)
+    return found
+
+
+def _will_look(session: Session, trigger: Trigger) -> bool:
+    """Whether a run that has yet to look stands in its lane. The lock holds it until the delivery can be seen."""
+    not_begun = (col(Run.phase) == Phase.DUE) & (col(Run.turn) == 0)
+    deferred = (col(Run.phase) == Phase.WAITING) & (col(Run.outcome) == Outcome.DEFERRED)
+    waiting = select(Run.id).where(Run.lane == trigger.lane, or_(not_begun, deferred))
+    return session.exec(waiting.with_for_update()).first() is not None

@@ -1,0 +1,101 @@
+"""Why a trigger spoke, or did not."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, or_, select
+
+from bot.delivery.text import literal
+from bot.operations import record
+from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_trigger
+from bot.operations.ambient import Ambient
+from bot.operations.inbox import ApprovalView, MessageView, approval_view, message_view
+from bot.operations.listing import RunView, run_view
+from bot.operations.record import Step
+from bot.operations.silence import Silence
+from bot.operations.views import View
+from bot.operations.words import when
+from bot.store.tables import Approval, Message, Run, Trigger
+
+MINUTE = timedelta(minutes=1)
+
+
+class Explanation(View):
+    trigger: str | None
+    headline: str  # one sentence, such as "Not run at 03:00: outside active hours"
+    steps: list[Step]
+    timezone: str  # of the times in the words
+    run: RunView | None = None  # None where there was no run
+    prompt: str | None = None
+    answer: str | None = None
+    messages: list[MessageView] = []
+    approvals: list[ApprovalView] = []
+
+    @property
+    def text(self) -> str:
+        """The headline and the steps, as plain text."""
+        return "\n".join([self.headline, *(f"• {step.label}: {step.text}" for step in self.steps)])
+
+    @property
+    def markdown(self) -> str:
+        lines = (f"- {step.label}: {literal(' '.join(step.text.split()))}" for step in self.steps)
+        return "\n".join([f"**{literal(' '.join(self.headline.split()))}**", "", *lines]).strip()
+
+
+def why(ambient: Ambient, name: str, at: datetime | None = None, reader: Reader = OPERATOR) -> Explanation:
+    """What it did in the minute of `at`; or else its last run, and how it stands now. Raises NotFound."""
+    zone = ambient.people.zone(reader.person)
+    with ambient.db.read() as session:
+        trigger = visible_trigger(ambient, session, name, reader, removed=True)
+        silence = Silence(ambient, session, trigger, zone)
+        run = _run_at(session, trigger, at)
+        moment = silence.moment_in(run, at) if run else None
+        if run is None or moment is None:
+            headline, steps = silence.explain(at)
+            return Explanation(trigger=trigger.name, headline=headline, steps=steps, timezone=str(zone))
+        explanation = _explain(ambient, session, run, reader, moment)
+        return explanation if at else explanation.model_copy(update={"steps": explanation.steps + silence.outlook()})
+
+
+def why_run(ambient: Ambient, run_id: int, reader: Reader = OPERATOR) -> Explanation:
+    """Raises NotFound, also for a run that is not the reader's to know of."""
+    with ambient.db.read() as session:
+        run = session.get(Run, run_id) if 0 < run_id <= MAX_ID else None
+        sight = Sight(ambient, session, reader)
+        if run is None or not (sight.is_operator or sight.reads_record(run, _messages(session, run))):
+            raise NotFound("There is no record of that run that you can read. Old records are pruned.")
+        moment = f"at {when(run.last_for, ambient.now, ambient.people.zone(reader.person))}"
+        return _explain(ambient, session, run, reader, moment)
+
+
+def _run_at(session: Session, trigger: Trigger, at: datetime | None) -> Run | None:
+    query = select(Run).where(Run.trigger == trigger.name, Run.trigger_id == trigger.id)
+    if at:
+        minute = at.replace(second=0, microsecond=0)
+        query = query.where(Run.scheduled_for < minute + MINUTE, Run.last_for >= minute)
+    return session.exec(query.order_by(col(Run.id).desc()).limit(1)).first()
+
+
+def _messages(session: Session, run: Run) -> list[Message]:
+    return list(session.exec(select(Message).where(Message.run_id == run.id).order_by(col(Message.id))))
+
+
+def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, moment: str) -> Explanation:
+    now, zone = ambient.now, ambient.people.zone(reader.person)
+    sight, sent = Sight(ambient, session, reader), _messages(session, run)
+    brief = Explanation(
+        trigger=run.trigger, headline=record.headline(run, moment), steps=[], timezone=str(zone), run=run_view(run)
+    )
+    if not sight.reads_record(run, sent):
+        private = Step(label="Private", text="only those who could read its messages may see the rest of its record")
+        return brief.model_copy(update={"steps": [private]})
+    messages = [message_view(message) for message in sent if sight.reads(message)]
+    cards = select(Approval).where(or_(Approval.run_id == run.id, Approval.id == run.input.get("approval_id", 0)))
+    cards = cards.where(sight.own_or_shared(Approval.private_to)).order_by(col(Approval.id))
+    approvals = [approval_view(approval) for approval in session.exec(cards)]
+    steps = list(record.steps(run, messages, approvals, now, zone))
+    if run.count > 1:
+        span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
+        steps.insert(0, Step(label="Repeated", text=f"{run.count:,} times in a row, {span}"))
+    prompt, answer = run.record.get("prompt"), run.record.get("answer")
+    details = {"prompt": record.prompt_text(prompt) if prompt else None, "answer": answer}
+    return brief.model_copy(update={"steps": steps, "messages": messages, "approvals": approvals, **details})
