@@ -57,7 +57,9 @@ def _absorb_deferred(session: Session, run: Run, now: datetime) -> None:
 
 def _withdraw_tool_cards(session: Session, run: Run, now: datetime) -> None:
     """A ✅ on the card of a run that has ended would do nothing."""
-    waiting = select(Approval.id).where(Approval.run_id == run.id, Approval.kind == "tool", Approval.status == "pending")
+    waiting = select(Approval.id).where(
+        Approval.run_id == run.id, Approval.kind == "tool", Approval.status == "pending"
+    )
     for approval_id in session.exec(waiting).all():
         cards.withdraw_one(session, now, approval_id, "its run has ended")
 

@@ -31,7 +31,9 @@ def advance(services: Services, run_id: int, executor: str) -> None:
             return
         run.fence, run.executor, run.outcome, run.reason = run.fence + 1, executor, Outcome.RUNNING, ""
         trigger = session.get(Trigger, run.trigger_id) if run.trigger_id else None
-        job = Job(services, services.catalog.shared(session), run, Claim(services.db, run.id, run.fence), {**run.record})
+        job = Job(
+            services, services.catalog.shared(session), run, Claim(services.db, run.id, run.fence), {**run.record}
+        )
     try:
         _Path(job).walk(trigger)
     except Fenced:

@@ -11,9 +11,8 @@ from bot.engine.results import merge_into_previous
 from bot.schedule import Cron, Hours, Once, Schedule, describe_duration, next_slot
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
-from bot.triggers.base import ON_TIME
+from bot.triggers.looking import ON_TIME
 from bot.triggers.plan import add_trigger_run, run_columns
-
 
 BATCH = 100  # triggers in one transaction
 MAX_COUNTED = 2000  # missed slots are counted one by one, so a year of `* * * * *` must stop somewhere

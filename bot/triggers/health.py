@@ -93,9 +93,10 @@ def count_failure(session: Session, trigger: Trigger, now: datetime, reason: str
         notices.tell(session, now, f"disabled:{trigger.id}", f"{text}\n\n{way_back}")
 
 
-def tell_of_failure(session: Session, trigger: Trigger, now: datetime, reason: str) -> None:
+def tell_of_failure(session: Session, trigger: Trigger, now: datetime, reason: str, *, again: bool) -> None:
     """For a trigger that runs so seldom that five failures would be a week of silence."""
-    text = f"**{literal(trigger.name)}** could not run: {literal(reason)}\n\nI will try again at its next time."
+    then = "I will try again at its next time." if again else f"{literal(f'ambient wake {trigger.name}')} tries again."
+    text = f"**{literal(trigger.name)}** could not run: {literal(reason)}\n\n{then}"
     notices.tell(session, now, f"failing:{trigger.id}", text)
 
 

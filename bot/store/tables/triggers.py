@@ -39,7 +39,7 @@ class Trigger(SQLModel, table=True):
 
     last_run_at: datetime | None = None
     last_ok_at: datetime | None = None
-    last_read_at: datetime | None = None  # the look that last moved its cursors: `last_run` in templates
+    last_read_at: datetime | None = None  # the last look that finished: `last_run` in messages and actions
     last_said: Json = Field(default_factory=dict, sa_type=JSON)  # so that a heartbeat does not repeat itself
     created_at: datetime
     removed_at: datetime | None = None
@@ -57,4 +57,5 @@ class Cursor(SQLModel, table=True):
     trigger_id: int = Field(primary_key=True, sa_type=Id)
     source: str = Field(primary_key=True)
     fingerprint: str  # of what the source points at; another means a new baseline
-    state: Json = Field(sa_type=JSON)
+    state: Json = Field(sa_type=JSON)  # a mark for each item id
+    read_at: datetime | None = None  # the last look of which all was handled: `last_run` in the source's URL or query

@@ -1,0 +1,99 @@
+"""At a time of day: a digest of its sources, or a fixed message."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from bot.agent.ask import Answer, Finding
+from bot.config.sources import BUILT_IN_SOURCES
+from bot.config.templates import names_in
+from bot.config.triggers import CronSpec
+from bot.delivery import attention
+from bot.delivery.text import literal
+from bot.store.privacy import readable
+from bot.store.tables import Outcome, Run
+from bot.triggers import news, plain
+from bot.triggers.cursors import News, Seen
+from bot.triggers.looking import counted
+from bot.triggers.telling import Reply, TellingWork, aside
+from bot.triggers.work import Brief, Stop, posted
+
+PROMPT = "Write {founder} a short digest of these items: what needs attention first, then what is new."
+# Facts reach the prompt by themselves, and the status page is outside, so a digest must ask for it by name.
+DEFAULT_SOURCES = ("runs", "approvals", "skill_drafts", "threads", "goals")
+MAX_MISSED_TOLD = 5
+
+
+class CronWork(TellingWork[CronSpec]):
+    def gather(self) -> Brief:
+        names = self._source_names()
+        readings = [reading for name in names if (reading := self.looking.try_read(name))]
+        if names and not readings:
+            raise self.looking.failure()
+        news.require_fields(readings, self.spec.track)
+        found: list[News] = []
+        for reading in readings:
+            moved = reading.first and reading.note["baseline"] != "first look"
+            found += news.compare(reading, self.spec.track, silent=moved)
+        if self._card_for_each:
+            ask = self.ask(PROMPT, [each.finding for each in self.at_once(found)]) if found else None
+            return self.seen(ask, found, rest=[])
+        rest = news.unchanged(readings, found)
+        ask = self.ask(PROMPT, [*(each.finding for each in found), *rest])
+        return self.seen(ask, found, speaks=True, rest=[each.model_dump() for each in rest])
+
+    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
+        seen = Seen.model_validate(brief.data["seen"])
+        told, untold = self.handled(seen.news, answer)
+        findings = [*(each.finding for each in told), *map(Finding.model_validate, brief.data["rest"])]
+        speaks = told or not self._card_for_each
+        text = self.text(brief, answer, findings, self._facts(brief, findings)) if speaks else ""
+        asides = [*self.asides(brief, len(untold)), *self._missed(session)]
+        self.close(session, brief, seen, told, untold)
+        if not text:
+            return Stop(Outcome.QUIET, "its message came out empty" if speaks else f"{brief.data['summary']}, none new")
+        if isinstance(answer, Answer) and answer.findings_sent < len(findings):
+            left_out = counted(len(findings) - answer.findings_sent, "unchanged items")
+            asides.append(aside(f"Left out to fit the budget: {left_out}"))
+        held = [] if self.spec.message else attention.held_for(session, self.voice.to, self.job.services.people)
+        if held:
+            asides += ["**Held back for this digest**", *(message.text for message in held)]
+        messages = self.tell(session, run, text, told if self._card_for_each else [], asides)
+        if held:
+            attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
+        return posted(f"{brief.data['summary']}; {len(told)} new or changed" if findings else "it was time")
+
+    def at_once(self, news: Sequence[News]) -> Sequence[News]:
+        return super().at_once(news) if self._card_for_each else news
+
+    @property
+    def _card_for_each(self) -> bool:
+        return self.spec.propose is not None and self.wording.is_per_item(self.spec.propose.with_)
+
+    def _source_names(self) -> Sequence[str]:
+        if self.spec.sources is not None:
+            return self.spec.sources
+        used = names_in(self.spec.message)
+        if self.spec.message is None or used & {"item", "items", "sources"}:
+            return DEFAULT_SOURCES
+        return sorted(used & set(BUILT_IN_SOURCES))
+
+    def _facts(self, brief: Brief, findings: Sequence[Finding]) -> list[str]:
+        title = f"**{literal(self.trigger.name)}**, {self.job.now.astimezone(self.zone):%A %d %B}"
+        empty = [name for name in brief.data["sources"] if all(each.source != name for each in findings)]
+        nothing = [f"Nothing to report in {literal(', '.join(empty).replace('_', ' '))}."] if empty else []
+        return [title, *plain.by_source(findings), *nothing]
+
+    def _missed(self, session: Session) -> list[str]:
+        """Its own missed slots; a digest of the installation tells of other triggers' too."""
+        since = col(Run.updated_at) > (self.trigger.last_read_at or self.trigger.created_at)
+        missed = select(Run).where(since, Run.outcome == Outcome.MISSED, readable(Run.private_to, self.voice.reader))
+        if self.spec.sources is not None or self.spec.message is not None:
+            missed = missed.where(Run.trigger == self.trigger.name)
+        return [
+            aside(
+                f"Missed while Ambient was not running: {counted(run.count, 'runs')} of {run.trigger}, "
+                f"from {run.scheduled_for.astimezone(self.zone):%a %d %b %H:%M}"
+            )
+            for run in session.exec(missed.order_by(col(Run.id)).limit(MAX_MISSED_TOLD))
+        ]

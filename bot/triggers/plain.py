@@ -1,0 +1,66 @@
+"""Findings in words, with no model."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from bot.agent.ask import Finding
+from bot.delivery.text import link, literal
+from bot.sources import items
+from bot.triggers.news import CHANGED, field_of, has_field
+
+MAX_LINES = 300
+MAX_FIELDS = 5
+MAX_VALUE_CHARS = 80
+_NOT_DETAILS = {"id", "url", "link", "html_url"}
+
+
+def name_of(finding: Finding) -> str:
+    title, url = items.title(finding.item), items.url(finding.item)
+    return link(title, url) if url else literal(title)
+
+
+def line(finding: Finding) -> str:
+    """The item's name, what makes it news, and its short fields."""
+    change = f" ({finding.change})" if finding.change and finding.change != CHANGED else ""
+    details = _changes(finding) if finding.previous else _details(finding)
+    return f"{name_of(finding)}{change}: {literal(details)}" if details else f"{name_of(finding)}{change}"
+
+
+def bullets(findings: Sequence[Finding], word: Callable[[Finding], str] = line) -> str:
+    lines = [f"- {word(finding)}" for finding in findings[:MAX_LINES]]
+    if len(findings) > MAX_LINES:
+        lines.append(f"- and {len(findings) - MAX_LINES:,} more")
+    return "\n".join(lines)
+
+
+def by_source(findings: Sequence[Finding]) -> list[str]:
+    """A paragraph for each source."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.source, []).append(finding)
+    return [f"**{literal(source)}**\n{bullets(group)}" for source, group in groups.items()]
+
+
+def show(value: Any) -> str:
+    text = " ".join((value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).split())
+    return text if len(text) <= MAX_VALUE_CHARS else f"{text[:MAX_VALUE_CHARS]}…"
+
+
+def _changes(finding: Finding) -> str:
+    item, previous = finding.item, list((finding.previous or {}).items())
+    return ", ".join(
+        f"{name} {show(old)} → {show(field_of(item, name)) if has_field(item, name) else 'gone'}"
+        for name, old in previous[:MAX_FIELDS]
+    )
+
+
+def _details(finding: Finding) -> str:
+    title = items.title(finding.item)
+    fields = [
+        f"{name.replace('_', ' ')} {show(value)}"
+        for name, value in finding.item.items()
+        if name not in _NOT_DETAILS and isinstance(value, str | int | float) and value not in ("", title)
+        if value is not False
+    ]
+    return ", ".join(fields[:MAX_FIELDS])
