@@ -1,1 +1,80 @@
-"""The command line: one module per command."""
+"""The `ambient` command. Each command is a module, imported only when it is called."""
+
+import sys
+from importlib import import_module
+
+from bot import __version__
+from bot.units import did_you_mean
+
+# The module bot.cli.<name, with _ for -> holds a function `command`, or a Typer `app` of subcommands.
+COMMANDS = {
+    "Set up": {
+        "init": "Write triggers.yaml, HEARTBEAT.md and .env to start from",
+        "import": "Turn nanobot, OpenClaw or Hermes jobs into triggers",
+        "manifest": "Print the Slack app's manifest, and the steps to create it",
+        "doctor": "Check tokens, channels, model and database, and say how to mend each",
+        "run": "Run the bot and its dashboard",
+    },
+    "Before it happens": {
+        "check": "Validate the files, and show when each trigger wakes",
+        "look": "Print a source's items",
+    },
+    "What it did": {
+        "list": "Each trigger's health, cadence, next run and last OK",
+        "runs": "The history of runs",
+        "why": "Why a trigger spoke, or did not",
+        "budget": "Today's spend, what is held back, and a forecast",
+        "inbox": "Messages, and the cards that wait for you",
+    },
+    "Steer it": {
+        "wake": "Run a trigger now, or show what it would do",
+        "approve": "Approve a card",
+        "reject": "Reject a card",
+        "pause": "Pause a trigger, or everything",
+        "resume": "Resume a trigger, or everything",
+        "resend": "Send an undelivered message again",
+    },
+}
+_MODULES = {"import": "import_"}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    names = [each for group in COMMANDS.values() for each in group]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("--help", "-h", "help"):
+        print(_help())
+    elif name in ("--version", "-V"):
+        print(f"ambient {__version__}")
+    elif name in names:
+        _call(name, rest)
+    else:
+        print(
+            f"Error: there is no command {name!r}{did_you_mean(name, names) or '; see ambient --help'}", file=sys.stderr
+        )
+        sys.exit(2)
+
+
+def _help() -> str:
+    lines = ["Usage: ambient COMMAND [OPTIONS]", "", "A Slack bot that wakes on its own."]
+    for heading, group in COMMANDS.items():
+        lines += ["", f"{heading}:", *(f"  {name:<12}{summary}" for name, summary in group.items())]
+    return "\n".join([*lines, "", "ambient COMMAND --help says more. Commands that read take --json."])
+
+
+def _call(name: str, arguments: list[str]) -> None:
+    try:
+        import typer
+
+        from bot.cli.errors import reported
+
+        module = import_module(f"bot.cli.{_MODULES.get(name, name.replace('-', '_'))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    app = getattr(module, "app", None)
+    if not isinstance(app, typer.Typer):
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command()(module.command)
+    with reported():
+        typer.main.get_command(app).main(arguments, prog_name=f"ambient {name}", help_option_names=["-h", "--help"])

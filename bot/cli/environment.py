@@ -1,0 +1,12 @@
+"""The settings, for commands that may need no database."""
+
+from bot.cli import logs
+from bot.settings import Settings
+
+
+def load_settings() -> Settings:
+    """Reads the environment and .env, and starts the log."""
+    settings = Settings.load()
+    logs.hide_variables(settings.environ)
+    logs.start()
+    return settings

@@ -1,0 +1,42 @@
+"""Turning what can go wrong into one clear line and an exit status."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from bot.cli import logs, terminal
+
+
+def fail(message: str) -> NoReturn:
+    terminal.warn(f"Error: {logs.without_secrets(message)}", "red")
+    sys.exit(1)
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Anything else is a fault of ours, and keeps its traceback."""
+    try:
+        yield
+    except Exception as error:
+        if words := _words(error):
+            fail(words)
+        raise
+
+
+def _words(error: Exception) -> str | None:
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.config.fields import ConfigError
+    from bot.operations.ambient import Refused
+    from bot.operations.doctor import database_trouble
+    from bot.settings import SettingsError
+    from bot.store.database import DatabaseUrlError
+
+    if isinstance(error, Refused | SettingsError | ConfigError | DatabaseUrlError):
+        return str(error)
+    if isinstance(error, DBAPIError):
+        return f"{database_trouble(error)}. DATABASE_URL names it."
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    return None
