@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -125,6 +125,9 @@ class Settings(BaseModel):
     port: Annotated[int, Field(ge=0, le=65535)] = _variable("PORT", 8420)
     token: _Token | None = _variable("AMBIENT_TOKEN", secret=True)
     public_url: _Url | None = _variable("AMBIENT_PUBLIC_URL")
+    web_edit: Annotated[Literal["safe", "all", "none"], BeforeValidator(str.lower)] = _variable(
+        "AMBIENT_WEB_EDIT", "safe"
+    )
 
     @classmethod
     def variables(cls) -> list[str]:

@@ -53,6 +53,11 @@ def variable_names(text: str) -> list[str]:
     return [match["name"] for match in VARIABLE.finditer(text) if not match["escape"]]
 
 
+def as_typed(text: str) -> str:
+    """Escapes each ${NAME}, so that text from a file that does not read the environment stays as it is."""
+    return VARIABLE.sub(lambda match: f"${match[0]}", text)
+
+
 def scrub(text: str, secrets: Iterable[str]) -> str:
     """`text` without the secrets, also as URLs and JSON spell them."""
     for spelling in _spellings(frozenset(secrets)):

@@ -1,0 +1,171 @@
+"""What no spec can check alone: that entries fit the entries they name."""
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from graphlib import CycleError, TopologicalSorter
+from zoneinfo import ZoneInfo
+
+from bot.config.agents import AgentSpec
+from bot.config.fields import ConfigError, KeyPath
+from bot.config.shared import Shared
+from bot.config.sources import BUILT_IN_SOURCES, IcsSource, McpSource, StatuspageSource
+from bot.config.triggers import CalendarSpec, HeartbeatSpec, Proposal, StatusChangeSpec, TriggerSpec
+from bot.schedule import Cron, next_slot
+from bot.units import did_you_mean
+
+DEFAULT_AGENT = "default"
+BUILT_IN_TOOLS = ("look", "remember", "recall", "load_skill", "notify", "notes", "read_note", "write_note", "delegate")
+
+Finding = tuple[str, str, ConfigError]  # section, name, what
+
+_ANY_YEAR = datetime(2026, 1, 1, tzinfo=UTC)
+_DESTINATION = re.compile(r"#[^\s#]+|[CGDUW][A-Z0-9_]+|inbox|owner")
+
+
+def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> None:
+    """Raises ConfigError."""
+    for key, names in spec.named_sources.items():
+        for name in names:
+            _check_source(name, shared, (key,))
+    if spec.agent and (spec.agent != DEFAULT_AGENT or ("agents", spec.agent) in shared.problems):
+        _check_named("agents", spec.agent, shared.agents, shared, ("agent",))
+    if spec.propose:
+        _check_proposal(spec.propose, shared)
+    if spec.channel and not _DESTINATION.fullmatch(spec.channel):
+        _check_channel(spec.channel, shared)
+    if isinstance(spec, StatusChangeSpec) and ("sources", spec.source) not in shared.problems:
+        _check_status_change(spec, shared)
+    if isinstance(spec, CalendarSpec) and ("sources", spec.source) not in shared.problems:
+        _check_calendar(spec, shared)
+    _check_ever_due(spec, user_zone)
+
+
+def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]:
+    # Not an error: a digest still posts what it can read, and names the rest.
+    for key, names in spec.named_sources.items():
+        for name in names:
+            if ("sources", name) in shared.problems:
+                yield ConfigError(f"it cannot read the source '{name}' until that is mended", (key,))
+    if isinstance(spec, HeartbeatSpec) and spec.enabled and spec.budget_usd and spec.message is None:
+        agent = shared.agents.get(spec.agent or DEFAULT_AGENT)
+        if not (spec.source_names or shared.sources or shared.mcp_servers or (agent and agent.executor)):
+            yield ConfigError(
+                "it asks the model every time, and has no source to read; add one under 'sources' and name it as"
+                " its preFilter, so that it costs nothing until there is news"
+            )
+
+
+def shared_errors(shared: Shared) -> Iterator[Finding]:
+    for name, source in shared.sources.items():
+        try:
+            if isinstance(source, McpSource):
+                _check_mcp_source(source, shared)
+        except ConfigError as error:
+            yield "sources", name, error
+    for name, agent in shared.agents.items():
+        try:
+            _check_agent(agent, shared)
+        except ConfigError as error:
+            yield "agents", name, error
+    yield from _team_cycles(shared)
+
+
+def shared_warnings(shared: Shared) -> Iterator[Finding]:
+    for name, agent in shared.agents.items():
+        if agent.auto_pilot:
+            message = f"Auto Pilot lets it run {', '.join(agent.auto_pilot)} without asking anyone"
+            yield "agents", name, ConfigError(message, ("autoPilot",))
+        if shared.mcp_servers:  # their tools are known only once they run
+            continue
+        known = [*BUILT_IN_TOOLS, *shared.raw.get("actions", ()), *(("executor", name) if agent.executor else ())]
+        for key, tools in (("toolsAllowed", agent.tools_allowed or []), ("autoPilot", agent.auto_pilot)):
+            for tool in tools:
+                if tool not in known:
+                    yield "agents", name, ConfigError(f"there is no tool '{tool}'{did_you_mean(tool, known)}", (key,))
+
+
+def _check_named(section: str, name: str, known: Collection[str], shared: Shared, path: KeyPath) -> None:
+    noun = "MCP server" if section == "mcpServers" else section[:-1]
+    if (section, name) in shared.problems:
+        raise ConfigError(f"it needs the {noun} '{name}', which has an error", path)
+    if name not in known:
+        hint = did_you_mean(name, known) or f"; define it under '{section}'"
+        raise ConfigError(f"unknown {noun} '{name}'{hint}", path)
+
+
+def _check_source(name: str, shared: Shared, path: KeyPath) -> None:
+    if name not in shared.sources and name not in BUILT_IN_SOURCES and ("sources", name) not in shared.problems:
+        _check_named("sources", name, [*shared.sources, *BUILT_IN_SOURCES], shared, path)
+
+
+def _check_channel(channel: str, shared: Shared) -> None:
+    if channel not in shared.channels and ("channels", channel) not in shared.problems:
+        hint = did_you_mean(channel, shared.channels) or (
+            "; write a Slack channel as \"#name\" in quotes, or give an id, inbox or a name from 'channels'"
+        )
+        raise ConfigError(f"unknown channel '{channel}'{hint}", ("channel",))
+    _check_named("channels", channel, shared.channels, shared, ("channel",))
+
+
+def _check_proposal(proposal: Proposal, shared: Shared) -> None:
+    _check_named("actions", proposal.action, shared.actions, shared, ("propose", "action"))
+    params = shared.actions[proposal.action].params
+    for name in proposal.with_:
+        if name not in params:
+            message = f"the action '{proposal.action}' has no param '{name}'{did_you_mean(name, params)}"
+            raise ConfigError(message, ("propose", "with", name))
+    for name in params:
+        if proposal.with_.get(name) is None:
+            example = f"{{action: {proposal.action}, with: {{{name}: …}}}}"
+            raise ConfigError(f"the action needs its param '{name}': write propose: {example}", ("propose",))
+
+
+def _check_status_change(spec: StatusChangeSpec, shared: Shared) -> None:
+    if spec.source == "anthropic-status" or isinstance(shared.sources.get(spec.source), StatuspageSource):
+        return
+    for key, given in (("components", spec.components), ("minImpact", spec.min_impact)):
+        if given:
+            raise ConfigError(f"'{key}' applies only to a status page, and '{spec.source}' is not one", (key,))
+    if spec.field is None:
+        raise ConfigError(f"'field' is missing: '{spec.source}' is not a status page, so name the field to watch")
+
+
+def _check_calendar(spec: CalendarSpec, shared: Shared) -> None:
+    if not isinstance(shared.sources.get(spec.source), IcsSource):
+        raise ConfigError(f"'{spec.source}' is not a calendar: it must be a source of type ics", ("source",))
+
+
+def _check_ever_due(spec: TriggerSpec, user_zone: ZoneInfo) -> None:
+    hours = spec.hours(user_zone)
+    if hours and isinstance(cadence := spec.cadence(user_zone), Cron) and not next_slot(cadence, hours, _ANY_YEAR):
+        message = f"it is never due: '{spec.written_schedule}' always falls outside its activeHours, {hours.describe()}"
+        raise ConfigError(message, ("activeHours",))
+
+
+def _check_mcp_source(source: McpSource, shared: Shared) -> None:
+    _check_named("mcpServers", source.server, shared.mcp_servers, shared, ("server",))
+    if source.tool not in shared.mcp_servers[source.server].reads:
+        message = f"a source only reads: if '{source.tool}' does no more, list it in the server's 'reads'"
+        raise ConfigError(message, ("tool",))
+
+
+def _check_agent(agent: AgentSpec, shared: Shared) -> None:
+    for mate in agent.team:
+        if mate != DEFAULT_AGENT and ("agents", mate) not in shared.problems:
+            _check_named("agents", mate, shared.agents, shared, ("team",))
+    for name in agent.vision.measure.sources if agent.vision and agent.vision.measure else ():
+        _check_source(name, shared, ("vision", "measure"))
+
+
+def _team_cycles(shared: Shared) -> Iterator[Finding]:
+    teams = {name: agent.team for name, agent in shared.agents.items()}
+    while True:
+        try:
+            TopologicalSorter(teams).prepare()
+            return
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+        for name in cycle[1:]:
+            del teams[name]
+            yield "agents", name, ConfigError(f"its team leads back to it in a cycle: {' → '.join(cycle)}", ("team",))
