@@ -68,9 +68,7 @@ def prepare(
         for param, value in proposal["params"].items():
             if isinstance(value, str) and scrub(value, shared.secrets) != value:
                 raise ActionError(f"the param '{param}' holds a secret, which no card may show")
-        deed = _deed(spec, proposal, {})
-        if isinstance(deed, Mail):
-            deed.message()
+        _deed(spec, proposal, {})  # what would be refused once the variables are filled in gets no card
         shown = _show(proposal)
     title = one_line(raw.get("description") or "")
     title = scrub(f"{name}: {title}" if title else name, shared.secrets)

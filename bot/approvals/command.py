@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from bot.approvals.params import Context, excerpt, fill
@@ -74,16 +75,16 @@ def _guard(earlier: Sequence[str], before: str, value: str) -> str:
         raise ActionError(
             f"{excerpt(value)} would be read as an option; put a -- argument before it, or write --name={{{{ value }}}}"
         )
-    if (reader := _code_reader(earlier)) and not _PLAIN_WORD.fullmatch(value):
+    if (reader := _code_reader(earlier, before)) and not _PLAIN_WORD.fullmatch(value):
         raise ActionError(
             f"{excerpt(value)} would be read as code by {reader}; pass it in `env`, `stdin` or an argument of its own"
         )
     return value
 
 
-def _code_reader(earlier: Sequence[str]) -> str | None:
-    """The program that would run the next argument as code. No one way of quoting is right for all of them."""
-    for name in (Path(argument).name for argument in earlier):
-        if name in _ALL_IS_CODE or (_INTERPRETER.fullmatch(name) and _CODE_FOLLOWS.fullmatch(earlier[-1])):
-            return name
-    return None
+def _code_reader(earlier: Sequence[str], before: str) -> str | None:
+    """The program that would run this argument as code. No one way of quoting is right for all of them."""
+    options = [*takewhile(lambda argument: argument.startswith("-"), reversed(earlier)), before.partition("=")[0]]
+    after_flag = any(map(_CODE_FOLLOWS.fullmatch, options))
+    names = (Path(argument).name for argument in earlier)
+    return next((name for name in names if name in _ALL_IS_CODE or (after_flag and _INTERPRETER.fullmatch(name))), None)

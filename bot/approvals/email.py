@@ -13,6 +13,8 @@ from email.utils import formatdate, make_msgid
 from bot.approvals.params import Context, excerpt, fill, one_line
 from bot.approvals.result import ActionError, Result
 from bot.config.actions import EmailAction
+from bot.config.secrets import variable_names
+from bot.config.templates import render
 
 _POLICY = policy.SMTP.clone(cte_type="7bit")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]+)>?")
@@ -26,44 +28,36 @@ class Mail:
 
     @classmethod
     def of(cls, spec: EmailAction, context: Context) -> "Mail":
-        def recipients(entries: list[str]) -> str:
-            filled = (one_line(fill(entry, context, _one_recipient)).strip(", ") for entry in entries)
-            return ", ".join(filter(None, filled))
-
         headers = {
-            "From": one_line(spec.from_),
-            "To": recipients(spec.to),
-            "Cc": recipients(spec.cc),
+            "From": _people([spec.from_], context),
+            "To": _people(spec.to, context),
+            "Cc": _people(spec.cc, context),
             "Subject": one_line(fill(spec.subject, context, _header_text)),
-            "In-Reply-To": one_line(fill(spec.in_reply_to or "", context, _header_text)),
+            "In-Reply-To": _message_id(one_line(fill(spec.in_reply_to or "", context, _header_text))),
         }
-        body = fill(spec.body, context, lambda _, value: value)
-        return cls(spec, {name: value for name, value in headers.items() if value}, body)
+        if not headers["To"]:
+            raise ActionError("the mail has no recipient")
+        return cls(spec, {name: value for name, value in headers.items() if value}, render(spec.body, context))
 
     def show(self) -> str:
         head = "\n".join(f"{name}: {value}" for name, value in self.headers.items())
         return f"Mail through {self.spec.host}:{self.spec.port}\n{head}\n\n{self.body}"
 
-    def message(self) -> EmailMessage:
-        """Raises ActionError."""
-        if "To" not in self.headers:
-            raise ActionError("the mail has no recipient")
+    def _message(self) -> EmailMessage:
         message = EmailMessage(_POLICY)
         for name in ("From", "To", "Cc"):
             if name in self.headers:
                 message[name] = _addresses(self.headers[name])
         message["Subject"] = self.headers.get("Subject", "")
         if answered := self.headers.get("In-Reply-To"):
-            if not (found := _MESSAGE_ID.fullmatch(answered)):
-                raise ActionError(f"{excerpt(answered)} is not a message id")
-            message["In-Reply-To"] = message["References"] = f"<{found[1]}>"
+            message["In-Reply-To"] = message["References"] = answered
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=message["From"].addresses[0].domain)
         message.set_content(self.body)
         return message
 
     def perform(self) -> Result:
-        message = self.message()
+        message = self._message()
         recipients = [each.addr_spec for name in ("To", "Cc") if name in message for each in message[name].addresses]
         try:
             with closing(self._connect()) as server:
@@ -118,6 +112,23 @@ def _header_text(_before: str, value: str) -> str:
     if re.search(r"=\?[^?\s]*\?[bq]\?", value, re.I):
         raise ActionError(f"{excerpt(value)} holds a MIME encoded word, so the mail would not read as the card does")
     return value
+
+
+def _message_id(text: str) -> str:
+    found = _MESSAGE_ID.fullmatch(text)
+    if text and not found:
+        raise ActionError(f"{excerpt(text)} is not a message id")
+    return f"<{found[1]}>" if found else ""
+
+
+def _people(entries: list[str], context: Context) -> str:
+    people = []
+    for entry in entries:
+        if text := one_line(fill(entry, context, _one_recipient)).strip(", "):
+            if not variable_names(entry):  # else this is for the card, and it is checked once they are filled in
+                _addresses(text)
+            people.append(text)
+    return ", ".join(people)
 
 
 def _one_recipient(before: str, value: str) -> str:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _GATEWAY_GAVE_UP = (502, 504)  # the server behind it may have done the work
 _URLENCODE = re.compile(r"\|\s*urlencode\s*(?=-?\}\})")
-_PAST_THE_HOST = re.compile(r"(?:\w+://[^/?#]+|\$\{[^}]+\}[^/?#]*)[/?#]")
+# For the card, a variable may stand for any part of a URL. The request is also built, and checked, with its value.
+_PAST_THE_HOST = re.compile(r"\w+://[^/?#]+[/?#]|.*\$\{")
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ def check_params(declared: Mapping[str, ParamType], given: Context) -> dict[str,
 
 def fill(template: str, context: Context, quote: Callable[[str, str], str]) -> str:
     """Render a template, passing each value through `quote(what stands before it, value)`."""
+    if _EDGE in template:
+        raise ActionError("its template holds the control character U+0000")
     marked = render(template, context, lambda value: f"{_EDGE}{value.replace(_EDGE, '')}{_EDGE}")
     text = ""
     for index, part in enumerate(marked.split(_EDGE)):
