@@ -1,1 +1,156 @@
-"""Wiring."""
+"""Wiring: opening an installation, and serving it until the process is told to stop."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from bot.agent.job import Services
+from bot.agent.model import AnthropicModel
+from bot.agent.performer import ToolPerformer
+from bot.clock import Clock, SystemClock
+from bot.config.load import Loaded
+from bot.delivery.courier import Courier
+from bot.delivery.people import People
+from bot.delivery.slack import slack_client
+from bot.engine import rescue
+from bot.engine.reload import Reloader
+from bot.engine.timer import Timer
+from bot.operations.ambient import Ambient
+from bot.settings import Settings
+from bot.sources.looker import Looker
+from bot.store.catalog import Catalog
+from bot.store.database import Database
+from bot.store.schema import migrate
+from bot.store.tables import Message
+
+if TYPE_CHECKING:
+    from bot.engine.worker import Worker
+    from bot.slack.app import SlackApp
+    from bot.web.server import WebServer
+
+log = logging.getLogger(__name__)
+
+Role = Literal["all", "web", "worker"]
+
+RELOAD_SECONDS = 0.5
+PEOPLE_SECONDS = 3600
+PEOPLE_RETRY_SECONDS = 30  # while Slack has not said who the owner is
+# Hosts kill ten seconds after SIGTERM. The runs in flight get most of that, then their messages, then the rest.
+RUNS_GRACE_SECONDS = 5.0
+MESSAGES_GRACE_SECONDS = 1.5
+STOP_SECONDS = 8.5
+
+
+def open_ambient(
+    settings: Settings, clock: Clock | None = None, on_inbox: Callable[[Message], None] | None = None
+) -> Ambient:
+    """Migrates the database. It starts no thread, and makes no request."""
+    clock = clock or SystemClock()
+    db = Database(settings.database_url)
+    migrate(db)
+    catalog, slack = Catalog(settings), slack_client(settings)
+    people = People(settings, db, slack, clock)
+    model = AnthropicModel(settings) if settings.anthropic_api_key else None
+    services = Services(
+        settings, db, catalog, clock, people, Looker(settings, db, clock), model, ToolPerformer(settings)
+    )
+    return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
+
+
+@dataclass(frozen=True)
+class Ready:
+    loaded: Loaded | None
+    link: str | None  # the dashboard's; None for a worker
+
+
+def serve(ambient: Ambient, role: Role, on_ready: Callable[[Ready], None]) -> None:
+    """Returns after SIGTERM or Ctrl-C. Threads that hang may outlive it, so the caller ends with `os._exit`."""
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    process = _Process(ambient, role)
+    try:
+        process.start(on_ready)
+        stopping.wait()
+    finally:
+        # With the database or Slack down, stopping in good order could take minutes. Rescue covers what is left.
+        orderly = threading.Thread(target=process.stop, name="stop", daemon=True)
+        orderly.start()
+        orderly.join(STOP_SECONDS)
+
+
+class _Process:
+    def __init__(self, ambient: Ambient, role: Role) -> None:
+        self._ambient, self._role = ambient, role
+        self._reloader = Reloader(ambient.services)
+        self._people_asked = time.monotonic()
+        self._timers: list[Timer] = []
+        self._worker: Worker | None = None
+        self._slack: SlackApp | None = None
+        self._web: WebServer | None = None
+
+    def start(self, on_ready: Callable[[Ready], None]) -> None:
+        ambient = self._ambient
+        if self._role != "worker":
+            self._listen()
+        ambient.people.refresh()
+        loaded = self._reloader.check()
+        if self._role != "web":
+            from bot.engine.worker import Worker
+
+            worker = Worker(ambient.services, ambient.courier)
+            worker.start()
+            self._worker = worker
+        if self._slack:
+            self._slack.start()
+        on_ready(Ready(loaded, self._web.link if self._web else None))
+        ambient.courier.start()
+        self._timers = [
+            Timer("reload", RELOAD_SECONDS, self._reloader.check),
+            Timer("people", PEOPLE_RETRY_SECONDS, self._refresh_people),
+        ]
+        for timer in self._timers:
+            timer.start()
+
+    def stop(self) -> None:
+        for timer in self._timers:
+            timer.stop(0.1)
+        for door in filter(None, (self._slack, self._web)):
+            threading.Thread(target=door.stop, daemon=True).start()
+        if self._worker:
+            self._worker.stop(RUNS_GRACE_SECONDS)
+        self._ambient.courier.stop(MESSAGES_GRACE_SECONDS)
+
+    def _listen(self) -> None:
+        """First, so that a port that is taken stops the process before it has done anything."""
+        from bot.web.server import WebServer
+
+        settings = self._ambient.settings
+        if settings.slack_bot_token and (settings.slack_app_token or settings.slack_signing_secret):
+            from bot.slack.app import SlackApp
+
+            self._slack = SlackApp(self._ambient)
+        http = self._slack.handle_http if self._slack and not settings.slack_app_token else None
+        web = WebServer(self._ambient, healthy=self._trouble, slack_http=http)
+        web.start()
+        self._web = web
+
+    def _trouble(self) -> str | None:
+        if self._role == "web":
+            with self._ambient.db.read() as session:
+                if not rescue.anyone_serves(session, self._ambient.now):
+                    return "no worker is running"
+        elif not (self._worker and self._worker.ticking):
+            return "the poller is not ticking"
+        return "Slack is not connected" if self._slack and not self._slack.healthy else None
+
+    def _refresh_people(self) -> None:
+        people = self._ambient.people
+        unknown = bool(self._ambient.settings.owner) and not people.has_owner
+        if time.monotonic() - self._people_asked >= (PEOPLE_RETRY_SECONDS if unknown else PEOPLE_SECONDS):
+            self._people_asked = time.monotonic()
+            people.refresh()

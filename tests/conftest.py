@@ -55,3 +55,12 @@ def db(database_url):
     migrate(database)
     yield database
     database.close()
+
+
+@pytest.fixture
+def bench(tmp_path, database_url, clock):
+    from tests.harness import Bench
+
+    bench = Bench(tmp_path, database_url, clock)
+    yield bench
+    bench.close()
