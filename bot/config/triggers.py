@@ -384,8 +384,9 @@ FILE_TRIGGER_SPECS: dict[str, type[TriggerSpec]] = {
     "heartbeat": HeartbeatSpec,
     "calendar": CalendarSpec,
 }
+_STORED_SPECS: dict[str, type[TriggerSpec]] = {**FILE_TRIGGER_SPECS, "goal": GoalSpec}
 
 
 def parse_trigger(raw: Any, environ: Mapping[str, str] | None = None) -> TriggerSpec:
     """With no environment, ${NAME} stays as typed. Raises ConfigError."""
-    return parse_typed({**FILE_TRIGGER_SPECS, "goal": GoalSpec}, "trigger", raw, environ)
+    return parse_typed(_STORED_SPECS, "trigger", raw, environ)
