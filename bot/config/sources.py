@@ -47,6 +47,7 @@ Url = Annotated[str, AfterValidator(_web_address)]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 JsonPath = Annotated[str, AfterValidator(_json_path)]
 Token = Annotated[str, AfterValidator(str.strip)]
+Days = Annotated[int, Field(ge=1, le=366)]
 Limit = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
 
 
@@ -197,7 +198,8 @@ class ImapSource(SourceSpec):
     password: str
     folder: str = "INBOX"
     search: str = "ALL"
-    limit: int = Field(default=50, ge=1, le=500)
+    days: Days = 7
+    limit: int = Field(default=200, ge=1, le=500)
 
     @field_validator("user", "password", "folder", "search")
     @classmethod
@@ -281,6 +283,7 @@ class SlackSource(SourceSpec):
     token: Token | None = None
     url: BaseUrl | None = None
     bots: bool = True
+    days: Days = 7
     limit: int = Field(default=200, ge=1, le=2_000)
 
     @model_validator(mode="after")
@@ -305,7 +308,7 @@ class IcsSource(SourceSpec):
     path: str | None = None
     headers: dict[str, Text] = Field(default_factory=dict)
     email: Names = Field(default_factory=list)
-    days: int = Field(default=7, ge=1, le=366)
+    days: Days = 7
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from html import unescape
 from typing import Any
 
 from bot.clock import iso
@@ -52,7 +53,7 @@ def finished(items: list[Json], secrets: frozenset[str]) -> list[Json]:
         raise SourceError(TOO_MANY)
     by_id: dict[str, Json] = {}
     for item in items:
-        clean = _plain(item, secrets, 0)
+        clean = plain(item, secrets)
         clean["id"] = _short(str(clean["id"]))
         by_id.setdefault(clean["id"], clean)  # a list that shifts between two pages repeats an item
     return list(by_id.values())
@@ -64,7 +65,8 @@ def _short(item_id: str) -> str:
     return f"{item_id[: MAX_ID_CHARS - 17]}…{hashlib.sha256(item_id.encode()).hexdigest()[:16]}"
 
 
-def _plain(value: Any, secrets: frozenset[str], depth: int) -> Any:
+def plain(value: Any, secrets: frozenset[str] = frozenset(), depth: int = 0) -> Any:
+    """`value` as JSON that any database and any API will take."""
     if isinstance(value, str):
         return scrub(value.replace("\0", "").encode(errors="replace").decode(), secrets)
     if value is None or isinstance(value, int):
@@ -74,8 +76,8 @@ def _plain(value: Any, secrets: frozenset[str], depth: int) -> Any:
     if depth >= MAX_DEPTH:
         raise SourceError(TOO_DEEP)
     if isinstance(value, Mapping):
-        return {_plain(str(key), secrets, 0): _plain(each, secrets, depth + 1) for key, each in value.items()}
-    return [_plain(each, secrets, depth + 1) for each in value]
+        return {plain(str(key), secrets): plain(each, secrets, depth + 1) for key, each in value.items()}
+    return [plain(each, secrets, depth + 1) for each in value]
 
 
 def _plain_scalar(value: object, secrets: frozenset[str]) -> Any:
@@ -92,5 +94,13 @@ def _plain_scalar(value: object, secrets: frozenset[str]) -> Any:
         case timedelta():
             return value.total_seconds()
         case bytes() | memoryview():
-            return _plain(bytes(value).hex(), secrets, 0)
-    return _plain(str(value), secrets, 0)
+            return plain(bytes(value).hex(), secrets)
+    return plain(str(value), secrets)
+
+
+def html_to_text(html: str) -> str:
+    """The words of some HTML, with a line break for each block."""
+    # Each pattern runs to the end when it is not closed, so that damaged HTML takes linear time.
+    html = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(script|style|head)\b.*?(?:</\1\s*>|\Z)", "", html)
+    html = re.sub(r"(?i)</?(?:br|p|div|li|tr|td|h[1-6])\b[^>]*(?:>|\Z)", "\n", html)
+    return unescape(re.sub(r"<[A-Za-z/!?][^>]*(?:>|\Z)", "", html))

@@ -82,8 +82,11 @@ def search(path: str, data: Any) -> Any:
         raise SourceError(f"'{path}' does not fit the reply ({type(error).__name__})") from None
 
 
-def pick(data: Any, items: str | None, id: str | None, lone_id: str | None) -> list[Json]:
-    """The items in `data`. A lone object, value or row with no id of its own is called `lone_id`."""
+def pick(data: Any, items: str | None, id: str | None, lone_id: str | None, *, numbered: bool = False) -> list[Json]:
+    """The items in `data`. A lone object, value or row with no id of its own is called `lone_id`.
+
+    Several with none are an error, unless they may be `numbered`, which suits only data that never changes.
+    """
     found = search(items, data) if items else data
     if found is None:
         raise SourceError(f"the reply has nothing at '{items}'{_fields(data)}" if items else "the reply is null")
@@ -91,12 +94,13 @@ def pick(data: Any, items: str | None, id: str | None, lone_id: str | None) -> l
         return [_identify(found if isinstance(found, dict) else {"value": found}, id, lone_id)]
     if len(found) > MAX_ITEMS:
         raise SourceError(TOO_MANY)
-    picked = [
-        _identify(each, id, lone_id if len(found) == 1 else None)
-        if isinstance(each, dict)
-        else _identify({"value": each}, id, _id_text(each))
-        for each in found
-    ]
+    picked = []
+    for number, each in enumerate(found, 1):
+        if isinstance(each, dict):
+            otherwise = f"{lone_id}-{number}" if numbered else lone_id if len(found) == 1 else None
+            picked.append(_identify(each, id, otherwise))
+        else:
+            picked.append(_identify({"value": each}, id, _id_text(each)))
     by_id: dict[str, Json] = {}
     for item in picked:
         if by_id.setdefault(item["id"], item) != item:
@@ -175,3 +179,7 @@ def _rows(text: str) -> list[Json]:
 
 def _cell(text: str) -> Any:
     return number_or_text(text) if text else None
+
+
+def noun(format: str) -> str:
+    return {"lines": "lines", "csv": "rows"}.get(format, "items")

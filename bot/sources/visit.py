@@ -1,5 +1,7 @@
 """What each kind of source is given, and what it gives back."""
 
+import os
+import stat
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -70,4 +72,17 @@ class Visit:
         return line if len(line) <= chars else line[: chars - 1] + "…"
 
     def path(self, written: str) -> Path:
-        return self.shared.directory / Path(written).expanduser()
+        return self.shared.directory / os.path.expanduser(written)
+
+    def file(self, written: str) -> bytes:
+        try:
+            path = self.path(written)
+            if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
+                raise SourceError(f"{written} is not a file")
+            with path.open("rb") as file:
+                content = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise SourceError(f"{written} cannot be read: {error.strerror}") from None
+        if len(content) > MAX_BYTES:
+            raise SourceError(TOO_BIG)
+        return content

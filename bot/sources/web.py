@@ -8,8 +8,6 @@ import zlib
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from functools import cache
 from http import HTTPStatus
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -20,15 +18,13 @@ import httpx2
 from bot.clock import iso
 from bot.config.secrets import scrub
 from bot.sources.errors import SourceError
+from bot.sources.rate_limits import retry_at
 from bot.sources.shapes import parse_json
 from bot.sources.visit import MAX_BYTES, TOO_BIG, Visit
 
 MAX_REDIRECTS = 5
-USUAL_WAIT = timedelta(minutes=1)  # for a rate limit that names no time
-LONGEST_WAIT = timedelta(hours=6)
 
 _ALWAYS = {"User-Agent": "Ambient", "Accept": "*/*", "Accept-Encoding": "gzip"}
-_RESET_HEADERS = ("x-ratelimit-reset", "x-sentry-rate-limit-reset", "x-rate-limit-reset", "ratelimit-reset")
 _HINTS = {
     401: "check its token",
     403: "check what its token may read",
@@ -166,7 +162,7 @@ class Web:
             return
         said = self._said(reply)
         answered = f"{_place(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
-        if until := _retry_at(reply, said, self._visit.now):
+        if until := retry_at(reply.status, reply.headers, said, self._visit.now):
             raise SourceError(f"{answered} and asks to wait until {iso(until)}", until)
         raise SourceError(f"{answered}; {_HINTS[reply.status]}" if reply.status in _HINTS else answered)
 
@@ -210,31 +206,3 @@ def _conditions(known: Reply | None) -> dict[str, str]:
         if known and (value := known.headers.get(given)) and value.isascii():
             return {asked: value}
     return {}
-
-
-def _retry_at(reply: Reply, said: str, now: datetime) -> datetime | None:
-    """When a service that refuses for now wants to be asked again. GitHub says so with 403 as well as 429."""
-    headers = reply.headers
-    spent = "0" in (headers.get("x-ratelimit-remaining"), headers.get("ratelimit-remaining"))
-    limited = reply.status == 429 or (reply.status == 403 and (spent or "rate limit" in said.lower()))
-    if reply.status in (403, 429, 503) and "retry-after" in headers:
-        named = headers["retry-after"]
-    elif limited:
-        # GitHub names the hourly reset on every reply, also when another, shorter limit was hit.
-        applies = spent or "x-ratelimit-remaining" not in headers
-        named = next((headers[name] for name in _RESET_HEADERS if applies and name in headers), "")
-    else:
-        return None
-    wait = _wait(named, now)
-    return now + (min(wait, LONGEST_WAIT) if wait and wait > timedelta(0) else USUAL_WAIT)
-
-
-def _wait(named: str, now: datetime) -> timedelta | None:
-    """From a number of seconds, a Unix time or an HTTP date."""
-    with suppress(ValueError, OverflowError):
-        seconds = float(named)
-        return timedelta(seconds=seconds - now.timestamp() if seconds > 1e9 else max(seconds, 1))
-    with suppress(ValueError, OverflowError):
-        moment = parsedate_to_datetime(named)
-        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - now
-    return None

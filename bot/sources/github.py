@@ -1,0 +1,139 @@
+"""Open issues and pull requests, and failed workflow runs, from GitHub's REST API."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+
+from bot.config.sources import GithubSource
+from bot.sources.errors import SourceError
+from bot.sources.items import when
+from bot.sources.visit import Found, Visit
+from bot.sources.web import Web
+from bot.store.tables import Json
+
+MAX_PAGES = 100
+SEARCH_LIMIT = 1_000  # GitHub lists no more of a search or of filtered runs
+FAILURES_FOR = timedelta(days=7)
+
+_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+_LATEST_FIRST = {"state": "open", "sort": "updated", "direction": "desc"}
+_TRACK = ["title", "labels", "assignees", "draft"]
+# For each list: its noun, and the fields whose change is news.
+_LISTS = {
+    "issues": ("issues", [*_TRACK, "comments"]),
+    "pulls": ("pull requests", [*_TRACK, "reviewers"]),
+    "assigned": ("assigned issues and pull requests", [*_TRACK, "comments"]),
+    "review_requests": ("review requests", _TRACK),
+    "failed_runs": ("failed workflow runs", ["attempt"]),
+}
+
+
+def read(spec: GithubSource, visit: Visit) -> Found:
+    noun, track = _LISTS[spec.list_]
+    limit = spec.limit if spec.list_ in ("issues", "pulls") else min(spec.limit, SEARCH_LIMIT - 1)
+    items = list(islice(getattr(_Lists(spec, visit), spec.list_)(), limit + 1))
+    if len(items) <= limit:
+        return Found(items, noun, track)
+    return Found(items[:limit], noun, track, False, [f"there are more {noun} than its limit of {limit:,}"])
+
+
+class _Lists:
+    """One method for each value of `list`."""
+
+    def __init__(self, spec: GithubSource, visit: Visit) -> None:
+        self._spec, self._visit = spec, visit
+        self._web = Web(visit, spec.url, _HEADERS, spec.token)
+
+    def issues(self) -> Iterator[Json]:
+        params = {**_LATEST_FIRST, "labels": ",".join(self._spec.labels) or None}
+        issues = self._pages(f"repos/{self._spec.repo}/issues", params)
+        return (self._issue(issue) for issue in issues if "pull_request" not in issue)
+
+    def pulls(self) -> Iterator[Json]:
+        wanted = {label.casefold() for label in self._spec.labels}
+        for pull in self._pages(f"repos/{self._spec.repo}/pulls", {**_LATEST_FIRST, "base": self._spec.branch}):
+            item = self._issue(pull)
+            if wanted <= {label.casefold() for label in item["labels"]}:
+                teams = [team["slug"] for team in pull.get("requested_teams") or []]
+                yield item | {
+                    "kind": "pull",
+                    "reviewers": sorted([*_logins(pull.get("requested_reviewers")), *teams]),
+                    "branch": (pull.get("head") or {}).get("ref"),
+                    "base": (pull.get("base") or {}).get("ref"),
+                }
+
+    def assigned(self) -> Iterator[Json]:
+        for kind in ("issue", "pull-request"):  # a search must name one of them
+            yield from self._search(kind, "assignee")
+
+    def review_requests(self) -> Iterator[Json]:
+        return self._search("pull-request", "review-requested")
+
+    def failed_runs(self) -> Iterator[Json]:
+        # A day, not a time, so that the address and with it the ETag last.
+        params = {
+            "status": "failure",
+            "branch": self._spec.branch,
+            "created": f">={(self._visit.now - FAILURES_FOR).date()}",
+        }
+        for run in self._pages(f"repos/{self._spec.repo}/actions/runs", params, "workflow_runs"):
+            yield {
+                "id": run["id"],
+                "title": f"{run.get('name') or 'A workflow'} failed on {run.get('head_branch')}",
+                "workflow": run.get("name"),
+                "summary": run.get("display_title"),
+                "repo": self._spec.repo,
+                "branch": run.get("head_branch"),
+                "commit": run.get("head_sha"),
+                "event": run.get("event"),
+                "author": (run.get("actor") or {}).get("login"),
+                "attempt": run.get("run_attempt", 1),
+                "created_at": when(run.get("created_at")),
+                "url": run["html_url"],
+            }
+
+    def _search(self, kind: str, role: str) -> Iterator[Json]:
+        spec = self._spec
+        who = (spec.user or "me").lstrip("@")
+        terms = [f"is:{kind}", "is:open", "archived:false", f"{role}:{'@me' if who == 'me' else who}"]
+        terms += [f"repo:{spec.repo}"] if spec.repo else []
+        terms += ['label:"{}"'.format(label.replace('"', r"\"")) for label in spec.labels]
+        return map(self._issue, self._pages("search/issues", {"q": " ".join(terms), "sort": "updated"}, "items"))
+
+    def _pages(self, path: str, params: Json, key: str | None = None) -> Iterator[Json]:
+        reply = self._web.get(f"{self._spec.url}/{path}", {**params, "per_page": 100})
+        for _ in range(MAX_PAGES):
+            page = reply.json()
+            if key and page.get("incomplete_results"):
+                raise SourceError("GitHub's search ran out of time, and found only a part")
+            entries = page[key] if key else page
+            if not isinstance(entries, list):
+                raise SourceError("the reply is not a list from GitHub's API; check 'url'")
+            yield from entries
+            if not (link := reply.next_link):
+                return
+            reply = self._web.get(self._web.next_page(reply, link["url"]))
+        raise SourceError(f"it has more than the limit of {MAX_PAGES} pages")
+
+    def _issue(self, issue: Json) -> Json:
+        repo = self._spec.repo or issue["repository_url"].rpartition("/repos/")[2]
+        return {
+            "id": f"{repo}#{issue['number']}",
+            "title": issue["title"],
+            "kind": "pull" if "pull_request" in issue else "issue",
+            "repo": repo,
+            "number": issue["number"],
+            "author": (issue.get("user") or {}).get("login"),
+            "labels": sorted(label["name"] for label in issue.get("labels") or []),
+            "assignees": _logins(issue.get("assignees")),
+            "draft": bool(issue.get("draft")),
+            **({"comments": issue["comments"]} if "comments" in issue else {}),
+            "body": self._visit.excerpt(issue.get("body"), 300),
+            "created_at": when(issue.get("created_at")),
+            "updated_at": when(issue.get("updated_at")),
+            "url": issue["html_url"],
+        }
+
+
+def _logins(users: list[Json] | None) -> list[str]:
+    return sorted(user["login"] for user in users or [] if user)

@@ -1,0 +1,73 @@
+"""The entries of an RSS or Atom feed."""
+
+import io
+import re
+from time import strftime
+from typing import Any
+from urllib.parse import urljoin
+from xml.sax import SAXException
+
+import feedparser
+
+from bot.config.sources import MAX_ITEMS, RssSource
+from bot.sources import shapes
+from bot.sources.errors import SourceError
+from bot.sources.items import TOO_MANY, html_to_text, when
+from bot.sources.visit import Found, Visit
+from bot.sources.web import Web
+from bot.store.catalog import digest
+from bot.store.tables import Json
+
+_ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.5"
+_LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S{1,200}\s+(?:"[^"]{200}|'[^']{200})""")
+_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
+
+
+def read(spec: RssSource, visit: Visit) -> Found:
+    reply = Web(visit, spec.url, {"Accept": _ACCEPT, **spec.headers}).get(spec.url)
+    if _LONG_ENTITY.search(reply.body):
+        raise SourceError("it defines an XML entity longer than the limit of 200 bytes")
+    if len(re.findall(rb"<(?:item|entry)[\s>]", reply.body)) > MAX_ITEMS:
+        raise SourceError(TOO_MANY)
+    # Given bytes rather than a stream, feedparser would first try them as a file name.
+    feed = feedparser.parse(
+        io.BytesIO(reply.body),
+        response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    if not feed.get("version"):
+        raise shapes.not_a("an RSS or Atom feed", reply.text)
+    # Many feeds are a little malformed, and are read all the same.
+    if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
+        raise SourceError("the feed is cut off")
+    base = str(reply.url.copy_with(query=None))
+    return Found([_entry(entry, base, visit) for entry in feed.entries], "entries", ["title"], complete=False)
+
+
+def _entry(entry: Any, base: str, visit: Visit) -> Json:
+    link = entry.get("link")
+    summary = visit.excerpt(_words(entry, "summary"))
+    title = visit.excerpt(_words(entry, "title"), 300) or visit.excerpt(summary, 100)
+    time = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    return {
+        "id": entry.get("id") or link or digest([title, summary]),
+        "title": title,
+        "summary": summary,
+        "author": entry.get("author"),
+        "tags": [tag["term"] for tag in entry.get("tags", []) if tag.get("term")],
+        "published_at": when(strftime("%Y-%m-%dT%H:%M:%S", time)) if time else None,
+        "url": _absolute(link, base),
+    }
+
+
+def _words(entry: Any, field: str) -> str:
+    text: str = entry.get(field, "")
+    return text if entry.get(f"{field}_detail", {}).get("type") == "text/plain" else html_to_text(text)
+
+
+def _absolute(link: str | None, base: str) -> str | None:
+    try:
+        return urljoin(base, link) if link else None
+    except ValueError:
+        return None

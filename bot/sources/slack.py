@@ -1,0 +1,121 @@
+"""A Slack channel's recent messages, without the bot's own."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+from bot.clock import iso
+from bot.config.sources import SlackSource
+from bot.sources.errors import SourceError
+from bot.sources.rate_limits import USUAL_WAIT
+from bot.sources.visit import Found, Visit
+from bot.sources.web import Web
+from bot.store.catalog import digest
+from bot.store.tables import Json
+
+API = "https://slack.com/api"
+MAX_PAGES = 50
+
+_WRITTEN = (None, "bot_message", "file_share", "thread_broadcast", "me_message")  # the rest are joins and the like
+_MENDS = {
+    "not_in_channel": "invite the bot to the channel",
+    "channel_not_found": "check the channel, and invite the bot to it",
+    "missing_scope": "the app needs channels:history and channels:read, or groups:… for a private channel",
+    "invalid_auth": "check the token",
+}
+
+
+def read(spec: SlackSource, visit: Visit) -> Found:
+    api = _Api(spec, visit)
+    me = api.remembered("me", lambda: api.call("auth.test"))
+    channel = api.remembered(spec.channel, lambda: {"id": _channel_id(api, spec.channel)})["id"]
+    oldest = visit.now - timedelta(days=spec.days)
+    history = api.pages("conversations.history", "messages", channel=channel, oldest=int(oldest.timestamp()))
+    try:
+        messages = list(islice(history, spec.limit))
+    except SourceError:
+        visit.kept.put(api.key(spec.channel), None)  # the name may have passed to another channel
+        raise
+    items = [_item(message, channel, me, visit) for message in messages if _counts(message, me, spec)]
+    found = Found(items, "messages", ["text"], complete=False)
+    if len(messages) == spec.limit and (since := _time(messages[-1])) > visit.now - timedelta(days=1):
+        found.problems.append(f"its limit of {spec.limit:,} messages reaches back only to {iso(since)}")
+    return found
+
+
+class _Api:
+    def __init__(self, spec: SlackSource, visit: Visit) -> None:
+        self._token = spec.token or visit.settings.slack_bot_token
+        if not self._token:
+            raise SourceError("Slack is not connected: set SLACK_BOT_TOKEN")
+        self._url = (spec.url or visit.settings.slack_api_url or API).rstrip("/")
+        self._visit, self._web = visit, Web(visit, self._url, token=self._token)
+
+    def call(self, method: str, **params: object) -> Json:
+        reply: Json = self._web.get(f"{self._url}/{method}", params).json()
+        if not reply["ok"]:
+            error = reply.get("error", "")
+            until = self._visit.now + USUAL_WAIT if error in ("ratelimited", "rate_limited") else None
+            raise SourceError(f"Slack answered {error}" + (f"; {_MENDS[error]}" if error in _MENDS else ""), until)
+        return reply
+
+    def pages(self, method: str, key: str, **params: object) -> Iterator[Json]:
+        cursor = None
+        for _ in range(MAX_PAGES):
+            page = self.call(method, **params, limit=200, cursor=cursor)
+            yield from page[key]
+            if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
+                return
+        raise SourceError(f"it has more than the limit of {MAX_PAGES} pages")
+
+    def key(self, what: str) -> str:
+        return digest([self._url, self._token, what])
+
+    def remembered(self, what: str, ask: Callable[[], Json]) -> Json:
+        answer: Json = self._visit.kept.get(self.key(what)) or ask()
+        self._visit.kept.put(self.key(what), answer)
+        return answer
+
+
+def _channel_id(api: _Api, written: str) -> str:
+    if re.fullmatch(r"[CGD][A-Z0-9]{2,}", written):
+        return written
+    name = written.strip().lstrip("#").lower()
+    for kind in ("public_channel", "private_channel"):  # one at a time, as each needs a scope of its own
+        for channel in api.pages("users.conversations", "channels", types=kind, exclude_archived="true"):
+            if channel["name"] == name:
+                return str(channel["id"])
+    raise SourceError(f"the bot is in no channel called #{name}; invite it")
+
+
+def _counts(message: Json, me: Json, spec: SlackSource) -> bool:
+    """The bot's own posts are never news, or a trigger could wake itself."""
+    own = "bot_id" in me and (message.get("bot_id") == me["bot_id"] or message.get("user") == me["user_id"])
+    return message.get("subtype") in _WRITTEN and not own and (spec.bots or not message.get("bot_id"))
+
+
+def _item(message: Json, channel: str, me: Json, visit: Visit) -> Json:
+    # Alerting tools often leave the text empty and say everything in attachments.
+    attached = [
+        each.get("fallback") or each.get("text") or each.get("title") for each in message.get("attachments", [])
+    ]
+    files = [file.get("name") for file in message.get("files", [])]
+    text = " ".join(filter(None, [message.get("text"), *attached, *files]))
+    profile = message.get("user_profile") or message.get("bot_profile") or {}
+    return {
+        "id": message["ts"],
+        "text": visit.excerpt(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"), 2_000),
+        "user": message.get("user"),
+        "author": profile.get("real_name") or profile.get("name") or message.get("username") or message.get("user"),
+        "bot": bool(message.get("bot_id")),
+        "channel": channel,
+        "replies": message.get("reply_count", 0),
+        "reactions": [reaction["name"] for reaction in message.get("reactions", [])],
+        "posted_at": _time(message),
+        "url": f"{me.get('url', 'https://slack.com/')}archives/{channel}/p{message['ts'].replace('.', '')}",
+    }
+
+
+def _time(message: Json) -> datetime:
+    return datetime.fromtimestamp(float(message["ts"]), UTC)

@@ -1,0 +1,134 @@
+"""The rows of a query, on a connection that cannot write."""
+
+import re
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, make_url, text
+from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
+
+from bot.config.sources import MAX_ITEMS, SqlSource
+from bot.sources import shapes
+from bot.sources.errors import SourceError
+from bot.sources.items import TOO_MANY, plain
+from bot.sources.visit import MAX_BYTES, TOO_BIG, Found, Visit
+from bot.store.tables import Json
+
+_QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|\$(?P<tag>\w*)\$.*?\$(?P=tag)\$|--[^\n]*|/\*(?!M?!).*?\*/"""
+_BIND = r"(?<![:\w$\\]):[\w$]+(?![:\w$])"  # what SQLAlchemy takes for a parameter
+_WRITES = re.compile(
+    r"\b(insert|update|delete|merge|into|drop|alter|create|truncate|grant|exec|execute|call|commit)\b(?!\s*\()", re.I
+)
+_SQLITE_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+
+
+def read(spec: SqlSource, visit: Visit) -> Found:
+    url = _url(spec.url)
+    statement = _statement(spec.query, url.get_backend_name())
+    try:
+        with _connect(url, visit) as connection:
+            rows = _rows(connection, statement, visit)
+    except (NoSuchModuleError, ImportError) as error:
+        raise SourceError(f"the driver for {url.drivername} is not installed: {error}") from None
+    except (SQLAlchemyError, sqlite3.Error) as error:
+        visit.seconds_left()
+        cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+        raise SourceError(f"the database said: {cause}") from None
+    return Found(shapes.pick(rows, None, spec.id, visit.name), "rows")
+
+
+def _url(written: str) -> URL:
+    try:
+        url = make_url(written)
+    except (ArgumentError, ValueError):
+        raise SourceError("its url is not a database URL; write @ in a password as %40") from None
+    if "@" in (url.host or ""):  # the rest of a password, which an error would show as the host
+        raise SourceError("its url has two @; write the one in the password as %40")
+    return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
+
+
+def _statement(query: str, backend: str) -> str:
+    """The query as SQLAlchemy needs it, if it is a single one that reads."""
+    bare = re.sub(_QUOTED, " ", query, flags=re.S).strip().rstrip("; \t\r\n")
+    if ";" in bare or not re.match(r"[\s(]*(select|with|values|table)\b", bare, re.I):
+        raise SourceError("a source only reads: the query must be one SELECT")
+    # SQLite and PostgreSQL refuse every write themselves. MySQL would still write a file, and others anything.
+    if backend not in ("sqlite", "postgresql") and (word := _WRITES.search(bare)):
+        raise SourceError(f"a source only reads, but the query says {word[1].upper()}; quote it if it is a name")
+
+    def respell(token: re.Match[str]) -> str:
+        if token["time"]:
+            return f"({token[0]})"  # so that a cast may follow
+        return "" if token[0] == ";" else re.sub(_BIND, r"\\\g<0>", token[0])
+
+    return re.sub(rf"{_QUOTED}|(?P<time>(?<![:\w]):(?:now|last_run)\b)|{_BIND}|;", respell, query, flags=re.S)
+
+
+@contextmanager
+def _connect(url: URL, visit: Visit) -> Iterator[Connection]:
+    """Its transaction is never committed."""
+    backend, seconds = url.get_backend_name(), visit.seconds_left()
+    options: dict[str, Any] = {}
+    preamble: list[str] = []
+    if backend == "sqlite":
+        options["creator"] = lambda: _open_sqlite(url.database or "", visit)
+        url = make_url("sqlite://")
+    elif backend == "postgresql":
+        options["connect_args"] = {"connect_timeout": max(int(seconds), 2)} if "psycopg" in url.drivername else {}
+        # For this transaction alone, because a pooler hands the session on to others.
+        preamble = [
+            "SET TRANSACTION READ ONLY",
+            f"SET LOCAL statement_timeout = {int(seconds * 1000) + 1}",
+            "SET LOCAL TIME ZONE 'UTC'",
+        ]
+    elif backend in ("mysql", "mariadb", "oracle"):
+        preamble = ["SET TRANSACTION READ ONLY"]
+    engine = create_engine(url, poolclass=NullPool, hide_parameters=True, **options)
+    with engine.connect() as connection:
+        for command in preamble:
+            connection.exec_driver_sql(command)
+        if backend == "sqlite":
+            connection.connection.driver_connection.set_authorizer(_only_reads)  # type: ignore[union-attr]
+        yield connection
+
+
+def _open_sqlite(database: str, visit: Visit) -> sqlite3.Connection:
+    path = visit.path(database.removeprefix("file:")).resolve()
+    if not path.is_file():
+        raise SourceError(f"there is no database at {path}")
+    seconds = visit.seconds_left()
+    deadline = time.monotonic() + seconds
+    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=seconds)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
+    connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+    return connection
+
+
+def _only_reads(action: int, *_: object) -> int:
+    """Opening the file read-only does not stop ATTACH and VACUUM INTO from making others."""
+    own_upkeep = action in (sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_PRAGMA)  # as json_each and FTS ask; the file refuses
+    return sqlite3.SQLITE_OK if action in _SQLITE_READS or own_upkeep else sqlite3.SQLITE_DENY
+
+
+def _rows(connection: Connection, statement: str, visit: Visit) -> list[Json]:
+    dialect = connection.dialect.name
+    times: dict[str, Any] = dict(visit.times)
+    if dialect != "postgresql":
+        naive = {name: moment.replace(tzinfo=None) for name, moment in visit.times.items()}
+        times = {name: at.isoformat(" ", "seconds") for name, at in naive.items()} if dialect == "sqlite" else naive
+    rows, room = [], MAX_BYTES
+    with connection.execute(text(statement), times, execution_options={"yield_per": 200}) as result:
+        names = list(result.keys())
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise SourceError(f"two columns are called '{repeated[0]}'; name them with AS")
+        for row in result:
+            visit.seconds_left()
+            rows.append(plain(dict(zip(names, row, strict=True))))
+            room -= len(str(rows[-1]))
+            if room < 0 or len(rows) > MAX_ITEMS:
+                raise SourceError(TOO_BIG if room < 0 else TOO_MANY)
+    return rows

@@ -1,0 +1,106 @@
+"""Events that are posted to Ambient. They are stored as they arrive, and a look reads the stored ones."""
+
+import base64
+import hashlib
+import hmac
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from urllib.parse import parse_qsl
+
+from sqlmodel import Session, col, select
+
+from bot.clock import iso
+from bot.config.sources import MAX_ITEMS, WebhookSource
+from bot.sources import shapes
+from bot.sources.errors import SourceError
+from bot.sources.items import plain
+from bot.sources.visit import MAX_BYTES, Found, Visit
+from bot.store.database import insert
+from bot.store.tables import Event, Json
+
+MAX_BODY_BYTES = 1_000_000
+
+_SIGNATURE_HEADERS = ("x-hub-signature-256", "x-signature-256", "x-signature", "sentry-hook-signature")
+_DELIVERY_HEADERS = ("idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id")
+
+
+def verify(spec: WebhookSource, headers: Mapping[str, str], body: bytes) -> bool:
+    """Whether the sender knows the secret: as a bearer token, or by an HMAC-SHA256 of the body."""
+    given = {name.lower(): value.strip() for name, value in headers.items()}
+    proofs: list[tuple[str, str]] = []
+    if spec.auth != "hmac":
+        scheme, _, token = given.get("authorization", "").partition(" ")
+        proofs += [(token.strip(), spec.secret)] if scheme.lower() == "bearer" else []
+    if spec.auth != "bearer":
+        mac = hmac.digest(spec.secret.encode(), body, "sha256")
+        for name in [spec.signature_header.lower()] if spec.signature_header else _SIGNATURE_HEADERS:
+            signature = given.get(name, "").removeprefix("sha256=")
+            proofs += [(signature.lower(), mac.hex()), (signature, base64.b64encode(mac).decode())]
+    return any(hmac.compare_digest(sent.encode(errors="replace"), right.encode()) for sent, right in proofs)
+
+
+def receive(session: Session, now: datetime, name: str, headers: Mapping[str, str], body: bytes) -> bool:
+    """Store a verified event. False if it repeats one. Raises SourceError for a body that is past a limit."""
+    if len(body) > MAX_BODY_BYTES:
+        raise SourceError(f"the body is larger than the limit of {MAX_BODY_BYTES // 1_000_000} MB")
+    given = {header.lower(): value for header, value in headers.items()}
+    # With no delivery id, the same body soon after is a retry; later it is the same thing happening again.
+    delivery = next((given[header] for header in _DELIVERY_HEADERS if given.get(header)), None)
+    identity = delivery.encode(errors="replace") if delivery else body + iso(now.replace(second=0)).encode()
+    statement = insert(session, Event).values(
+        key=f"{_stream(name)}:{hashlib.sha256(identity).hexdigest()}",
+        source=_stream(name),
+        payload=plain(_payload(body, given.get("content-type", ""))),
+        received_at=now,
+    )
+    return session.exec(statement.on_conflict_do_nothing().returning(col(Event.id))).first() is not None
+
+
+def read(spec: WebhookSource, visit: Visit) -> Found:
+    found = Found([], "events", complete=False)
+    latest: dict[str, tuple[Json, datetime]] = {}
+    for event in _events(visit, spec.limit, found.problems):
+        try:
+            picked = shapes.pick(event.payload, spec.items, spec.id, f"event-{event.id}", numbered=True)
+        except SourceError as error:
+            if event.received_at >= visit.last_run:
+                found.problems.append(f"the event of {iso(event.received_at)} was left out: {visit.excerpt(error)}")
+            continue
+        for item in picked:
+            # Newest first: a later word on an item stands, and saying the same again does not change its time.
+            if latest.setdefault(item["id"], (item, event.received_at))[0] == item:
+                latest[item["id"]] = item, event.received_at
+    found.items = [{"received_at": at, **item} for item, at in latest.values()][:MAX_ITEMS]
+    return found
+
+
+def _events(visit: Visit, limit: int, problems: list[str]) -> Iterator[Event]:
+    query = select(Event).where(Event.source == _stream(visit.name)).order_by(col(Event.id).desc())
+    room = MAX_BYTES
+    with visit.db.read() as session, session.exec(query.limit(limit + 1).execution_options(yield_per=20)) as events:
+        for count, event in enumerate(events):
+            room -= len(json.dumps(event.payload))
+            if count == limit or room < 0:
+                if event.received_at >= visit.last_run:
+                    problems.append(f"more events arrived than one look holds; these are the newest {count:,}")
+                return
+            yield event
+
+
+def _payload(body: bytes, content_type: str) -> Any:
+    text = body.decode("utf-8-sig", errors="replace").strip()
+    with suppress(SourceError):
+        # Whatever the content type, since `curl -d` calls JSON a form.
+        return data if (data := shapes.parse_json(text)) is not None else {}
+    if "x-www-form-urlencoded" in content_type.lower():
+        with suppress(ValueError, SourceError):
+            form = dict(parse_qsl(text, keep_blank_values=True, strict_parsing=True))
+            return shapes.parse_json(form["payload"]) if list(form) == ["payload"] else form
+    return {"text": text}
+
+
+def _stream(name: str) -> str:
+    return f"webhook:{name}"
