@@ -1,0 +1,246 @@
+"""Taking in what a person wrote: answering it, refusing it, or only listening."""
+
+import logging
+import re
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlmodel import Session, col, select
+
+from bot.config.secrets import scrub
+from bot.delivery import outbox
+from bot.delivery.outbox import INBOX
+from bot.operations import stop
+from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.words import counted
+from bot.store import tallies
+from bot.store.database import insert
+from bot.store.runs import wake_run
+from bot.store.tables import Event, Message, Phase, Run, RunKind, Thread, Trigger, Turn
+from bot.triggers.conversation import loop, threads
+from bot.triggers.conversation.transcript import ANSWER
+
+log = logging.getLogger(__name__)
+
+MAX_MESSAGE_CHARS = 40_000  # as in Slack
+MAX_EARLIER = 100
+ALERTS = ("threshold", "status_change")
+REFUSAL = "Sorry, I only answer the people on my list. Whoever runs me can add you to `AMBIENT_USERS`."
+NO_OWNER = "I have no owner yet. If that is you, put `AMBIENT_OWNER={id}` in my `.env` and start me again."
+NO_WORDS = "(They wrote nothing but your name, or sent only a file, which you cannot open.)"
+
+_STOP = re.compile(r"[\s`*_]*(?:/?loop[- ]?stop|stop)[\s`*_.!]*", re.I)
+_CALLS_SOMEONE = re.compile(r"<(?:@[UW]|!(?:here|channel|everyone|subteam))")
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A message that stood in a thread before the bot was brought into it."""
+
+    person: str | None
+    text: str
+    ts: str
+    ours: bool = False
+
+
+@dataclass(frozen=True)
+class _Heard:
+    actor: Actor
+    channel: str
+    ts: str
+    thread_ts: str
+    text: str
+    direct: bool
+    mentioned: bool
+
+    @property
+    def addresses_us(self) -> bool:
+        return self.direct or self.mentioned
+
+
+def reply(
+    ambient: Ambient,
+    actor: Actor,
+    *,
+    channel: str,
+    ts: str,
+    thread_ts: str | None,
+    text: str,
+    direct: bool,
+    mentioned: bool,
+    earlier: Callable[[], Sequence[Earlier]] | None = None,
+) -> Run | None:
+    """Store a Slack message, and return the run that will answer it, if one will. The same message counts once.
+
+    `earlier` reads the thread from Slack. It is called only when the bot is first addressed in one.
+    """
+    heard = _Heard(actor, channel, ts, thread_ts or ts, text[:MAX_MESSAGE_CHARS], direct, mentioned)
+    with ambient.db.read() as session:
+        thread = threads.thread_at(session, channel, heard.thread_ts)
+        concerns_us = thread is not None or outbox.message_at(session, channel, heard.thread_ts) is not None
+    if not (concerns_us or heard.addresses_us):
+        return None
+    if heard.addresses_us and not ambient.people.is_user(actor.id):
+        _refuse(ambient, heard)
+        if direct or not concerns_us:
+            return None
+    joins = heard.addresses_us and heard.thread_ts != ts and not (thread and thread.addressed)
+    before = _read(earlier) if earlier and joins and ambient.people.is_user(actor.id) else ()
+    with ambient.db.write() as session:
+        run = _take_in(ambient, session, heard, before)
+    return run if run and run.phase != Phase.DONE else None
+
+
+def reply_in_inbox(ambient: Ambient, actor: Actor, text: str, message_id: int | None = None) -> Run:
+    """From the terminal or the dashboard: a new conversation, or a reply in the thread of an inbox message.
+
+    A reply of `stop` stops that thread; the run that is returned has then finished already. Raises Refused.
+    """
+    if not text.strip():
+        raise Refused("The message is empty.")
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise Refused(f"The message is longer than the limit of {MAX_MESSAGE_CHARS:,} characters.")
+    if ambient.people.owner not in ids_of(ambient, actor.id):
+        raise NotAllowed("The inbox is the owner's.")
+    owner, ts = Actor(ambient.people.owner, actor.name), f"chat-{uuid.uuid4().hex[:16]}"
+    with ambient.db.write() as session:
+        thread_ts = ts if message_id is None else _inbox_thread(ambient, session, message_id)
+        heard = _Heard(owner, INBOX, ts, thread_ts, text, direct=True, mentioned=False)
+        run = _take_in(ambient, session, heard, ())
+    assert run is not None  # it is new, from the owner, and for us
+    return run
+
+
+def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Turn, **given: object) -> Run:
+    """`thread` is locked."""
+    now = ambient.now
+    thread.addressed, thread.stopped = True, False
+    for kind in (RunKind.REFLECTION, RunKind.FOLLOW_UP):
+        for other in threads.unfinished(session, thread, kind):
+            if other.phase != Phase.WAITING:  # it may hold the lane while it waits for a model; woken, it gives way
+                wake_run(session, other.id, now)
+    message = {"turn": turn.id, "person": turn.person, "channel": thread.channel, "ts": turn.ts, **given}
+    return threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", **message)
+
+
+def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier]) -> Run | None:
+    now, person = ambient.now, heard.actor.id
+    secrets = ambient.services.catalog.shared(session).secrets
+    text = scrub(heard.text, secrets).strip()
+    root = outbox.message_at(session, heard.channel, heard.thread_ts)
+    opening = root.text if root else scrub(before[0].text, secrets) if before else text
+    private_to = person if heard.direct else None
+    thread = threads.open_thread(session, now, heard.channel, heard.thread_ts, opening, private_to=private_to)
+    _catch_up(ambient, session, thread, root, [each for each in before if each.ts != heard.ts])
+
+    # Slack sends a mention twice, as a message and as a mention; only one of the two may say that it is one.
+    turn = session.exec(select(Turn).where(Turn.conversation == thread.lane, Turn.ts == heard.ts)).first()
+    if turn is None:
+        turn = threads.add_turn(session, now, thread, "user", text or NO_WORDS, person, heard.ts)
+        thread.last_message_at = now
+        if root and root.trigger:
+            tallies.add(session, now.date(), root.trigger, replies=1)
+    if not ambient.people.is_user(person):
+        return None
+    is_for_us = heard.addresses_us or _talks_to_us(session, thread, root, heard)
+    is_stop = bool(_STOP.fullmatch(text)) and (is_for_us or thread.addressed)
+    if not _first_time(session, now, f"{'acted' if is_for_us or is_stop else 'heard'}:{heard.channel}:{heard.ts}"):
+        return None
+    thread.person = person
+    if is_stop:
+        return _stop(ambient, session, thread, heard)
+    if not is_for_us:
+        loop.ask_for_reflection(session, now, thread, ambient.settings.reflect_after)
+        return None
+    return _in_order_of_writing(session, thread, ask_for_answer(ambient, session, thread, turn))
+
+
+def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> Run:
+    """Done at once, and not in the thread's lane, where it would wait behind the very work that it is to stop."""
+    now = ambient.now
+    if heard.thread_ts == heard.ts:  # under no message, it can only mean their loops in this channel
+        words = stop.stop_theirs_in(ambient, session, heard.actor, heard.channel)
+    else:
+        cancelled = loop.stop(session, now, thread, heard.actor.name)
+        words = f"Stopped: {counted(cancelled, 'follow-up')} cancelled. I will keep out of this thread until asked."
+    run = threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", person=heard.actor.id)
+    run.phase, run.due_at, run.reason = Phase.DONE, None, "was told to stop"
+    threads.add_turn(session, now, thread, "assistant", words)
+    threads.post(session, now, thread, words, ANSWER, run=run)
+    return run
+
+
+def _talks_to_us(session: Session, thread: Thread, root: Message | None, heard: _Heard) -> bool:
+    """With no mention: only while one person talks to the bot alone. Under an alert, the first word is for the team."""
+    if threads.speakers(session, thread) != [heard.actor.id] or _CALLS_SOMEONE.search(heard.text):
+        return False
+    if thread.addressed or root is None:
+        return thread.addressed
+    alert = select(Trigger.id).where(Trigger.name == root.trigger, col(Trigger.type).in_(ALERTS))
+    return root.kind == "post" and session.exec(alert).first() is None
+
+
+def _catch_up(
+    ambient: Ambient, session: Session, thread: Thread, root: Message | None, before: Sequence[Earlier]
+) -> None:
+    """Store what stood in the thread before this message. The root is copied, as a thread can outlive its records."""
+    known = set(session.exec(select(Turn.ts).where(Turn.conversation == thread.lane)))
+    if root and root.ts not in known:
+        threads.add_turn(session, root.created_at, thread, "assistant", root.text, ts=root.ts)
+        known.add(root.ts)
+    secrets = ambient.services.catalog.shared(session).secrets
+    for each in (*before[:1], *before[1:][-MAX_EARLIER:]):
+        # What we posted is in the outbox, whole, unless it was pruned with its root.
+        if each.ts in known or not each.text or (each.ours and root):
+            continue
+        at, text = min(datetime.fromtimestamp(float(each.ts), UTC), ambient.now), scrub(each.text, secrets)
+        role, person = ("assistant", None) if each.ours else ("user", each.person)
+        threads.add_turn(session, at, thread, role, text, person, each.ts)
+
+
+def _in_order_of_writing(session: Session, thread: Thread, new: Run) -> Run:
+    """Slack's events can overtake each other. Runs that have not begun trade messages, so that the oldest goes first."""
+    if thread.channel == INBOX:
+        return new
+    mine = new.input
+    unbegun = select(Run).where(
+        Run.lane == thread.lane, Run.kind == RunKind.CHAT, Run.phase == Phase.DUE, Run.turn == 0
+    )
+    runs = session.exec(unbegun.order_by(col(Run.id)).with_for_update()).all()
+    for run, message in zip(runs, sorted((run.input for run in runs), key=lambda each: each["ts"] or ""), strict=True):
+        run.input = message
+    return next(run for run in runs if run.input == mine)
+
+
+def _refuse(ambient: Ambient, heard: _Heard) -> None:
+    now, has_owner = ambient.now, ambient.people.has_owner
+    once = f"refused:{heard.channel}:{heard.actor.id}" if has_owner else f"acted:{heard.channel}:{heard.ts}"
+    with ambient.db.write() as session:
+        if _first_time(session, now, once):
+            words = REFUSAL if has_owner else NO_OWNER.format(id=heard.actor.id)
+            outbox.post(session, now, words, to=heard.channel, kind="reply", thread_ts=heard.thread_ts)
+
+
+def _first_time(session: Session, now: datetime, key: str) -> bool:
+    statement = insert(session, Event).values(key=key, source="(chat)", received_at=now).on_conflict_do_nothing()
+    return session.exec(statement.returning(col(Event.id))).first() is not None
+
+
+def _read(earlier: Callable[[], Sequence[Earlier]]) -> Sequence[Earlier]:
+    try:
+        return earlier()
+    except Exception as error:  # the message must not be lost for want of its context
+        log.warning("The thread's earlier messages could not be read: %s", type(error).__name__)
+        return ()
+
+
+def _inbox_thread(ambient: Ambient, session: Session, message_id: int) -> str:
+    message = session.get(Message, message_id) if 0 < message_id <= MAX_ID else None
+    if message is None or message.private_to not in (None, *ids_of(ambient, ambient.people.owner)):
+        raise NotFound(f"There is no message {message_id}.")
+    if message.channel != INBOX or message.ts is None:
+        raise Refused(f"Message {message_id} is not in the inbox. Reply to it where it was posted.")
+    return message.thread_ts or message.ts

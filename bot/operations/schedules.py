@@ -1,0 +1,40 @@
+"""The reminders and schedules that a person asked for in chat."""
+
+from datetime import datetime
+
+from sqlmodel import Session
+
+from bot.approvals import cards
+from bot.approvals.actions import Result
+from bot.operations.access import NotFound, ids_of, offer
+from bot.operations.ambient import Actor, Ambient
+from bot.store.tables import Approval
+from bot.triggers.conversation import asked
+from bot.triggers.conversation.asked import Asked
+from bot.triggers.conversation.loop import local_time
+from bot.triggers.plan import add_trigger
+
+
+def apply_decision(session: Session, now: datetime, ambient: Ambient, approval: Approval) -> None:
+    """Store what the card showed. Its place among the person's schedules was kept while it waited."""
+    if approval.status != "approved":
+        return
+    zone = ambient.people.zone(approval.person)
+    trigger = add_trigger(session, now, approval.proposal["trigger"], zone, person=approval.person)
+    first = local_time(max(now, trigger.next_fire_at or now), zone)
+    cards.report(session, now, approval.id, Result(True, f"Stored as {trigger.name}. It first runs on {first}."))
+
+
+def schedules(ambient: Ambient, actor: Actor) -> list[Asked]:
+    """Their own. Show them to this person alone."""
+    with ambient.db.read() as session:
+        theirs = [trigger for id in sorted(ids_of(ambient, actor.id)) for trigger in asked.of_person(session, id)]
+    return [asked.describe(trigger, ambient.people) for trigger in theirs]
+
+
+def delete(ambient: Ambient, actor: Actor, name: str) -> str:
+    with ambient.db.write() as session:
+        if any(asked.delete(session, ambient.now, id, name) for id in ids_of(ambient, actor.id)):
+            return f"Deleted {name.strip()}."
+    names = [each.name for each in schedules(ambient, actor)]
+    raise NotFound(f"You have no reminder or schedule named '{name}'{offer(name, names)}")

@@ -1,0 +1,157 @@
+"""Seeing, cancelling and snoozing follow-ups, and /loop-stop."""
+
+from datetime import timedelta
+
+from sqlmodel import Session, col, select, update
+
+from bot.operations import memory
+from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.views import Time, View
+from bot.operations.words import counted
+from bot.store.tables import Goal, Message, Outcome, Phase, Run, RunKind, Thread
+from bot.triggers.conversation import loop, threads
+from bot.triggers.conversation.transcript import FOLLOW_UP
+
+SNOOZE = timedelta(days=1)
+
+
+class FollowUp(View):
+    id: int  # of its run
+    channel: str
+    thread_ts: str
+    due_at: Time
+    reason: str
+    person: str | None
+
+
+def follow_ups(ambient: Ambient, reader: Reader = OPERATOR) -> list[FollowUp]:
+    """The pending ones, soonest first. The operator sees that others' DMs have some, but not what they are about."""
+    found = []
+    with ambient.db.read() as session:
+        sight = Sight(ambient, session, reader)
+        for run in session.exec(select(Run).where(Run.kind == RunKind.FOLLOW_UP, threads.UNFINISHED)).all():
+            thread = session.get_one(Thread, threads.thread_id_of(run))
+            reads = thread.person in sight.ids or (not thread.private_to and sight.reaches(thread.channel))
+            if reads or sight.is_operator:
+                deferred_to = run.due_at if run.outcome == Outcome.DEFERRED else None
+                place = {"channel": thread.channel, "thread_ts": thread.thread_ts, "person": thread.person}
+                reason = run.input["reason"] if reads else "(private)"
+                found.append(FollowUp(id=run.id, due_at=deferred_to or run.scheduled_for, reason=reason, **place))
+    return sorted(found, key=lambda each: (each.due_at, each.id))
+
+
+def stop_loops(ambient: Ambient, actor: Actor, *, mine: bool = False, channel: str | None = None) -> str:
+    """An approver stops every thread, and anyone else their own. With no `channel`, their goals are paused too."""
+    approver = ambient.people.is_approver(actor.id)
+    with ambient.db.write() as session:
+        words = _stop(ambient, session, actor, everyones=approver and not mine, channel=channel)
+        paused = 0 if channel else _pause_goals(ambient, session, actor, approver)
+    return f"{words} Paused {counted(paused, 'goal')}." if paused else words
+
+
+def stop_theirs_in(ambient: Ambient, session: Session, actor: Actor, channel: str) -> str:
+    return _stop(ambient, session, actor, everyones=False, channel=channel)
+
+
+def cancel_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
+    """Stops its thread's loop, also if it has fired since the person saw it."""
+    with ambient.db.write() as session:
+        _, thread = _theirs(ambient, session, actor, follow_up_id)
+        cancelled = _end(ambient, session, actor, thread)
+    return "Follow-up cancelled." if cancelled else "No follow-up was pending there, and none will be scheduled."
+
+
+def finish_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
+    with ambient.db.write() as session:
+        _, thread = _theirs(ambient, session, actor, follow_up_id)
+        _end(ambient, session, actor, thread)
+        thread.outcome = "resolved"
+    return "Marked as done. I will not follow up on this again."
+
+
+def snooze_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
+    """One that has fired comes again a day from now, and counts again. A pending one comes a day later."""
+    now = ambient.now
+    with ambient.db.write() as session:
+        run, thread = _theirs(ambient, session, actor, follow_up_id)
+        if obstacle := loop.obstacle(thread):
+            raise Refused(f"It cannot be snoozed: {obstacle}.")
+        zone, pending = ambient.people.zone(thread.person), loop.pending(session, thread)
+        if not (run.phase == Phase.DONE and pending and pending.woke_by == "snooze"):  # else pressed twice
+            at = min((now if run.phase == Phase.DONE else max(now, run.scheduled_for)) + SNOOZE, now + loop.HORIZON)
+            pending = loop.schedule(session, now, thread, at, run.input["reason"], zone, "snooze")
+            loop.take_back_buttons(session, now, thread)
+        return f"Snoozed until {loop.local_time(pending.scheduled_for, zone)}."
+
+
+def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
+    does = {
+        loop.CANCEL: cancel_follow_up,
+        loop.DONE: finish_follow_up,
+        loop.SNOOZE: snooze_follow_up,
+        "forget": memory.forget,
+    }
+    if action not in does or not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
+        raise Refused("That button is not one that I know.")
+    return does[action](ambient, actor, int(value))
+
+
+def cross_out(ambient: Ambient, actor: Actor, message: Message) -> bool:
+    """❌ on a follow-up, or on the line that announces one. False if it is neither, or is not theirs to stop."""
+    if message.kind not in (FOLLOW_UP, loop.LINE):
+        return False
+    with ambient.db.write() as session:
+        thread = threads.thread_at(session, message.channel or "", message.thread_ts or "")
+        if thread is None or not _may_stop(ambient, session, actor, thread):
+            return False
+        _end(ambient, session, actor, threads.lock(session, thread.id))
+    return True
+
+
+def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, channel: str | None) -> str:
+    """Threads with an answer or a reflection still to come are stopped too, or those would start a loop."""
+    busy = select(Run).where(
+        col(Run.kind).in_([RunKind.CHAT, RunKind.REFLECTION, RunKind.FOLLOW_UP]), threads.UNFINISHED
+    )
+    chosen = select(Thread.id).where(col(Thread.id).in_({threads.thread_id_of(run) for run in session.exec(busy)}))
+    if not everyones:
+        chosen = chosen.where(col(Thread.person).in_(ids_of(ambient, actor.id)))
+    if channel:
+        chosen = chosen.where(Thread.channel == channel)
+    ids = session.exec(chosen.order_by(col(Thread.id))).all()
+    cancelled = sum(loop.stop(session, ambient.now, threads.lock(session, each), actor.name) for each in ids)
+    scope = ("" if everyones else " of yours") + (" here" if channel else "")
+    words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"
+    return f"{words}." if cancelled else f"{words}: there were none."
+
+
+def _pause_goals(ambient: Ambient, session: Session, actor: Actor, approver: bool) -> int:
+    theirs = col(Goal.person).in_(ids_of(ambient, actor.id))
+    active = update(Goal).where(
+        col(Goal.status) == "active", theirs | col(Goal.person).is_(None) if approver else theirs
+    )
+    return session.exec(active.values(status="paused", updated_at=ambient.now)).rowcount
+
+
+def _end(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> int:
+    cancelled = loop.stop(session, ambient.now, thread, actor.name)
+    loop.take_back_buttons(session, ambient.now, thread)
+    return cancelled
+
+
+def _theirs(ambient: Ambient, session: Session, actor: Actor, follow_up_id: int) -> tuple[Run, Thread]:
+    """Its run, and its thread locked."""
+    run = session.get(Run, follow_up_id) if 0 < follow_up_id <= MAX_ID else None
+    if run is None or run.kind != RunKind.FOLLOW_UP:
+        raise NotFound(f"There is no follow-up {follow_up_id}.")
+    thread = threads.lock(session, threads.thread_id_of(run))
+    if not _may_stop(ambient, session, actor, thread):
+        raise NotAllowed("Only an approver, or someone who has written in that thread, can change its follow-up.")
+    session.refresh(run)
+    return run, thread
+
+
+def _may_stop(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> bool:
+    people = ambient.people
+    return people.is_approver(actor.id) or (people.is_user(actor.id) and actor.id in threads.speakers(session, thread))
