@@ -55,7 +55,7 @@ def prepare(
         raise ActionError(f"there is no action '{name}'{did_you_mean(name, shared.actions) or ''}")
     raw = _pinned(shared.raw["actions"][name], spec)
     with _explained(name, shared.secrets):
-        proposal = {
+        proposal: Json = {
             "action": name,
             "spec": raw,
             "params": check_params(spec.params, params),
@@ -139,7 +139,8 @@ def _deed(spec: Action, proposal: Json, environ: Mapping[str, str]) -> Request |
 
 def _show(proposal: Json) -> str:
     shown = _deed(parse_action(proposal["spec"]), proposal, {}).show()
-    return _fit(scrub(shown, proposal["hidden"]))
+    as_quoted = [secret.replace("'", "'\"'\"'") for secret in proposal["hidden"]]  # how a command line spells them
+    return _fit(scrub(shown, [*proposal["hidden"], *as_quoted]))
 
 
 def _fit(shown: str) -> str:

@@ -32,8 +32,8 @@ class Mail:
             "From": _people([spec.from_], context),
             "To": _people(spec.to, context),
             "Cc": _people(spec.cc, context),
-            "Subject": one_line(fill(spec.subject, context, _header_text)),
-            "In-Reply-To": _message_id(one_line(fill(spec.in_reply_to or "", context, _header_text))),
+            "Subject": _header(render(spec.subject, context)),
+            "In-Reply-To": _message_id(_header(render(spec.in_reply_to or "", context))),
         }
         if not headers["To"]:
             raise ActionError("the mail has no recipient")
@@ -108,10 +108,10 @@ def _reply(code: int, text: bytes | str) -> str:
     return f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
 
 
-def _header_text(_before: str, value: str) -> str:
+def _header(value: str) -> str:
     if re.search(r"=\?[^?\s]*\?[bq]\?", value, re.I):
         raise ActionError(f"{excerpt(value)} holds a MIME encoded word, so the mail would not read as the card does")
-    return value
+    return one_line(value)
 
 
 def _message_id(text: str) -> str:
@@ -124,15 +124,15 @@ def _message_id(text: str) -> str:
 def _people(entries: list[str], context: Context) -> str:
     people = []
     for entry in entries:
-        if text := one_line(fill(entry, context, _one_recipient)).strip(", "):
+        if text := _header(fill(entry, context, _one_recipient)).strip(", "):
             if not variable_names(entry):  # else this is for the card, and it is checked once they are filled in
                 _addresses(text)
             people.append(text)
     return ", ".join(people)
 
 
-def _one_recipient(before: str, value: str) -> str:
-    if re.search(r"[,;:]", _header_text(before, value)) and len(_addresses(one_line(value))) != 1:
+def _one_recipient(_before: str, value: str) -> str:
+    if re.search(r"[,;:]", value) and len(_addresses(one_line(value))) != 1:
         raise ActionError(f"{excerpt(value)} is more than one address; a param can name only one recipient")
     return value
 

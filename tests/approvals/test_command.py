@@ -88,3 +88,7 @@ def test_a_missing_program_is_a_plain_failure(desk):
 def test_a_program_that_was_ended_may_have_done_part_of_its_work(desk, script, cause):
     result = desk.do(action("sh", "-c", script, timeout="1s"), x="")
     assert result.unknown and cause in result.text and "begun" in result.text
+
+
+def test_quoting_does_not_disguise_a_secret(desk):
+    assert desk.prepare(action("true", env={"API_TOKEN": "open'sesame"}), x="").shown == "API_TOKEN='[secret]' true"
