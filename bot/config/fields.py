@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
-from bot.config.secrets import VARIABLE, scrub, secrets_in
+from bot.config.secrets import VARIABLE, scrub, secrets_in, variable_names
 from bot.units import did_you_mean, parse_clock_time, parse_duration, parse_moment, parse_usd, parse_zone
 
 KeyPath = tuple[str | int, ...]
@@ -161,11 +161,24 @@ def parse_spec(spec: type[S], raw: Any, environ: Mapping[str, str] | None = None
         first = error.errors()[0]
         cause = first.get("ctx", {}).get("error")
         path = (*first["loc"], *(cause.path if isinstance(cause, ConfigError) else ()))
-        value = value_at(raw, path)
-        if isinstance(value, str) and VARIABLE.search(value) and secrets_in(value, environ or {}):
-            # A message may quote part of a value, which scrubbing would not recognise.
-            raise ConfigError(f"{_dotted(path)}: the value of {value} is not valid here", path) from None
-        raise ConfigError(scrub(_explain(first), secrets_in(raw, environ or {})), path) from None
+        message, environ = _explain(first), environ or {}
+        secrets = secrets_in(raw, environ)
+        hidden = {name: f"${{{name}}}" for name in variable_names(str(raw)) if environ.get(name) in secrets}
+        at_fault = [hidden[name] for name in variable_names(str(value_at(raw, path))) if name in hidden]
+        # A message may quote part of a secret, which scrubbing would not recognise. It is safe if it does not depend
+        # on their values.
+        if at_fault and message != _first_error(spec, expand(raw, {**environ, **hidden})):
+            message = f"the value of {' or '.join(at_fault)} is not valid here"
+            raise ConfigError(f"{_dotted(path)}: {message}" if path else message, path) from None
+        raise ConfigError(scrub(message, secrets), path) from None
+
+
+def _first_error(spec: type[Spec], data: Any) -> str | None:
+    try:
+        spec.model_validate(data)
+    except ValidationError as error:
+        return _explain(error.errors()[0])
+    return None
 
 
 def parse_typed(specs: Mapping[str, type[S]], noun: str, raw: Any, environ: Mapping[str, str] | None) -> S:

@@ -56,8 +56,8 @@ def import_jobs(text: str) -> Imported:
 
 class _Dumper(yaml.SafeDumper):
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        odd_breaks, number_like = re.search("[\x85\u2028\u2029]", text), re.match(r"[-0-9]", text)
-        style = '"' if odd_breaks else "|" if "\n" in text else '"' if number_like else None
+        needs_quotes = re.search(r"[\x85\u2028\u2029]|^(?:[-0-9].*|true|false|null)\Z", text, re.I)
+        style = '"' if needs_quotes else "|" if "\n" in text else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

@@ -20,6 +20,7 @@ from bot.settings import Settings
 
 __all__ = ["Entry", "Loaded", "Problem", "fingerprint", "load", "load_file"]
 
+MAX_ERRORS = 200
 MAX_MESSAGE_CHARS = 600
 
 
@@ -68,6 +69,7 @@ class _Loading:
         self._entries: dict[str, Entry] = {}
         self._variables: set[str] = set()
         self._defaults: Draft | None = None
+        self._errors_before = 0  # those of the files before this one
 
     @property
     def has_defaults(self) -> bool:
@@ -91,6 +93,7 @@ class _Loading:
 
     @contextmanager
     def _reading(self, path: Path) -> Iterator[None]:
+        self._errors_before = len(self._loaded.errors)
         try:
             yield
         except FileError as error:
@@ -164,6 +167,8 @@ class _Loading:
         return spec
 
     def _add(self, draft: Draft) -> None:
+        if len(self._loaded.errors) - self._errors_before >= MAX_ERRORS:
+            raise FileError(f"it has {MAX_ERRORS} errors already, so the rest is not read", draft.line_of(()))
         spec = self._parse(draft)
         if spec is None:
             return

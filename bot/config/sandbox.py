@@ -24,9 +24,9 @@ _FILTERS = (
     "lower map max min reject rejectattr reverse select selectattr sort string striptags title trim truncate unique "
     "upper urlencode wordcount"
 )
-_METHODS = frozenset(
+_METHODS = (
     "capitalize count endswith get items keys lower lstrip removeprefix removesuffix rstrip split splitlines "
-    "startswith strip title upper values".split()
+    "startswith strip title upper values"
 )
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _BUILDERS = (nodes.Concat, nodes.Add, nodes.Filter, nodes.Call, nodes.List, nodes.Dict, nodes.Tuple)
@@ -95,7 +95,7 @@ class BoundedEnvironment(ImmutableSandboxedEnvironment):
         return super().getattr(obj, attribute)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        harmless = not callable(value) or attr in _METHODS or isinstance(obj, date | LoopContext)
+        harmless = not callable(value) or attr in _METHODS.split() or isinstance(obj, date | LoopContext)
         return harmless and super().is_safe_attribute(obj, attr, value)
 
     def wrap_str_format(self, value: Any) -> None:

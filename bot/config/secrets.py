@@ -16,7 +16,7 @@ _SECRET_NAME = re.compile(
     r"token|secret|passw|credential|authorization|cookie|apikey|(?:^|[_-])(?:key|pass|pat|pwd|auth|dsn)$", re.I
 )
 _SECRET_KEY = re.compile(r"(?:token|secret|password|authorization|cookie|api[_-]?key)$", re.I)
-_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*)@)?(?P<host>[^/?\s]*)(?P<rest>\S*)", re.I)
+_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*)@)?(?P<host>[^/?\s]*+)(?P<rest>\S*)", re.I)
 _OPAQUE = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w+=-]{16,}")
 
 

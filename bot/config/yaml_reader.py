@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from bot.config.document import Builder, Document, FileError, number_or_text, plain_text
+from bot.config.document import MAX_DEPTH, Builder, Document, FileError, number_or_text, plain_text
 
 MAX_ALIASED_CHARS = 10_000_000
 
@@ -140,6 +140,7 @@ def _explain(error: yaml.MarkedYAMLError, lines: list[str]) -> FileError:
 def _likely_cause(line: str, context: str, problem: str) -> str | None:
     value = match[1] if (match := _VALUE.match(line)) else ""
     causes = (
+        ("exceeded" in problem, f"it is nested deeper than the limit of {MAX_DEPTH}"),
         (re.match(r" *\t", line), "indent with spaces, not tabs"),
         (re.match(r" *\xa0", line), "it is indented with no-break spaces; use plain ones"),
         ("escape" in problem or "hexdecimal" in problem, "a backslash in \"double quotes\" is an escape; use 'single'"),

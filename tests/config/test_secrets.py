@@ -1,0 +1,52 @@
+import pytest
+
+from bot.config.fields import ConfigError, expand
+from bot.config.secrets import as_typed, scrub, scrub_data, secrets_in, settings_secrets
+from bot.config.triggers import parse_trigger
+
+
+@pytest.mark.parametrize(
+    ("raw", "value", "secret"),
+    [
+        ({"token": "${X}"}, "plainword", "plainword"),
+        ({"headers": {"Authorization": "Bearer ${X}"}}, "plainword", "plainword"),
+        ({"url": "https://a.example/?k=${X}"}, "a1b2c3d4e5f6g7h8i9", "a1b2c3d4e5f6g7h8i9"),
+        ({"url": "${X}"}, "https://cal.example/private-a1b2c3d4e5f6g7h8/basic.ics", "private-a1b2c3d4e5f6g7h8"),
+        ({"password": "typed-in"}, "", "typed-in"),
+        ({"url": "postgresql://ann:p%40ssword@db/shop"}, "", "p@ssword"),
+    ],
+)
+def test_a_secret_is_known_by_its_key_or_its_shape(raw, value, secret):
+    assert secret in secrets_in(raw, {"X": value})
+
+
+@pytest.mark.parametrize("value", ["#ops", "acme/api", "https://status.example.com"])
+def test_an_ordinary_value_is_not_a_secret(value):
+    assert secrets_in({"a": "${X}"}, {"X": value}) == set()
+
+
+def test_the_settings_have_secrets_too():
+    environ = {"SLACK_BOT_TOKEN": "xoxb-1", "DATABASE_URL": "postgres://postgres:postgres@db/x"}
+    assert settings_secrets(environ) == {"xoxb-1", "postgres:postgres@"}
+
+
+def test_a_secret_is_hidden_however_it_is_spelled():
+    secrets = {'a b/"c', "a b/"}
+    assert scrub('a b/"c a%20b%2F%22c a+b%2F%22c a b/\\"c', secrets) == " ".join(["[secret]"] * 4)
+    assert scrub_data({"a b/": [1, "x a b/"]}, secrets) == {"[secret]": [1, "x [secret]"]}
+
+
+def test_variables_are_filled_in_once_with_defaults_and_escapes():
+    environ = {"A": "${B}", "B": "no", "EMPTY": ""}
+    assert expand(["${A} ${EMPTY:-x} ${UNSET:-} $${A} $A"], environ) == ["${B} x  ${A} $A"]
+
+
+@pytest.mark.parametrize("text", ["${A}", "$${A}", "$$${A:-b}", "$5 ${"])
+def test_text_kept_as_typed_reads_no_variable(text):
+    assert expand(as_typed(text), {"A": "no"}) == text
+
+
+def test_an_error_about_a_secret_value_quotes_no_part_of_it():
+    with pytest.raises(ConfigError) as error:
+        parse_trigger({"name": "a", "type": "threshold", "watch": "${MY_TOKEN}"}, {"MY_TOKEN": "s3cret(1) + 2"})
+    assert "s3cret" not in str(error.value)
