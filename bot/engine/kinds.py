@@ -9,6 +9,7 @@ from bot.store.tables import RunKind, Trigger
 from bot.triggers.action import ActionWork
 from bot.triggers.calendar import CalendarWork
 from bot.triggers.cron import CronWork
+from bot.triggers.draft import DraftWork
 from bot.triggers.heartbeat import HeartbeatWork
 from bot.triggers.status_change import status_work
 from bot.triggers.threshold import ThresholdWork
@@ -24,6 +25,7 @@ BY_TYPE: dict[str, Callable[[Job, Trigger, TriggerSpec], Work]] = {
 
 BY_KIND: dict[str, Callable[[Job], Work]] = {
     RunKind.ACTION: ActionWork,
+    RunKind.DRAFT: DraftWork,
 }
 
 

@@ -12,7 +12,8 @@ from sqlmodel import Session, and_, col, or_, select
 from bot.store.database import Database
 from bot.store.tables import Phase, Run, RunKind
 
-ASKED_FOR = (RunKind.CHAT, RunKind.ACTION)  # a person waits for these, so they have a queue of their own
+# A person waits for these, so they have a queue of their own.
+ASKED_FOR = (RunKind.CHAT, RunKind.ACTION, RunKind.DRAFT)
 # The backlog stays in our table, where it is cheap, and not in the queue, which is read again at every poll.
 MAX_QUEUED = 200
 BATCH = 50

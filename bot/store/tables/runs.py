@@ -38,6 +38,7 @@ class RunKind(StrEnum):
     FOLLOW_UP = "follow-up"
     GOAL = "goal"
     ACTION = "action"
+    DRAFT = "draft"
 
 
 _ACTIVE = text("phase = 'active'")
