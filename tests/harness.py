@@ -85,8 +85,8 @@ class Bench:
         self.reload(faulty=faulty)
         return self
 
-    def write(self, text, name="triggers.yaml"):
-        (self.directory / name).write_text(textwrap.dedent(text), encoding="utf-8")
+    def write(self, text, name="triggers.yaml", end="\n"):
+        (self.directory / name).write_text(textwrap.dedent(text) + end, encoding="utf-8")
 
     def reload(self, config=None, *, faulty=False):
         if config is not None:

@@ -8,6 +8,9 @@ from bot.config.triggers import TriggerSpec
 from bot.store.tables import RunKind, Trigger
 from bot.triggers.action import ActionWork
 from bot.triggers.calendar import CalendarWork
+from bot.triggers.conversation.chat import ChatWork
+from bot.triggers.conversation.follow_up import FollowUpWork
+from bot.triggers.conversation.reflection import ReflectionWork
 from bot.triggers.cron import CronWork
 from bot.triggers.draft import DraftWork
 from bot.triggers.heartbeat import HeartbeatWork
@@ -25,6 +28,9 @@ BY_TYPE: dict[str, Callable[[Job, Trigger, TriggerSpec], Work]] = {
 
 BY_KIND: dict[str, Callable[[Job], Work]] = {
     RunKind.ACTION: ActionWork,
+    RunKind.CHAT: ChatWork,
+    RunKind.REFLECTION: ReflectionWork,
+    RunKind.FOLLOW_UP: FollowUpWork,
     RunKind.DRAFT: DraftWork,
 }
 

@@ -57,16 +57,20 @@ class _Publishing:
         self.session, self.loaded, self.now = session, loaded, now
         self.zone = services.people.zone()
         self.main_file = _name_of(services.settings.triggers)
+        # Its `heartbeat` section and its sources bear on the other files too.
+        self.main_unreadable = self.main_file in map(_name_of, {*loaded.broken, *loaded.blank})
         self.rows = {row.name: row for row in session.exec(select(Trigger).order_by(col(Trigger.id)).with_for_update())}
+        self.had_main = any(row.file == self.main_file and not row.removed_at for row in self.rows.values())
 
     def run(self, fingerprint: str, serving: bool) -> None:
-        named = {entry.name for entry in self.loaded.triggers}
+        entries = [] if self.main_unreadable and self.had_main else self.loaded.triggers
+        named = {entry.name for entry in entries}
         absent = [row for row in self.rows.values() if row.file and row.name not in named]
         kept = self._to_keep([row for row in absent if not row.removed_at], fingerprint)
         catalog.store_shared(self.session, self._shared(bool(kept)))
         # By what they say apart from their names, to tell a renamed trigger from a new one.
         leaving = {_unnamed(row.spec): row for row in absent if row.name not in kept}
-        for entry in self.loaded.triggers:
+        for entry in entries:
             row = self._row_for(entry, leaving)
             self._update(row, entry)
             if serving and not row.welcomed and row.enabled:
@@ -77,25 +81,23 @@ class _Publishing:
         self._report(kept)
 
     def _to_keep(self, absent: list[Trigger], fingerprint: str) -> set[str]:
-        """Triggers whose entry is bad, or that vanished in the very save that broke their file."""
-        before = values.get(self.session, PUBLISHED, {})
-        errors = self.loaded.errors
-        newly_faulty = {_name_of(error.file) for error in errors if error.message not in before.get("errors", [])}
-        unreadable = {_name_of(file) for file in self.loaded.broken}
-        if self.main_file in {_name_of(file) for file in self.loaded.blank}:
-            unreadable.add(self.main_file)
-        kept = {error.name for error in errors if error.name}
-        if errors and before.get("fingerprint") == fingerprint:
-            kept |= set(before.get("kept", []))
-        everything = self.main_file in unreadable  # its `heartbeat` section and sources bear on the other files
-        kept = {row.name for row in absent if everything or row.name in kept or row.file in unreadable | newly_faulty}
-        state = {"fingerprint": fingerprint, "errors": [error.message for error in errors], "kept": sorted(kept)}
-        values.put(self.session, PUBLISHED, state)
+        """Triggers whose entry is bad, or that vanished in the very save that broke their file or cut it off."""
+        before, errors = values.get(self.session, PUBLISHED, {}), self.loaded.errors
+        unfinished = sorted(map(_name_of, self.loaded.unfinished))
+        suspect = {_name_of(error.file) for error in errors if error.message not in before.get("errors", [])}
+        suspect |= {*unfinished} - {*before.get("unfinished", [])} | {*map(_name_of, self.loaded.broken)}
+        named = {error.name for error in errors if error.name and error.section == "triggers"}
+        if before.get("fingerprint") == fingerprint:
+            named |= set(before.get("kept", []))
+        everything = self.main_unreadable and self.had_main
+        kept = {row.name for row in absent if everything or row.name in named or row.file in suspect}
+        faults = {"errors": [error.message for error in errors], "unfinished": unfinished}
+        values.put(self.session, PUBLISHED, {"fingerprint": fingerprint, "kept": sorted(kept), **faults})
         return kept
 
     def _shared(self, keeps_triggers: bool) -> Json:
         old: Json = values.get(self.session, catalog.SHARED, {})
-        if old and self.main_file in {_name_of(file) for file in {*self.loaded.broken, *self.loaded.blank}}:
+        if old and self.main_unreadable:
             return old
         raw = dict(self.loaded.shared.raw)
         bad = {error.name for error in self.loaded.errors}
@@ -166,7 +168,9 @@ class _Publishing:
     def _report(self, kept: set[str]) -> None:
         problems = [_describe(error) for error in self.loaded.errors]
         if kept and not problems:
-            problems = [f"{self.main_file} is empty. To run no triggers, write `triggers: []`."]
+            problems = [
+                f"{self.main_file} looks cut off. End it with a line break, or for no triggers write triggers: []"
+            ]
         if not problems:
             notices.clear(self.session, NOTICE)
             return

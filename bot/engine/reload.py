@@ -30,7 +30,7 @@ class Reloader:
 def publish_for_command(services: Services) -> Loaded | None:
     """Bring the database up to date with the files, unless a running process has done so or there are none here."""
     path = services.settings.triggers
-    if not path.exists():
+    if not any(each.exists() for each in (path, path.with_name("HEARTBEAT.md"), path.with_name("cron.json"))):
         return None
     current = fingerprint(path)
     with services.db.read() as session:

@@ -12,7 +12,7 @@ from bot.delivery.text import literal
 from bot.store.tables import Json, Message, Outcome, Run
 from bot.triggers import plain
 from bot.triggers.alerts import Alert, Event, Rule
-from bot.triggers.conversation.skills import propose_skill
+from bot.triggers.conversation.drafts import nudge
 from bot.triggers.cursors import News, Seen
 from bot.triggers.looking import Reading, counted
 from bot.triggers.telling import Reply, TellingWork
@@ -83,13 +83,11 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
         return super().proposes or (self.spec.watch.source == SKILL_DRAFTS and self.spec.watch.per_item)
 
     def card(self, session: Session, run: Run, intro: str, news: News | None, parent_id: int | None = None) -> Message:
-        """A nudge about a skill draft is a card that decides the draft. It stands until the next nudge is due."""
+        """A nudge about a skill draft is a card that decides the draft."""
         if self.spec.propose or news is None:
             return super().card(session, run, intro, news, parent_id)
-        chosen = "expires_after" in self.spec.model_fields_set
         options = self.voice.options(session, run, parent_id)
-        options.update(intro=intro, expires_after=self.spec.expires_after if chosen else self.spec.cooldown)
-        approval = propose_skill(session, self.job.now, int(news.key), **options)
+        approval = nudge(session, self.job.now, int(news.key), intro=intro, **options)
         if approval is None:
             raise Failure("a skill draft was decided while its nudge was being written")
         return cards.card_of(session, approval.id)

@@ -14,9 +14,9 @@ from bot.budget.money import dollars
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
+from bot.delivery.text import literal
 from bot.store.tables import Json, Message, Run, Trigger
 from bot.triggers.health import STATUS_SOURCE, is_status_monitor
-from bot.triggers.work import Failure
 
 MAX_CARDS = 5  # in one run; the other items wait for the next
 ASKED_FOR = ("wake", "welcome")
@@ -67,8 +67,9 @@ class Voice:
         assert spec.propose
         try:
             prepared = prepare(job.shared, spec.propose.action, params, job.now, self._trigger.last_read_at)
-        except ActionError as error:
-            raise Failure(f"propose: {error}") from error
+        except ActionError as error:  # one odd item must not keep the others from their cards
+            text = f"{intro}\n\n⚠️ No card for {literal(spec.propose.action)}: {literal(error)}"
+            return self.reply(session, run, text, parent_id, pings=True) if parent_id else self.post(session, run, text)
         cards.withdraw(session, job.now, subject, "a newer card replaces it")
         approval = cards.propose(
             session,

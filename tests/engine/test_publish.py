@@ -39,7 +39,8 @@ def test_a_bad_entry_is_named_and_the_others_run(bench):
 
 @pytest.mark.parametrize("cut", [0, 30, 70, 120, 150, 200])
 def test_a_file_that_is_cut_off_keeps_its_triggers_and_their_state(running, cut):
-    running.reload(FILE[:cut], faulty=True)
+    running.write(FILE[:cut], end="")
+    running.reload(faulty=True)
     running.restart(after="1m", faulty=True)
     assert running.path.read_text() == FILE[:cut]
     running.reload(FILE)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.paths import CASES
+from tests.paths import CASES, needs_cases
 
 STATUS = "- {name: status, type: status_change, source: anthropic-status, budgetUsd: 0%s}"
 MONITOR = STATUS % ", channel: '#ops'"
@@ -107,7 +107,7 @@ def test_watches_a_field_of_any_source(bench):
     assert "state ok → broken" in bench.posts()[0] and not bench.model.requests
 
 
-@pytest.mark.skipif(not CASES.exists(), reason="the recorded pages are not here")
+@needs_cases
 def test_recorded_pages_announce_their_open_incidents_once(bench):
     expected = json.loads((CASES / "statuspage/expected.json").read_text())
     for name, case in expected.items():
