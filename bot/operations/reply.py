@@ -174,7 +174,7 @@ def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> 
 
 
 def _talks_to_us(session: Session, thread: Thread, root: Message | None, heard: _Heard) -> bool:
-    """With no mention: only while one person talks to the bot alone. Under an alert, the first word is for the team."""
+    """With no mention: only while one person talks to the bot alone. A first word under an alert is for the team."""
     if threads.speakers(session, thread) != [heard.actor.id] or _CALLS_SOMEONE.search(heard.text):
         return False
     if thread.addressed or root is None:

@@ -30,7 +30,7 @@ class ThreadWork(Work):
 
     @property
     def zone(self) -> ZoneInfo:
-        return self.people.zone(self.thread.person)
+        return self.people.zone(self.person)
 
     def switched_on(self) -> Stop | None:
         """It waits and is not dropped: unlike a trigger, it has no next slot."""
@@ -43,11 +43,18 @@ class ThreadWork(Work):
             owed = any(run.phase == Phase.DUE for run in threads.unfinished(session, self.thread, RunKind.CHAT))
         return Stop(Outcome.WAITING, "a person's message goes first", self.job.now + GIVE_WAY) if owed else None
 
+    @property
+    def person(self) -> str | None:
+        """Whom it is for."""
+        return self.thread.person
+
     def ask(self, session: Session, **fields: Any) -> Ask:
         thread = self.thread
+        # The model is told the time in the zone of the first.
+        about = sorted(threads.speakers(session, thread), key=lambda each: each != self.person)
         return Ask(
             reader=thread.private_to,
-            about=threads.speakers(session, thread),
+            about=about,
             to=thread.channel,
             thread_ts=None if thread.opener_id else thread.thread_ts,
             **fields,
@@ -59,10 +66,6 @@ class ThreadWork(Work):
         if not waits or waits[-1]["outcome"] == Outcome.DEFERRED or "retries" not in self.job.record:
             self.job.record["first_tried_at"] = self.job.now.isoformat()
         return datetime.fromisoformat(self.job.record.setdefault("first_tried_at", self.job.now.isoformat())) + patience
-
-    def time_of(self, person: str | None) -> str:
-        zone = self.people.zone(person)
-        return f"It is now {self.job.now.astimezone(zone):%A %Y-%m-%d %H:%M} in their time zone, {zone}."
 
     def footer(self, session: Session, run: Run, cap: str) -> str:
         left = ledger.balance(session, self.settings, self.job.now, cap).remaining

@@ -22,7 +22,7 @@ WAKING_HOURS = time(8), time(22)
 
 PROMPT = """\
 [Nobody wrote this; it is the check that you scheduled. You meant to check: {reason}]
-It is for {name}. {time} The last message here was on {last}.
+It is for {name}. The last message here was on {last}.
 Read the conversation again first, and use a tool if it can tell you how things stand. If the matter has been settled \
 meanwhile, or they asked you to leave it, answer with just the line
 SETTLED: <why, in one sentence>
@@ -46,7 +46,6 @@ class FollowUpWork(ThreadWork):
         prompt = PROMPT.format(
             reason=given["reason"] or "whatever was left unfinished",
             name=self.people.name(thread.person),
-            time=self.time_of(thread.person),
             last=loop.local_time(thread.last_message_at, self.zone),
         )
         with self.db.read() as session:

@@ -91,7 +91,7 @@ class ReflectionWork(ThreadWork):
 
     def _situation(self, session: Session, people: Sequence[str]) -> str:
         thread = self.thread
-        said = [f"A follow-up would be for {thread.person}. {self.time_of(thread.person)}"]
+        said = [f"A follow-up would be for {thread.person}, whose time zone is {self.zone}."]
         said += [f"{person} is {self.people.name(person)}." for person in people]
         if obstacle := loop.obstacle(thread):
             said.append(f"Give no next_check_at: {obstacle}.")
