@@ -66,7 +66,9 @@ def report_on(loaded: Loaded, settings: Settings, after: datetime, count: int) -
     warnings = [_remark(problem) for problem in loaded.warnings]
     for entry in loaded.triggers:
         words = _warnings(entry.spec, loaded.shared, settings, after) if entry.spec.enabled else ()
-        warnings += [Remark(file=str(entry.file), line=entry.line, message=f"{entry.name}: {each}") for each in words]
+        warnings += [
+            Remark(file=str(entry.file), line=entry.line, message=f"trigger '{entry.name}': {each}") for each in words
+        ]
     return Report(
         triggers=[_checked(entry, zone, after, count) for entry in loaded.triggers],
         errors=[_remark(problem) for problem in loaded.errors],
@@ -101,9 +103,6 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     schedule, hours = spec.cadence(zone), spec.hours(zone)
     if isinstance(schedule, Once) and schedule.at <= after:
         yield "its time has passed; if it has not run yet, it will run at once"
-    agent = shared.agents.get(spec.agent or "")
-    if agent and agent.auto_pilot:
-        yield f"its agent {spec.agent} is on Auto Pilot, and uses {', '.join(agent.auto_pilot)} with no ✅"
     if not needs_model(spec):
         return
     request = bare_request(settings, shared, spec)
@@ -118,8 +117,6 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
             f"with no preFilter it asks {request.model} at every interval, {counted(asks, 'time')} a month:"
             f" about {dollars(min(most, asks * request.expected))}, and up to {dollars(most)}"
         )
-        if not spec.sources:
-            yield "it names no source to read, so the model has only its own tools to check anything with"
 
 
 def _never_affordable(spec: TriggerSpec, settings: Settings, worst_case: int) -> Iterator[str]:

@@ -1,17 +1,17 @@
 """Approving, rejecting and editing cards."""
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from bot.approvals import cards
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
-from bot.store.tables import Approval
+from bot.store.tables import Approval, Run
 
 
 def decide(
     ambient: Ambient, actor: Actor, approval_id: int, approve: bool, revision: int | None = None
 ) -> cards.Decision:
-    """`revision` is the one that the person saw. A card that is already settled gives a decision that is not `taken`."""
+    """`revision` is the one that the person saw. For a card that is already settled, the decision is not `taken`."""
     now = ambient.now
     with ambient.db.write() as session:
         approval = _theirs_to_decide(ambient, session, actor, approval_id)
@@ -33,6 +33,14 @@ def edit(ambient: Ambient, actor: Actor, approval_id: int, changes: dict[str, st
     with ambient.db.write() as session:
         _theirs_to_decide(ambient, session, actor, approval_id)
         return cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)
+
+
+def run_after(ambient: Ambient, approval: Approval) -> int | None:
+    """The run that a decision on this card has set going, if any."""
+    if approval.kind == "tool":
+        return approval.run_id
+    with ambient.db.read() as session:
+        return session.exec(select(Run.id).where(Run.lane == f"action:{approval.id}")).first()
 
 
 def card_to_decide(ambient: Ambient, actor: Actor, approval_id: int) -> Approval:

@@ -3,8 +3,9 @@
 from sqlmodel import col, select
 
 from bot.approvals import cards
+from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
-from bot.operations.access import OPERATOR, Reader, Sight, may_decide, visible_trigger
+from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, may_decide, visible_trigger
 from bot.operations.ambient import Ambient
 from bot.operations.views import Time, View
 from bot.store.tables import Approval, Json, Message
@@ -73,7 +74,24 @@ def inbox(
             query = query.where(Message.trigger == name)
         if before is not None:
             query = query.where(Message.id < before)
-        return [message_view(message) for message in session.exec(query.order_by(col(Message.id).desc()).limit(limit))]
+        return [message_view(row) for row in session.exec(query.order_by(col(Message.id).desc()).limit(limit))]
+
+
+def message(ambient: Ambient, message_id: int, reader: Reader = OPERATOR) -> MessageView:
+    """Raises NotFound."""
+    with ambient.db.read() as session:
+        row = session.get(Message, message_id) if 0 < message_id <= MAX_ID else None
+        if row is None or not Sight(ambient, session, reader).reads(row):
+            raise NotFound(f"There is no message {message_id}.")
+        return message_view(row)
+
+
+def arrivals(ambient: Ambient, position: int, limit: int = 500) -> tuple[int, list[MessageView]]:
+    """What reached the operator's inbox after a position in the outbox, and the position to go on from."""
+    with ambient.db.read() as session:
+        sight, sent = Sight(ambient, session, OPERATOR), outbox.sent_after(session, position, limit)
+        arrived = [message_view(row) for row in sent if row.channel == INBOX and sight.reads(row)]
+    return max([position, *(row.position or 0 for row in sent)]), arrived
 
 
 def approvals(ambient: Ambient, reader: Reader = OPERATOR, *, limit: int = 200) -> list[ApprovalView]:
@@ -89,8 +107,8 @@ def approvals(ambient: Ambient, reader: Reader = OPERATOR, *, limit: int = 200) 
         ][:limit]
 
 
-def message_view(message: Message) -> MessageView:
-    return MessageView.model_validate(message, from_attributes=True)
+def message_view(row: Message) -> MessageView:
+    return MessageView.model_validate(row, from_attributes=True)
 
 
 def approval_view(approval: Approval) -> ApprovalView:

@@ -179,7 +179,12 @@ def run_view(run: Run) -> RunView:
 
 
 def upcoming(
-    ambient: Ambient, reader: Reader = OPERATOR, *, within: timedelta = timedelta(hours=24), limit: int = 50
+    ambient: Ambient,
+    reader: Reader = OPERATOR,
+    *,
+    within: timedelta = timedelta(hours=24),
+    limit: int = 50,
+    each_once: bool = False,
 ) -> list[Upcoming]:
     """The next wakes, soonest first."""
     end, found = ambient.now + within, []
@@ -190,7 +195,7 @@ def upcoming(
         due = select(Trigger).where(col(Trigger.next_fire_at) <= end).order_by(col(Trigger.next_fire_at))
         wakes = (_wakes(ambient, row, end) for row in session.exec(due) if sight.lists(row))
         for each in islice(filter(None, wakes), limit):
-            found += each
+            found += each[:1] if each_once else each
         deferred = select(Trigger, Run.due_at).join(Run, col(Run.trigger_id) == Trigger.id)
         deferred = deferred.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED, col(Run.due_at) <= end)
         for row, at in session.exec(deferred.order_by(col(Run.due_at)).limit(limit)):

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from typing import Any
 
+from bot.agent.data import clip
 from bot.budget.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
-from bot.operations.words import counted, when
+from bot.operations.words import when
 from bot.store.tables import Json, Outcome, Run
+from bot.triggers.looking import counted
+
+MAX_QUOTED_BYTES = 200
 
 _WOKEN_BY = {
     "schedule": "its schedule",
@@ -56,6 +60,7 @@ def steps(
         ("Saw", saw_lines(record)),
         ("Waited", [_wait(wait, now, zone) for wait in record.get("waits", [])]),
         ("Model", _model(run)),
+        ("Tool", [_tool(call) for call in record.get("tools", [])]),
         ("Message", [_delivery(message, now, zone) for message in messages]),
         ("Approval", [_approval(approval) for approval in approvals]),
     ]
@@ -81,12 +86,11 @@ def saw_lines(record: Json) -> list[str]:
 def _saw(look: Json) -> str:
     if look.get("error"):
         return f"could not look: {look['error']}"
-    count, noun = look.get("count", 0), look.get("noun") or "items"
-    seen = counted(count, noun.removesuffix("s"), noun)
-    if not count or look.get("new") is None:
-        return seen
-    news = [f"{look[change]:,} {change}" for change in ("new", "changed") if look.get(change)]
-    return f"{seen}, {', '.join(news) or 'none new'}"
+    parts = [counted(look.get("count", 0), look.get("noun") or "items")]
+    if look.get("count") and "new" in look:
+        parts += [f"{look[change]:,} {change}" for change in ("new", "changed") if look.get(change)] or ["none new"]
+    remarks = [*filter(None, [look.get("baseline")]), *look.get("problems", [])]
+    return ", ".join(parts) + (f" ({'; '.join(remarks)})" if remarks else "")
 
 
 def _wait(wait: Json, now: datetime, zone: tzinfo) -> str:
@@ -102,9 +106,20 @@ def _model(run: Run) -> list[str]:
         tokens = record.get("tokens") or {}
         amounts = f"{tokens.get('input', 0):,} tokens in, {tokens.get('output', 0):,} out, " if tokens else ""
         lines.append(f"{record.get('model', 'asked')}: {amounts}{dollars(run.cost)}")
+    if waiting := record.get("findings_waiting"):
+        lines.append(f"it was shown {counted(record.get('findings_sent', 0), 'items')}; {waiting:,} more did not fit")
+    if record.get("caveat"):
+        lines.append(record["caveat"])
     if record.get("without_model"):
         lines.append(f"went on without one: {record['without_model']}")
     return lines or ["not asked, so it cost nothing"]
+
+
+def _tool(call: Json) -> str:
+    arguments = clip(json.dumps(call.get("arguments", {}), ensure_ascii=False), MAX_QUOTED_BYTES)
+    pilot = ", on Auto Pilot" if call.get("approved_by") == "Auto Pilot" else ""
+    failure = "" if call.get("ok", True) else f", which gave: {clip(str(call.get('result')), MAX_QUOTED_BYTES)}"
+    return f"{call.get('tool')} {arguments}{pilot}{failure}"
 
 
 def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
@@ -120,14 +135,17 @@ def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
 
 
 def _approval(approval: ApprovalView) -> str:
-    result = f". Result: {approval.result}" if approval.result else ""
+    result = f". Result: {clip(approval.result, MAX_QUOTED_BYTES)}" if approval.result else ""
     return f"{approval.title}: {approval.verdict or 'waits for a decision'}{result}"
 
 
-def prompt_text(request: Json | str) -> str:
+def recorded_prompt(record: Json) -> str | None:
+    asked = [{"role": "user", "content": record.get("prompt")}]
+    return prompt_text({"system": record.get("system") or "", "messages": asked}) if record.get("prompt") else None
+
+
+def prompt_text(request: Json) -> str:
     """A model request as people can read it."""
-    if isinstance(request, str):
-        return request
     parts = [("system", _content(request.get("system", "")))]
     parts += [("tools", ", ".join(tool["name"] for tool in request.get("tools", [])))]
     parts += [(message["role"], _content(message["content"])) for message in request.get("messages", [])]

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from pydantic import Field
 from sqlmodel import Session, col, or_, select
 
 from bot.delivery.text import literal
@@ -27,8 +28,8 @@ class Explanation(View):
     run: RunView | None = None  # None where there was no run
     prompt: str | None = None
     answer: str | None = None
-    messages: list[MessageView] = []
-    approvals: list[ApprovalView] = []
+    messages: list[MessageView] = Field(default_factory=list)
+    approvals: list[ApprovalView] = Field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -96,6 +97,5 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     if run.count > 1:
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
         steps.insert(0, Step(label="Repeated", text=f"{run.count:,} times in a row, {span}"))
-    prompt, answer = run.record.get("prompt"), run.record.get("answer")
-    details = {"prompt": record.prompt_text(prompt) if prompt else None, "answer": answer}
+    details = {"prompt": record.recorded_prompt(run.record), "answer": run.record.get("answer")}
     return brief.model_copy(update={"steps": steps, "messages": messages, "approvals": approvals, **details})

@@ -1,0 +1,37 @@
+"""What `approve` and `reject` share."""
+
+from typing import Annotated
+
+import typer
+
+from bot.approvals.cards import read_button
+from bot.cli import terminal
+from bot.cli.errors import fail
+from bot.cli.opening import local_actor, opened
+from bot.cli.outcome import follow
+from bot.engine.command import deliver
+from bot.operations.decide import card_to_decide, decide, run_after
+from bot.operations.why import why_run
+
+Card = Annotated[str, typer.Argument(metavar="ID", help="As `ambient inbox` shows it: 7, or 7:1 once it is edited.")]
+
+
+def decide_card(card: str, *, approve: bool) -> None:
+    try:
+        approval_id, revision = read_button(card.strip())
+    except ValueError:
+        fail(f"'{card}' is not the number of a card. `ambient inbox --cards` shows those that wait.")
+    with opened() as ambient:
+        actor = local_actor()
+        proposed_by = card_to_decide(ambient, actor, approval_id)
+        waits = proposed_by.run_id if proposed_by.kind == "tool" and proposed_by.status == "pending" else None
+        seen = [message.id for message in why_run(ambient, waits).messages] if waits else []
+        decision = decide(ambient, actor, approval_id, approve, revision)
+        if not decision.taken or decision.approval is None:
+            deliver(ambient.services, ambient.courier)  # it may have expired just now
+            fail(decision.text)
+        terminal.say(decision.text + "\n")
+        if run_id := run_after(ambient, decision.approval):
+            follow(ambient, run_id, seen=seen)
+        else:
+            deliver(ambient.services, ambient.courier)

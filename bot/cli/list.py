@@ -1,0 +1,61 @@
+from datetime import datetime
+
+from bot.budget.money import dollars
+from bot.cli import terminal
+from bot.cli.opening import reading
+from bot.cli.terminal import AsJson, one_line, styled
+from bot.delivery.text import plain
+from bot.operations import listing
+from bot.operations.words import counted, relative
+
+# Shape as well as colour, for pipes and for eyes that cannot tell the colours apart.
+_MARKS = {"green": ("●", "green"), "amber": ("▲", "yellow"), "red": ("✖", "red"), "grey": ("○", "dim")}
+
+
+def command(as_json: AsJson = False) -> None:
+    """Each trigger's health, cadence, next run and last OK. What needs attention comes first."""
+    with reading() as ambient:
+        triggers, status, now = listing.triggers(ambient), listing.status(ambient), ambient.now
+    notices = [f"! {one_line(plain(notice.text), 600)}" for notice in status.notices]
+    if as_json:
+        terminal.print_json(triggers)
+        for notice in notices:
+            terminal.warn(notice)
+        return
+    if triggers:
+        headers = ["health", "name", "next run", "last OK", "30 days", "cadence"]
+        terminal.table(headers, [_row(trigger, now) for trigger in triggers], right=[4])
+    else:
+        terminal.say("There are no triggers.")
+    remarks = [
+        *((f"{each.name}: {one_line(each.reason)}", "") for each in triggers if each.reason not in ("", status.off)),
+        *((notice, "yellow") for notice in notices),
+        *((remark, "yellow") for remark in _remarks(status)),
+    ]
+    if remarks and triggers:
+        terminal.say()
+    for remark, style in remarks:
+        terminal.say(remark, style)
+
+
+def _row(trigger: listing.TriggerView, now: datetime) -> tuple[terminal.Cell, ...]:
+    mark, style = _MARKS[trigger.health]
+    next_run = trigger.next_run and ("due" if trigger.next_run <= now else relative(trigger.next_run, now))
+    return (
+        styled(f"{mark} {trigger.health}", style),
+        trigger.name,
+        next_run or "–",
+        relative(trigger.last_ok, now) if trigger.last_ok else "never",
+        dollars(trigger.cost),
+        trigger.cadence,
+    )
+
+
+def _remarks(status: listing.Status) -> tuple[str, ...]:
+    remarks = {
+        f"Nothing wakes, because {status.off}.": status.off,
+        f"Waiting for a decision: {counted(status.approvals, 'card')}. See `ambient inbox`.": status.approvals,
+        f"Not delivered: {counted(status.undelivered, 'message')}. See `ambient inbox`.": status.undelivered,
+        "Ambient is not running. `ambient run` starts it.": not status.serving,
+    }
+    return tuple(remark for remark, applies in remarks.items() if applies)

@@ -1,0 +1,34 @@
+"""Waiting for a run that a command asked for, and telling how it went."""
+
+import sys
+from collections.abc import Collection
+
+from bot.budget.money import dollars
+from bot.cli import terminal
+from bot.cli.messages import show_message
+from bot.cli.terminal import OUTCOME_STYLES
+from bot.engine.command import see_through
+from bot.operations.ambient import Ambient
+from bot.operations.why import why_run
+from bot.operations.words import when
+from bot.store.tables import Outcome
+
+
+def follow(ambient: Ambient, run_id: int, *, as_json: bool = False, seen: Collection[int] = ()) -> None:
+    """Prints its messages but those already `seen`, and then its outcome. Exits 1 if it failed or was not delivered."""
+    see_through(ambient.services, ambient.courier, run_id)
+    explanation, now, zone = why_run(ambient, run_id), ambient.now, ambient.people.zone()
+    run, messages = explanation.run, [message for message in explanation.messages if message.id not in seen]
+    assert run
+    if as_json:
+        terminal.print_json({**run.model_dump(mode="json"), "messages": messages})
+    else:
+        for message in messages:
+            show_message(message, now, zone)
+        line = terminal.styled(f"{run.trigger or run.kind}: ")
+        line.append(run.outcome, f"bold {OUTCOME_STYLES.get(run.outcome, '')}")
+        until = f" until {when(run.until, now, zone)}" if run.until and run.until > now else ""
+        line.append(terminal.clean(until + (f": {run.reason}" if run.reason else "")))
+        terminal.say(line.append(f" (run {run.id}, {dollars(run.cost)})", "dim"))
+    if run.outcome in (Outcome.FAILED, Outcome.UNDELIVERED):
+        sys.exit(1)

@@ -1,0 +1,112 @@
+from datetime import timedelta
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from bot import __version__
+from bot.app import open_ambient, serve
+from bot.budget import ledger
+from bot.budget.money import dollars
+from bot.cli import logs, terminal
+from bot.cli.environment import load_settings
+from bot.cli.messages import show_message
+from bot.cli.opening import has_files, hide_secrets
+from bot.delivery import outbox
+from bot.engine.timer import Timer
+from bot.operations import doctor, listing
+from bot.operations.ambient import Ambient
+from bot.operations.inbox import arrivals
+from bot.operations.words import counted, when
+
+WAKES_SHOWN = 5
+TAIL_SECONDS = 2  # for what other processes put in the inbox; this one's messages show at once
+
+
+class Role(StrEnum):
+    ALL = "all"
+    WEB = "web"
+    WORKER = "worker"
+
+
+def command(
+    role: Annotated[Role, typer.Option(help="web: only the dashboard and Slack. worker: only the runs.")] = Role.ALL,
+) -> None:
+    """Run the bot until Ctrl-C or SIGTERM. With no keys, messages are printed here and kept in the inbox."""
+    settings = load_settings()
+    logs.start(serving=True)
+    ambient = open_ambient(settings)
+    tail = _Tail(ambient)
+
+    def on_ready(link: str | None) -> None:
+        hide_secrets(ambient)
+        _greet(ambient, link)
+        tail.start()
+
+    serve(ambient, role.value, on_ready)
+
+
+def _greet(ambient: Ambient, link: str | None) -> None:
+    settings, now, zone = ambient.settings, ambient.now, ambient.people.zone()
+    triggers, status = listing.triggers(ambient), listing.status(ambient)
+    with ambient.db.read() as session:
+        balance = ledger.balance(session, settings, now)
+    money = f"{dollars(balance.remaining)} left of today's {dollars(balance.cap)}"
+    terminal.say(f"Ambient {__version__} is running, with {counted(len(triggers), 'trigger')}.", "bold")
+    facts = {
+        "Dashboard": link,
+        "Messages": "go to Slack" if ambient.people.has_owner else "appear here, and stay in `ambient inbox`",
+        "Model": f"{settings.model}; {money}" if ambient.services.model else "none: runs post the facts as they are",
+    }
+    for label, fact in facts.items():
+        if fact:
+            terminal.say(terminal.styled("  ").append(f"{label:<11}", "dim").append(terminal.clean(fact)))
+    if wakes := listing.upcoming(ambient, within=timedelta(days=366), limit=WAKES_SHOWN, each_once=True):
+        terminal.say(f"\nNext wakes ({zone})", "bold")
+        rows = [
+            [f"  {when(each.at, now, zone) if each.at > now else 'now'}", each.trigger, each.cadence] for each in wakes
+        ]
+        terminal.table(None, rows)
+    terminal.say()
+    if status.off:
+        terminal.say(f"Nothing wakes, because {status.off}.\n", "yellow")
+    if wiped := doctor.wiped_disk(settings):
+        terminal.say(f"Warning: {wiped.what}. {wiped.mend}\n", "yellow")
+    if step := _next_step(ambient):
+        terminal.say(terminal.styled("Next step: ", "bold").append(f"{step}\n", "not bold"))
+
+
+def _next_step(ambient: Ambient) -> str | None:
+    """Only one, so that it gets done."""
+    settings = ambient.settings
+    steps = {
+        "`ambient init` writes a triggers.yaml to start from.": has_files(settings) or not ambient.db.is_sqlite,
+        doctor.TOWARDS_SLACK: settings.slack_bot_token,
+        "Set SLACK_APP_TOKEN, so that the bot hears replies and ✅. `ambient manifest` says where to get it.": (
+            settings.slack_app_token or settings.slack_signing_secret
+        ),
+        "Set AMBIENT_OWNER to your Slack email or member id. Until then, messages stay here.": settings.owner,
+        "Set ANTHROPIC_API_KEY, so that a model writes the messages.": settings.anthropic_api_key,
+    }
+    return next((step for step, done in steps.items() if not done), None)
+
+
+class _Tail:
+    """Prints what reaches the inbox from now on, whichever process puts it there."""
+
+    def __init__(self, ambient: Ambient) -> None:
+        self._ambient = ambient
+        self._timer = Timer("inbox printer", TAIL_SECONDS, self._print)
+        with ambient.db.read() as session:
+            self._position = outbox.last_position(session)
+
+    def start(self) -> None:
+        self._ambient.db.listen(outbox.SENT, self._timer.wake)
+        self._timer.start()
+
+    def _print(self) -> None:
+        ambient = self._ambient
+        hide_secrets(ambient)  # the files may have changed
+        self._position, messages = arrivals(ambient, self._position)
+        for message in messages:
+            show_message(message, ambient.now, ambient.people.zone())

@@ -1,0 +1,139 @@
+"""Examining an installation. Nothing here spends, posts, or changes the database."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import inspect
+from sqlalchemy.exc import DBAPIError
+
+from bot.agent.model import AnthropicModel, ModelError, Trouble
+from bot.budget.prices import Unpriced, price_of
+from bot.config.load import Loaded
+from bot.delivery import notices
+from bot.delivery.outbox import INBOX, OWNER
+from bot.delivery.text import plain
+from bot.engine.rescue import anyone_serves
+from bot.operations.check import report_on
+from bot.operations.words import counted
+from bot.settings import Settings
+from bot.store.database import Database, DatabaseUrlError, parse_url
+from bot.store.tables import Notice
+
+TOWARDS_SLACK = "`ambient manifest` gives a link that creates the Slack app, and says which tokens to put in .env."
+_MODEL_MENDS = {
+    Trouble.ACCOUNT: "Check the key and the account's credit at https://platform.claude.com, and set ANTHROPIC_API_KEY.",
+    Trouble.REJECTED: "Check the model's name, in AMBIENT_MODEL, AMBIENT_FAST_MODEL or a `model` key.",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    status: Literal["ok", "warning", "failed"]
+    what: str
+    mend: str = ""
+
+
+def files(loaded: Loaded, settings: Settings, now: datetime) -> Iterator[Diagnosis]:
+    report = report_on(loaded, settings, now, 0)
+    if report.triggers or not report.errors:
+        yield Diagnosis("ok", f"{counted(len(report.triggers), 'trigger')} can be read")
+    for error in report.errors:
+        yield Diagnosis("failed", f"{error.file}:{error.line}: {error.message}")
+    for warning in report.warnings:
+        yield Diagnosis("warning", f"{warning.file}:{warning.line}: {warning.message}")
+    if settings.disabled:
+        yield Diagnosis("warning", "AMBIENT_DISABLED is set, so no trigger wakes", "Unset it, and start again.")
+
+
+def database(settings: Settings, now: datetime) -> Iterator[Diagnosis]:
+    try:
+        url = parse_url(settings.database_url)
+    except DatabaseUrlError as error:
+        yield Diagnosis("failed", str(error), "Correct it, or unset it to use SQLite in this directory.")
+        return
+    if wiped := wiped_disk(settings):
+        yield wiped
+    path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+    if path and not all(os.access(each, os.W_OK) for each in (path.parent, path) if each != path or path.exists()):
+        mend = f"Make {path.resolve().parent} and let this user write there, or point DATABASE_URL elsewhere."
+        yield Diagnosis("failed", f"SQLite cannot write {path}", mend)
+    elif path and not path.exists():
+        yield Diagnosis("ok", f"SQLite will make {path} at the first start")
+    else:
+        yield from _connect(Database(settings.database_url), now)
+
+
+def _connect(db: Database, now: datetime) -> Iterator[Diagnosis]:
+    name = f"SQLite at {db.url.database}" if db.is_sqlite else f"PostgreSQL at {db.url.host}/{db.url.database}"
+    try:
+        used = inspect(db.engine).has_table(str(Notice.__tablename__))
+        with db.read() as session:
+            running = used and anyone_serves(session, now)
+            troubles = notices.open_notices(session) if used else []
+    except DBAPIError as error:
+        mend = "Restore it from a backup." if db.is_sqlite else "Check DATABASE_URL, and that the server is up."
+        yield Diagnosis("failed", database_trouble(error), mend)
+        return
+    finally:
+        db.close()
+    yield Diagnosis("ok", f"{name} answers, and Ambient is {'running' if running else 'not running'} on it")
+    for notice in troubles:
+        if notice.key != "config":  # the files were just read afresh
+            yield Diagnosis("warning", f"An open notice: {' '.join(plain(notice.text).split())}")
+
+
+def database_trouble(error: DBAPIError) -> str:
+    cause = str(error.orig).strip().partition("\n")[0]
+    return f"The database cannot be used: {cause.rstrip('.')}"
+
+
+def wiped_disk(settings: Settings) -> Diagnosis | None:
+    if not settings.wipes_disk or parse_url(settings.database_url).get_backend_name() != "sqlite":
+        return None
+    return Diagnosis(
+        "warning",
+        "this host wipes its disk at each restart, so SQLite would forget the daily cap, and what it has posted",
+        "Set DATABASE_URL to a PostgreSQL database, or keep the file on a volume.",
+    )
+
+
+def models(loaded: Loaded, settings: Settings, now: datetime) -> Iterator[Diagnosis]:
+    """Counting tokens is free, and proves the key and the model's name, though not that the account has credit."""
+    named = [each.model for each in (*(entry.spec for entry in loaded.triggers), *loaded.shared.agents.values())]
+    names = list(dict.fromkeys(filter(None, [settings.model, settings.fast_model, *named])))
+    if settings.anthropic_api_key:
+        yield from _ask(AnthropicModel(settings), names)
+    else:
+        mend = "Put a key from https://platform.claude.com in .env."
+        yield Diagnosis("warning", "ANTHROPIC_API_KEY is not set, so runs post their facts with no model", mend)
+    for name in names:
+        try:
+            rates = price_of(name, loaded.shared.prices, now).tiers[0][1]
+        except Unpriced:
+            mend = f"Correct its name, or add to triggers.yaml: prices: {{{name}: {{input: …, output: …}}}}"
+            yield Diagnosis("failed", f"{name} has no known price, so it is never called", mend)
+        else:
+            yield Diagnosis("ok", f"{name} costs ${rates.input:.2f} in and ${rates.output:.2f} out per million tokens")
+
+
+def _ask(model: AnthropicModel, names: list[str]) -> Iterator[Diagnosis]:
+    for name in names:
+        try:
+            model.count_tokens({"model": name, "messages": [{"role": "user", "content": "Hello"}]})
+        except ModelError as error:
+            mend = _MODEL_MENDS.get(error.trouble, "Check the network and ANTHROPIC_BASE_URL, or try again later.")
+            yield Diagnosis("failed", f"{name}: {error}", mend)
+            if error.trouble is not Trouble.REJECTED:  # the other models would fare the same
+                return
+        else:
+            yield Diagnosis("ok", f"the key works for {name}")
+
+
+def slack_channels(loaded: Loaded, settings: Settings) -> list[str]:
+    """The places in Slack that the files post to."""
+    named = [settings.status_channel, *(entry.spec.channel for entry in loaded.triggers if entry.spec.enabled)]
+    return [name for name in dict.fromkeys(named) if name and name not in (OWNER, INBOX, *loaded.shared.channels)]
