@@ -1,7 +1,7 @@
 """What is put to a model, and what comes back."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
@@ -38,6 +38,7 @@ class Ask(BaseModel):
     model: str | None = None  # else the agent's, else the default or the fast one
     fast: bool = False
     tools: bool = True
+    timeout: timedelta | None = None  # for each request, where that is shorter than AMBIENT_MODEL_TIMEOUT
 
     cap: Literal["ambient", "chat"] = "ambient"
     budget: int = DEFAULT_BUDGET  # the most that the whole run may cost
@@ -74,3 +75,4 @@ class NoAnswer:
     cause: Cause
     reason: str  # in plain words
     retry_at: datetime | None = None
+    whole_cap: bool = True  # False when only the trigger's daily budget refused

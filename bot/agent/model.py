@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from bot.schedule import describe_duration
 from bot.settings import Settings
@@ -16,6 +16,8 @@ from bot.store.tables import Json
 
 if TYPE_CHECKING:
     import anthropic
+
+T = TypeVar("T")
 
 CONNECT_SECONDS = 5.0
 MAX_RETRY_AFTER = timedelta(hours=1)
@@ -90,9 +92,17 @@ class AnthropicModel:
             raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message") from None
 
 
-def _within(timeout: timedelta, work: Callable[[], bytes]) -> bytes:
+def create_within(model: Model, request: Json, timeout: timedelta) -> Json:
+    """For a request that cannot wait as long as others do."""
+    try:
+        return _within(timeout, lambda: model.create(request))
+    except TimeoutError as error:
+        raise _silence(error, timeout) from None
+
+
+def _within(timeout: timedelta, work: Callable[[], T]) -> T:
     """The SDK's timeout is for each read, so a reply that trickles in would never meet it."""
-    outcome: Future[bytes] = Future()
+    outcome: Future[T] = Future()
 
     def run() -> None:
         try:

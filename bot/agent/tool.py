@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from bot.store.tables import Json
 
+MAX_RESULT_BYTES = 16_000
+
 
 class ToolError(Exception):
     """Goes back to the model as the tool's result."""
@@ -18,3 +20,17 @@ class Tool:
     description: str
     schema: Json
     call: Callable[[Json], str]
+
+
+def texts(*required: str, **optional: Json) -> Json:
+    """The schema of arguments that are texts, and of any that may be left out."""
+    properties = {name: {"type": "string"} for name in required} | optional
+    return {"type": "object", "properties": properties, "required": list(required)}
+
+
+def text_in(arguments: Json, name: str, default: str | None = None) -> str:
+    """Raises ToolError."""
+    value = default if arguments.get(name) is None else arguments[name]
+    if not isinstance(value, str):
+        raise ToolError(f"'{name}' must be given, as text.")
+    return value

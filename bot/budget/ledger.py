@@ -49,6 +49,7 @@ class Allowance:
 class Refusal:
     reason: str
     passing: bool  # it would fit but for open reservations
+    whole_cap: bool = True  # False when only the trigger's daily budget refused
 
 
 def limit_of(settings: Settings, cap: str) -> int:
@@ -59,6 +60,21 @@ def balance(session: Session, settings: Settings, now: datetime, cap: str = "amb
     limit = limit_of(settings, cap)
     spent, reserved = session.exec(select(Day.spent, Day.reserved).where(*_account(_day(now), cap))).first() or (0, 0)
     return Balance(limit, spent, reserved, max(0, limit - spent - reserved))
+
+
+def left_for(session: Session, now: datetime, run: Run, allowance: Allowance) -> int:
+    """The most that `run` could reserve today, were no other reservation open."""
+    left = allowance.limit - allowance.held_back - _spent(session, _day(now), allowance.cap)
+    if allowance.daily_budget is not None:
+        left = min(left, allowance.daily_budget - _own_sums(session, _day(now), run)[0])
+    return max(0, left)
+
+
+def refusal_of(session: Session, now: datetime, run: Run, amount: int, allowance: Allowance) -> Refusal | None:
+    """Why what is spent already leaves no room for `amount`, if it does not. Reserves nothing."""
+    day = _day(now)
+    spent = _spent(session, day, allowance.cap)
+    return _over_cap(spent, amount, allowance) or _over_daily_budget(session, day, run, amount, allowance)
 
 
 def reserve(
@@ -174,16 +190,25 @@ def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allow
     budget = allowance.daily_budget
     if budget is None:
         return None
-    still_open = case((col(Charge.status) == Status.OPEN, Charge.reserved), else_=0)
-    sums = select(func.sum(Charge.cost), func.sum(still_open))
-    row = session.exec(sums.where(Charge.day == day, Charge.tally == tallies.name_of(run))).one()
-    spent, reserved = (int(total or 0) for total in row)
+    spent, reserved = _own_sums(session, day, run)
     if spent + amount > budget:
         left = f"{dollars(max(0, budget - spent))} is left of its dailyBudgetUsd of {dollars(budget)}"
-        return Refusal(f"it could cost up to {dollars(amount)}, and {left}", passing=False)
+        return Refusal(f"it could cost up to {dollars(amount)}, and {left}", passing=False, whole_cap=False)
     if spent + reserved + amount > budget:
-        return Refusal("another request has reserved the rest of its dailyBudgetUsd", passing=True)
+        return Refusal("another request has reserved the rest of its dailyBudgetUsd", passing=True, whole_cap=False)
     return None
+
+
+def _spent(session: Session, day: date, cap: str) -> int:
+    return session.exec(select(Day.spent).where(*_account(day, cap))).first() or 0
+
+
+def _own_sums(session: Session, day: date, run: Run) -> tuple[int, int]:
+    """What the run's trigger has spent that day, and what it has reserved."""
+    still_open = case((col(Charge.status) == Status.OPEN, Charge.reserved), else_=0)
+    sums = select(func.sum(Charge.cost), func.sum(still_open))
+    spent, reserved = session.exec(sums.where(Charge.day == day, Charge.tally == tallies.name_of(run))).one()
+    return int(spent or 0), int(reserved or 0)
 
 
 def _day(now: datetime) -> date:

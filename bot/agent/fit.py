@@ -1,0 +1,102 @@
+"""Fitting a request into the money at hand: first fewer output tokens, then fewer items."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from bot.agent.data import as_json, size
+from bot.agent.progress import Frame
+from bot.agent.prompt import NO_TOOLS, Task
+from bot.budget.prices import HIDDEN_TOKENS, Price
+from bot.store.tables import Json
+
+MAX_TOKENS = 4_096
+MIN_TOKENS = 1_024
+TURN_BYTES = 1_500  # room for a tool call and a short result
+_THINKS = re.compile(r"claude-[a-z]+-[5-9]")  # by default, and from the same max_tokens as the answer
+
+
+@dataclass(frozen=True)
+class Plan:
+    frame: Frame
+    request: Json
+    request_bytes: int
+    worst_case: int
+    needs: int  # the least money in which it would still be sent
+
+
+def request_of(frame: Frame, max_tokens: int) -> Json:
+    request: Json = {"model": frame.model, "max_tokens": max_tokens, "system": frame.system, "messages": frame.messages}
+    if frame.tools:
+        request["tools"] = frame.tools
+    if frame.tools and frame.limit:
+        request["tool_choice"] = {"type": "none"}
+    output: Json = {"effort": "low"} if _THINKS.match(frame.model) else {}
+    if frame.answer_schema:
+        output["format"] = {"type": "json_schema", "schema": frame.answer_schema}
+    return request | {"output_config": output} if output else request
+
+
+def bytes_of(frame: Frame) -> int:
+    return size(as_json(request_of(frame, MAX_TOKENS)))
+
+
+def needs(frame: Frame, price: Price) -> int:
+    """A request that offers tools must leave enough to read their results and answer."""
+    sent = bytes_of(frame)
+    if frame.tools and not frame.limit:
+        return price.expected(sent) + price.worst_case(sent + TURN_BYTES, MIN_TOKENS)
+    return price.worst_case(sent, MIN_TOKENS)
+
+
+def plan_for(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Plan | None:
+    """With as many output tokens as `room` pays for. None if that is too few."""
+    sent, least = bytes_of(frame), needs(frame, price)
+    if least > room or sent + HIDDEN_TOKENS + most > price.window:
+        return None
+    choices = range(MIN_TOKENS, most + 1)
+    max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > room) - 1]
+    return Plan(frame, request_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
+
+
+class Opening:
+    """The forms that a first request can take, from whole to smallest."""
+
+    def __init__(self, blank: Frame, task: Task, price: Price) -> None:
+        self.price = price
+        lean = Task(task.ask, task.secrets, lean=True)
+        if blank.tools:
+            bare = blank.model_copy(update={"tools": [], "routes": {}, "system": f"{blank.system}\n\n{NO_TOOLS}"})
+            self._forms = [(blank, task), (bare, task), (bare, lean)]
+        else:
+            self._forms = [(blank, task), (blank, lean)]
+
+    def fit(self, room: int) -> Plan | None:
+        return next(filter(None, (self._fit(blank, task, room) for blank, task in self._forms)), None)
+
+    def smallest(self) -> Frame:
+        blank, task = self._forms[-1]
+        return _filled(blank, task, min(1, len(task.ask.findings)))
+
+    def _fit(self, blank: Frame, task: Task, room: int) -> Plan | None:
+        most = _within_window(task, self.price.window // 2)
+        if plan := plan_for(_filled(blank, task, most), self.price, room):
+            return plan
+
+        def plan_with(count: int) -> Plan | None:
+            return plan_for(_filled(blank, task, count), self.price, room, MIN_TOKENS)
+
+        count = bisect_left(range(1, most), True, key=lambda count: plan_with(count) is None)
+        return plan_with(count) if count else None
+
+
+def _filled(blank: Frame, task: Task, findings: int) -> Frame:
+    return blank.model_copy(update={"messages": task.messages(findings), "findings_sent": findings})
+
+
+def _within_window(task: Task, max_bytes: int) -> int:
+    for index in range(len(task.ask.findings)):
+        max_bytes -= size(task.line(index))
+        if max_bytes < 0:
+            return index
+    return len(task.ask.findings)

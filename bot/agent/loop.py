@@ -1,0 +1,145 @@
+"""An agent's turns: ask, use the tools that it calls, and ask again, until it answers or reaches a limit."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.agent import briefing, endings, executor, meter
+from bot.agent.ask import Answer, Ask, Cause, NoAnswer
+from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Plan, bytes_of
+from bot.agent.persona import Persona, Unusable
+from bot.agent.progress import Call, Frame, Thought
+from bot.agent.room import Room, first_plan
+from bot.agent.tool import ToolError
+from bot.agent.tools import mcp, use
+from bot.agent.tools.offer import DELEGATE
+from bot.agent.turns import next_plan
+
+MAX_TURNS = 10  # of one agent on one task
+MAX_SECONDS = 600  # of the whole run, waiting aside
+MAX_CALLS = 10  # in one reply
+MAX_DEPTH = 2  # a teammate's teammate delegates no further
+PASSING = (Cause.APPROVAL, Cause.RESERVED, Cause.UNAVAILABLE, Cause.ACCOUNT)
+
+
+class Loop:
+    def __init__(
+        self,
+        thought: Thought,
+        ask: Ask,
+        frame: Frame | None,
+        keep: Callable[[Frame], None],
+        callers: tuple[str, ...] = (),
+        leave: int = 0,
+    ) -> None:
+        """`keep` puts a frame in its place in the progress. `leave` is money that the `callers` need to finish."""
+        self.thought, self.job, self.ask, self.keep = thought, thought.job, ask, keep
+        self.callers, self.leave = callers, leave
+        self.frame = frame if frame and frame.begun else None
+        self.unanswered: Frame | None = None  # a first request that got no answer, for the record
+
+    def run(self) -> Answer | NoAnswer:
+        try:
+            answer = self._run(Persona.named(self.job.shared, self.ask.agent))
+        except Unusable as error:
+            answer = NoAnswer(Cause.UNUSABLE, str(error))
+        if isinstance(answer, Answer) or answer.cause is not Cause.UNUSABLE:
+            return answer
+        if self.frame and self.frame.model and self.thought.progress.acted:
+            # Failing would hand the same news to the next run, which would act on it again.
+            return endings.what_it_has(self.frame, answer.reason)
+        return answer
+
+    def _run(self, persona: Persona) -> Answer | NoAnswer:
+        frame = self.frame or self._open(persona)
+        while isinstance(frame, Frame):
+            self.frame = frame
+            if not frame.model:
+                return executor.run(self.thought, persona, self.ask, frame, self._room())
+            if not frame.calls or frame.limit or frame.stop_reason not in ("tool_use", "end_turn"):
+                return endings.answer_of(frame)
+            if waiting := self._use_tools(persona, frame):
+                return waiting
+            price, room = briefing.priced(self.job.shared, frame.model, self.job.now), self._room()
+            plan = next_plan(frame, price, room, self._limit(frame))
+            if plan is None:
+                return endings.what_it_has(frame, f"it reached {room.tightest}")
+            frame = meter.send(self.thought, plan, price, room, self.keep)
+        return frame
+
+    def _open(self, persona: Persona) -> Frame | NoAnswer:
+        thought, job = self.thought, self.job
+        if job.services.model is None and persona.spec.executor is None:
+            return meter.NO_KEY
+        with job.services.db.read() as session:
+            known = briefing.knowledge(session, job, persona, self.ask, thought.reader)
+        thought.progress.private |= known.private
+        if persona.spec.executor:
+            frame = executor.frame_for(job.shared, persona, self.ask, known)
+            self.keep(frame)
+            return frame
+        extra = () if self.callers else thought.extra_tools
+        opening = briefing.opening(job.services.settings, job.shared, persona, self.ask, known, extra, mcp.lister(job))
+        room = self._room()
+        plan = first_plan(opening, room)
+        if not isinstance(plan, Plan):
+            return meter.short_of(thought, plan, room)
+        sent = meter.send(thought, plan, opening.price, room, self.keep)
+        if isinstance(sent, NoAnswer):
+            self.unanswered = plan.frame
+        return sent
+
+    def _use_tools(self, persona: Persona, frame: Frame) -> NoAnswer | None:
+        """All the cards of one reply are posted together. Returns what the run must wait for, if anything."""
+        waits = []
+        for index, call in enumerate(frame.calls):
+            if call.result is not None:
+                continue
+            try:
+                self._check_limits(call, index)
+                if call.name == DELEGATE:
+                    waits.append(self._delegate(persona, frame, call))
+                else:
+                    extra = () if self.callers else self.thought.extra_tools
+                    waits.append(use.use(self.thought, persona, frame, call, extra))
+            except ToolError as error:
+                use.finish(self.thought, frame, call, str(error), ok=False)
+        # A wait with a time comes first: a decision wakes the run whatever it waits for.
+        return min(filter(None, waits), key=lambda wait: wait.cause is Cause.APPROVAL, default=None)
+
+    def _check_limits(self, call: Call, index: int) -> None:
+        if index >= MAX_CALLS:
+            raise ToolError(f"Not run: at most {MAX_CALLS} tools can be called at once.")
+        if self.thought.seconds > MAX_SECONDS and not (call.approval or call.started or call.teammate):
+            raise ToolError("Not run: the time is up.")
+
+    def _delegate(self, persona: Persona, frame: Frame, call: Call) -> NoAnswer | None:
+        slug, task = call.arguments.get("agent"), call.arguments.get("task")
+        callers = (*self.callers, persona.slug)
+        if slug not in persona.spec.team or not any(tool["name"] == DELEGATE for tool in frame.tools):
+            raise ToolError(f"'{slug}' is not on your team.")
+        if slug in callers or len(callers) > MAX_DEPTH:
+            raise ToolError("This task cannot be delegated any further. Do what you can yourself.")
+        if not isinstance(task, str) or not task.strip():
+            raise ToolError("'task' must say what to do.")
+        fresh = {"instructions": "", "history": [], "findings": [], "context": {}, "answer_schema": None, "model": None}
+        ask = self.ask.model_copy(update={**fresh, "prompt": task, "agent": slug})
+        price = briefing.priced(self.job.shared, frame.model, self.job.now)
+        leave = self.leave + price.worst_case(bytes_of(frame) + TURN_BYTES, MIN_TOKENS)
+        answer = Loop(self.thought, ask, call.teammate, partial(setattr, call, "teammate"), callers, leave).run()
+        if isinstance(answer, NoAnswer) and answer.cause in PASSING:
+            return answer
+        call.teammate = None
+        if isinstance(answer, NoAnswer):
+            raise ToolError(f"{slug} could not do it: {answer.reason}")
+        use.finish(self.thought, frame, call, f"{answer.text}\n\n{answer.caveat}".strip())
+        return None
+
+    def _limit(self, frame: Frame) -> str:
+        """The limit, besides money, that makes the next turn the last."""
+        if frame.turns + 1 >= MAX_TURNS:
+            return f"its limit of {MAX_TURNS} turns"
+        return f"its limit of {MAX_SECONDS // 60} minutes" if self.thought.seconds > MAX_SECONDS else ""
+
+    def _room(self) -> Room:
+        with self.job.services.db.read() as session:
+            return Room.of(session, self.job, self.ask, self.leave)

@@ -1,0 +1,122 @@
+"""One model request: reserved, sent once, and settled in the transaction that stores its answer."""
+
+from collections.abc import Callable
+
+from sqlmodel import Session
+
+from bot.agent import outage
+from bot.agent.ask import Cause, NoAnswer
+from bot.agent.fit import Plan
+from bot.agent.model import Model, ModelError, Trouble, create_within
+from bot.agent.progress import Call, Frame, Thought
+from bot.agent.room import Room
+from bot.budget import ledger
+from bot.budget.prices import Price, tokens_read, tokens_written
+from bot.store import tallies
+from bot.store.runs import Fenced
+from bot.store.tables import Charge, Json
+
+NO_KEY = NoAnswer(Cause.NO_MODEL, "ANTHROPIC_API_KEY is not set")
+
+
+def send(thought: Thought, plan: Plan, price: Price, room: Room, keep: Callable[[Frame], None]) -> Frame | NoAnswer:
+    """Returns the plan's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
+    job = thought.job
+    model = job.services.model
+    if model is None:
+        return NO_KEY
+    if paused := outage.admit(job, model, plan.frame.model):
+        return paused
+    charge = _reserve(thought, plan, room)
+    if isinstance(charge, NoAnswer):
+        return charge
+    reply = _ask(thought, model, plan, charge)
+    if isinstance(reply, NoAnswer):
+        return reply
+    frame = _with_reply(plan.frame, reply)
+    try:
+        with thought.step() as (session, run):
+            _settle(session, thought, charge, price, reply.get("usage"))
+            if thought.progress.requests == 1:
+                tallies.add(session, charge.day, tallies.name_of(run), model_looks=1)
+            keep(frame)
+    except Fenced:  # the run is no longer ours, but the bill is
+        with job.services.db.write() as session:
+            _settle(session, thought, charge, price, reply.get("usage"))
+        raise
+    return frame
+
+
+def short_of(thought: Thought, amount: int, room: Room) -> NoAnswer:
+    """Why today has no room for `amount`."""
+    job = thought.job
+    with job.services.db.read() as session:
+        refusal = ledger.refusal_of(session, job.now, job.run, amount, room.allowance)
+    if refusal is None:  # a teammate, who must leave its caller something; or the day has just turned
+        return NoAnswer(Cause.CAP, "too little is left of today's budget")
+    return NoAnswer(Cause.CAP, refusal.reason, whole_cap=refusal.whole_cap)
+
+
+def _reserve(thought: Thought, plan: Plan, room: Room) -> Charge | NoAnswer:
+    job = thought.job
+    with job.claim.transaction() as (session, run):
+        charge = ledger.reserve(
+            session,
+            job.now,
+            run,
+            plan.worst_case,
+            room.allowance,
+            model=plan.frame.model,
+            timeout=job.services.settings.model_timeout,
+            agent=plan.frame.agent,
+            request_bytes=plan.request_bytes,
+        )
+        if isinstance(charge, Charge):
+            return charge
+        outage.give_up_trial(session, job)
+    # The plan fitted a moment ago. If another run has been charged since, a new plan may fit what is left.
+    return NoAnswer(Cause.RESERVED, charge.reason, whole_cap=charge.whole_cap)
+
+
+def _ask(thought: Thought, model: Model, plan: Plan, charge: Charge) -> Json | NoAnswer:
+    db, timeout = thought.job.services.db, thought.ask.timeout
+    try:
+        return create_within(model, plan.request, timeout) if timeout else model.create(plan.request)
+    except ModelError as error:
+        with db.write() as session:
+            (ledger.forfeit if error.trouble is Trouble.UNKNOWN else ledger.release)(session, charge)
+            return outage.failed(session, thought.job, error)
+    except Exception:
+        with db.write() as session:
+            ledger.forfeit(session, charge)
+        raise
+
+
+def _settle(session: Session, thought: Thought, charge: Charge, price: Price, usage: Json | None) -> None:
+    cost, progress = price.cost(usage), thought.progress
+    progress.requests += 1
+    if cost is None or usage is None:
+        ledger.forfeit(session, charge)
+    else:
+        ledger.settle(session, charge, cost, usage)
+        progress.tokens_in += tokens_read(usage)
+        progress.tokens_out += tokens_written(usage)
+    outage.answered(session)
+
+
+def _with_reply(frame: Frame, reply: Json) -> Frame:
+    stop_reason = str(reply.get("stop_reason") or "")
+    wanted = [block for block in reply["content"] if block.get("type") == "tool_use"]
+    calls = [Call(id=str(each.get("id")), name=str(each.get("name")), arguments=_arguments(each)) for each in wanted]
+    return frame.model_copy(
+        update={
+            "messages": [*frame.messages, {"role": "assistant", "content": reply["content"]}],
+            "turns": frame.turns + 1,
+            "stop_reason": stop_reason,
+            "calls": calls,
+        }
+    )
+
+
+def _arguments(block: Json) -> Json:
+    return dict(block["input"]) if isinstance(block.get("input"), dict) else {}

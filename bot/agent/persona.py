@@ -1,0 +1,49 @@
+"""Which agent is asked, with which model, and what it may use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.agent.ask import Ask
+from bot.agent.memory import DEFAULT_AGENT
+from bot.config.agents import AgentSpec
+from bot.config.shared import Shared
+from bot.settings import Settings
+from bot.units import did_you_mean
+
+NOTE_TOOLS = ("read_note", "write_note")
+DEFAULT_TOOLS = ("look", "remember", "recall", "load_skill", "notify", *NOTE_TOOLS)
+
+
+class Unusable(Exception):
+    """This can never be asked. The message says why, for people."""
+
+
+@dataclass(frozen=True)
+class Persona:
+    slug: str
+    spec: AgentSpec
+
+    @classmethod
+    def named(cls, shared: Shared, slug: str | None) -> "Persona":
+        slug = slug or DEFAULT_AGENT
+        if problem := shared.problems.get(("agents", slug)):
+            raise Unusable(f"the agent '{slug}' cannot be used: {problem}")
+        if slug != DEFAULT_AGENT and slug not in shared.agents:
+            raise Unusable(f"there is no agent '{slug}'{did_you_mean(slug, shared.agents) or ''}")
+        return cls(slug, shared.agents.get(slug) or AgentSpec())
+
+    @property
+    def allowed(self) -> list[str]:
+        named = DEFAULT_TOOLS if self.spec.tools_allowed is None else self.spec.tools_allowed
+        return list(dict.fromkeys(tool for name in named for tool in (NOTE_TOOLS if name == "notes" else [name])))
+
+    def model(self, settings: Settings, ask: Ask) -> str:
+        return ask.model or self.spec.model or (settings.fast_model if ask.fast else settings.model)
+
+    def workdir(self, shared: Shared) -> Path:
+        """Raises Unusable if it holds the configuration, which an agent must not be able to rewrite."""
+        home = shared.directory.resolve()
+        path = (home / Path(self.spec.workdir or f"notes/{self.slug}").expanduser()).resolve()
+        if home.is_relative_to(path):
+            raise Unusable(f"the workdir of agent '{self.slug}' holds the configuration; name a directory of its own")
+        return path

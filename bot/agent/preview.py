@@ -1,0 +1,87 @@
+"""What a run would send and what that could cost, with no network and nothing stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.agent import briefing, executor
+from bot.agent.ask import Ask
+from bot.agent.audience import audience_of
+from bot.agent.data import size
+from bot.agent.fit import MIN_TOKENS, Plan, bytes_of, needs, request_of
+from bot.agent.job import Job
+from bot.agent.persona import Persona, Unusable
+from bot.agent.prompt import Knowledge
+from bot.agent.room import Room, first_plan
+from bot.agent.tool import Tool
+from bot.budget.money import micros
+from bot.config.shared import Shared
+from bot.config.sources import BUILT_IN_SOURCES
+from bot.settings import Settings
+from bot.store.tables import Json
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The first request, on a day with nothing spent. Turns with tools may follow, up to the run's budget."""
+
+    model: str
+    request: Json
+    request_bytes: int
+    worst_case: int  # micro-dollars
+    expected: int
+    findings_sent: int
+    problem: str | None = None  # why it can never be sent
+
+
+def preview(job: Job, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
+    try:
+        persona = Persona.named(job.shared, ask.agent)
+        with job.services.db.read() as session:
+            reader, _ = audience_of(session, job, ask)
+            known = briefing.knowledge(session, job, persona, ask, reader)
+        return _preview(job.services.settings, job.shared, persona, ask, known, tools)
+    except Unusable as error:
+        return _impossible(job.services.settings, job.shared, ask, error)
+
+
+def estimate(settings: Settings, shared: Shared, ask: Ask) -> Preview:
+    """With no database, so with no remembered facts or skills."""
+    zone = settings.timezone or settings.machine_zone
+    known = Knowledge(datetime.now(UTC), zone, [*shared.sources, *BUILT_IN_SOURCES])
+    try:
+        return _preview(settings, shared, Persona.named(shared, ask.agent), ask, known, ())
+    except Unusable as error:
+        return _impossible(settings, shared, ask, error)
+
+
+def _preview(
+    settings: Settings, shared: Shared, persona: Persona, ask: Ask, known: Knowledge, tools: Sequence[Tool]
+) -> Preview:
+    room = Room.fresh(settings, ask)
+    if ask.budget == 0:
+        return Preview(persona.model(settings, ask), {}, 0, 0, 0, 0)
+    if persona.spec.executor:
+        frame, cost = executor.frame_for(shared, persona, ask, known), micros(persona.spec.executor.cost_usd)
+        request, problem = {"messages": frame.messages}, str(room.too_small(cost)) if cost > room.ever else None
+        return Preview(
+            executor.NAME, request, size(frame.messages[0]["content"]), cost, cost, frame.findings_sent, problem
+        )
+    opening = briefing.opening(settings, shared, persona, ask, known, tools)
+    try:
+        plan = first_plan(opening, room)
+    except Unusable as error:
+        frame = opening.smallest()
+        least = needs(frame, opening.price)
+        return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, str(error))
+    assert isinstance(plan, Plan)  # a fresh day has room for all that ever fits
+    expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
+    return Preview(
+        plan.frame.model, plan.request, plan.request_bytes, plan.worst_case, expected, plan.frame.findings_sent
+    )
+
+
+def _impossible(settings: Settings, shared: Shared, ask: Ask, error: Unusable) -> Preview:
+    agent = shared.agents.get(ask.agent or "default")
+    model = ask.model or (agent and agent.model) or (settings.fast_model if ask.fast else settings.model)
+    return Preview(model, {}, 0, 0, 0, 0, str(error))

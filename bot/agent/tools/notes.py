@@ -1,0 +1,93 @@
+"""Notes: small text files in an agent's working directory.
+
+What a private run writes goes to a copy under .private/<person>/, which only runs for that person read.
+"""
+
+import re
+from pathlib import Path
+
+from bot.agent.data import size
+from bot.agent.persona import Persona, Unusable
+from bot.agent.progress import Thought
+from bot.agent.tool import MAX_RESULT_BYTES, ToolError, text_in
+from bot.store.tables import Json
+
+PRIVATE = ".private"
+MAX_NOTES = 100
+MAX_NOTE_BYTES = MAX_RESULT_BYTES  # a model must be able to read all that it replaces
+SUFFIXES = (".md", ".txt")
+_NAME = re.compile(r"(?:\w[\w -]{0,63}/){0,2}\w[\w .-]{0,63}")
+
+
+def read_note(thought: Thought, persona: Persona, arguments: Json) -> str:
+    name = text_in(arguments, "name", "")
+    shared, own = _places(thought, persona)
+    if not name:
+        own_names = _names(own) if own else []
+        thought.progress.private |= bool(own_names)
+        return "\n".join(sorted({*_names(shared), *own_names})) or "There are no notes yet."
+    path = _current(thought, shared, own, name)
+    return (_read(path) or "It is empty.") if path.exists() else "There is no such note yet."
+
+
+def write_note(thought: Thought, persona: Persona, arguments: Json) -> str:
+    name, text = text_in(arguments, "name"), text_in(arguments, "text")
+    shared, own = _places(thought, persona)
+    current = _current(thought, shared, own, name)
+    place = own if own and thought.progress.private else shared
+    before = _read(current) if current.exists() else ""
+    if current.exists() and current.stat().st_size > MAX_NOTE_BYTES:
+        raise ToolError(f"It is longer than {MAX_NOTE_BYTES:,} bytes, so part of it would be lost. Use another note.")
+    if arguments.get("append") is True and before.strip():
+        # The same call is made again if the run dies before its result is stored.
+        ends_with_it = f"\n{before.rstrip()}".endswith(f"\n{text.strip()}")
+        text = before if ends_with_it else f"{before.rstrip()}\n{text}"
+    if size(text) > MAX_NOTE_BYTES:
+        raise ToolError(f"A note holds at most {MAX_NOTE_BYTES:,} bytes. Write a shorter version of the whole note.")
+    if not current.exists() and len(_names(place)) >= MAX_NOTES:
+        raise ToolError(f"There are {MAX_NOTES} notes already, which is the limit.")
+    result = thought.job.services.performer.perform({"type": "note", "path": str(_path(place, name)), "text": text})
+    if not result.ok:
+        raise ToolError(result.text)
+    return "Saved."
+
+
+def _places(thought: Thought, persona: Persona) -> tuple[Path, Path | None]:
+    try:
+        shared = persona.workdir(thought.job.shared)
+    except Unusable as error:
+        raise ToolError(str(error)) from None
+    return shared, shared / PRIVATE / re.sub(r"\W", "_", thought.reader) if thought.reader else None
+
+
+def _current(thought: Thought, shared: Path, own: Path | None, name: str) -> Path:
+    if own and (path := _path(own, name)).exists():
+        thought.progress.private = True
+        return path
+    return _path(shared, name)
+
+
+def _path(place: Path, name: str) -> Path:
+    name = name.strip().removeprefix("./")
+    if not _NAME.fullmatch(name) or not name.lower().endswith(SUFFIXES) or size(name) > 200:
+        raise ToolError("A note's name is like MEMORY.md or plans/launch.txt.")
+    path = place / name
+    if path.resolve() != path:
+        raise ToolError("That is a link to somewhere else, and links are not followed.")
+    return path
+
+
+def _names(place: Path) -> list[str]:
+    paths = (path for depth in ("*", "[!.]*/*", "[!.]*/*/*") for path in place.glob(depth))
+    names = (path.relative_to(place).as_posix() for path in paths if path.suffix.lower() in SUFFIXES)
+    return [name for name in names if _NAME.fullmatch(name)]
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(2 * MAX_NOTE_BYTES)
+    except UnicodeDecodeError:
+        raise ToolError("That note is not UTF-8 text, so it is left alone.") from None
+    except OSError as error:
+        raise ToolError(f"That note cannot be read: {error.strerror}") from None

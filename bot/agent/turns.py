@@ -1,0 +1,43 @@
+"""The request that carries tools' results back."""
+
+from bot.agent.data import block, clip
+from bot.agent.fit import Plan, plan_for
+from bot.agent.progress import Call, Frame
+from bot.agent.room import Room
+from bot.agent.tool import MAX_RESULT_BYTES
+from bot.budget.prices import Price
+from bot.store.tables import Json
+
+LAST_TURN = "No more tools can be used. Give your final answer now, from what you have, and say what is left undone."
+SHORTEST_RESULT_BYTES = 200
+_INSTRUCTIONS = ("load_skill",)  # a person approved its text, for the model to follow
+
+
+def next_plan(frame: Frame, price: Price, room: Room, limit: str) -> Plan | None:
+    """If there is no money for a further turn, or `limit` names another limit, it asks for the final answer.
+
+    Then the results are cut until it fits. None if even that does not.
+    """
+    if not limit and (plan := plan_for(_with_results(frame, MAX_RESULT_BYTES, ""), price, room.now)):
+        return plan
+    max_bytes = MAX_RESULT_BYTES
+    while max_bytes >= SHORTEST_RESULT_BYTES:
+        if plan := plan_for(_with_results(frame, max_bytes, limit or room.tightest), price, room.now):
+            return plan
+        max_bytes //= 2
+    return None
+
+
+def _with_results(frame: Frame, max_bytes: int, limit: str) -> Frame:
+    content = [_result(call, max_bytes) for call in frame.calls]
+    if limit:
+        content.append({"type": "text", "text": LAST_TURN})
+    return frame.model_copy(
+        update={"messages": [*frame.messages, {"role": "user", "content": content}], "limit": limit}
+    )
+
+
+def _result(call: Call, max_bytes: int) -> Json:
+    text = clip(call.result or "(nothing)", max_bytes)
+    content = text if call.name in _INSTRUCTIONS else block(call.name, text)
+    return {"type": "tool_result", "tool_use_id": call.id, "content": content} | ({} if call.ok else {"is_error": True})
