@@ -225,7 +225,9 @@ def _refuse(ambient: Ambient, heard: _Heard) -> None:
 
 
 def _first_time(session: Session, now: datetime, key: str) -> bool:
-    statement = insert(session, Event).values(key=key, source="(chat)", received_at=now).on_conflict_do_nothing()
+    statement = (
+        insert(session, Event).values(key=key, source="(chat)", payload={}, received_at=now).on_conflict_do_nothing()
+    )
     return session.exec(statement.returning(col(Event.id))).first() is not None
 
 

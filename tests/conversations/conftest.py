@@ -1,4 +1,4 @@
-"""People who talk to the bot. Their messages stand in the Slack stand-in, and go to `reply` as a listener sends them."""
+"""People who talk to the bot: their messages stand in the Slack stand-in, and are handed to `reply`."""
 
 from collections import deque
 
