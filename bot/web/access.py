@@ -39,19 +39,19 @@ class Access:
     @property
     def cookie_name(self) -> str:
         """Browsers share cookies between ports, so two installations on one machine need different names."""
-        return f"ambient_{self._sign('name')[:8]}"
+        return f"ambient_{self.sign('name')[:8]}"
 
     def new_cookie(self, now: datetime) -> str:
         claim = f"{int((now + SIGNED_IN_FOR).timestamp())}.{secrets.token_hex(8)}"
-        return f"{claim}.{self._sign(f'cookie {claim}')}"
+        return f"{claim}.{self.sign(f'cookie {claim}')}"
 
     def accepts_cookie(self, cookie: str, now: datetime) -> bool:
         claim, _, signature = cookie.rpartition(".")
-        return _same(signature, self._sign(f"cookie {claim}")) and now.timestamp() < int(claim.partition(".")[0])
+        return _same(signature, self.sign(f"cookie {claim}")) and now.timestamp() < int(claim.partition(".")[0])
 
     def csrf(self, cookie: str) -> str:
         """What a page's forms carry, and another site cannot know."""
-        return self._sign(f"csrf {cookie}")
+        return self.sign(f"csrf {cookie}")
 
     def accepts_csrf(self, cookie: str, given: str) -> bool:
         return _same(given, self.csrf(cookie))
@@ -67,7 +67,7 @@ class Access:
             return True
         return bound in ("0.0.0.0", "::") and _is_address(host)
 
-    def _sign(self, text: str) -> str:
+    def sign(self, text: str) -> str:
         return hmac.new(f"{self.salt} {self.token}".encode(), text.encode(errors="replace"), "sha256").hexdigest()
 
 

@@ -1,15 +1,24 @@
 """The routes, put together behind the gate."""
 
 from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
 from bot.web import hooks
+from bot.web.api import acting, docs, events, metrics, reading
+from bot.web.errors import handle_errors
 from bot.web.gate import Gate
+from bot.web.pages import activity, agents, editor, inbox, overview, signin, triggers
 from bot.web.site import Site
 
 
 def create_app(site: Site) -> FastAPI:
-    app = FastAPI(title="Ambient", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    app = FastAPI(openapi_url=None)
     app.state.site = site
     app.add_middleware(Gate, site=site)
-    app.include_router(hooks.router)
+    handle_errors(app)
+    for page in (overview, signin, triggers, activity, inbox, agents, editor):
+        app.include_router(page.router, include_in_schema=False)
+    for part in (reading, acting, events, metrics, docs, hooks):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(packages=[("bot.web", "static")]))
     return app

@@ -4,6 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 
+from bot.operations.wake import wake_for_webhook
 from bot.web.site import TheSite
 
 router = APIRouter(tags=["Without the token"])
@@ -27,3 +28,10 @@ async def slack_events(site: TheSite, request: Request) -> Response:
     return Response(
         answer, status, {name: each if isinstance(each, str) else each[0] for name, each in headers.items()}
     )
+
+
+@router.post("/webhooks/{source}", status_code=202)
+async def webhook(site: TheSite, source: str, request: Request) -> dict[str, bool]:
+    """A delivery for a `webhook` source, with that source's secret. `new` is false if it had arrived before."""
+    body = await request.body()
+    return {"new": await run_in_threadpool(wake_for_webhook, site.ambient, source, dict(request.headers), body)}

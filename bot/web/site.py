@@ -5,15 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
 
 from bot.delivery.people import LOCAL
+from bot.operations.access import MAX_ID
 from bot.operations.ambient import Actor, Ambient
 from bot.web.access import Access
 
 SlackHttp = Callable[[Any, Any], tuple[int, Mapping[str, Any], str | bytes]]  # from body and headers
-MAX_ID = 2**63 - 1
 RowId = Annotated[int, Path(ge=1, le=MAX_ID)]
+Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="For the next page: the last id of this one")]
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,8 @@ class Site:
 
     @property
     def actor(self) -> Actor:
-        """Whoever holds the token acts as the owner."""
-        return Actor(LOCAL, f"{self.ambient.people.name()} (dashboard)")
-
-    @property
-    def reader(self) -> str:
-        """Whose private rows may be shown. Other people's DMs are not."""
-        return self.ambient.people.owner
+        """Whoever holds the token acts as the owner, and so cannot read other people's DMs."""
+        return Actor(LOCAL, self.ambient.people.name())
 
 
 async def _site_of(request: Request) -> Site:

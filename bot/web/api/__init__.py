@@ -1,0 +1,1 @@
+"""What programs call: JSON, the stream of events, and metrics."""

@@ -1,0 +1,78 @@
+"""The geometry of the charts, in percent of the plot, so that they stretch while their text does not."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.operations.budget import Budget, DayTotal, Point
+
+DAY = timedelta(days=1)
+TICK = timedelta(hours=6)
+SHORTEST_BAR = 2.5  # so that a day that cost anything does not look free
+
+
+@dataclass(frozen=True)
+class Burndown:
+    """What is left of the cap over the UTC day: it starts at the top, and steps down with each charge."""
+
+    top: int  # the amount at the top of the plot
+    line: str
+    now_x: float
+    now_y: float
+    reserved_y: float
+    held_y: float
+    forecast: str
+    ticks: list[tuple[float, datetime]]
+
+
+@dataclass(frozen=True)
+class Bar:
+    x: float
+    width: float
+    height: float
+    total: DayTotal
+
+
+@dataclass(frozen=True)
+class Bars:
+    top: int
+    bars: list[Bar]
+
+
+def burndown(budget: Budget, points: list[Point], now: datetime) -> Burndown:
+    start = budget.resets_at - DAY
+
+    def x(at: datetime) -> float:
+        return _percent((at - start) / DAY)
+
+    def y(spent: int) -> float:
+        return _percent(spent / budget.cap) if budget.cap else 100
+
+    committed = budget.spent + budget.reserved
+    runs_out = 1.0
+    if budget.wanted > budget.cap and budget.wanted > committed:
+        runs_out = max(0, budget.cap - committed) / (budget.wanted - committed)
+    return Burndown(
+        top=budget.cap,
+        line=f"M0 {y(0)}" + "".join(f"H{x(point.at)}V{y(point.spent)}" for point in points) + f"V{y(budget.spent)}",
+        now_x=x(now),
+        now_y=y(budget.spent),
+        reserved_y=y(committed),
+        held_y=y(budget.cap - budget.held_back),
+        forecast=f"M{x(now)} {y(committed)}L{x(now + (budget.resets_at - now) * runs_out)} {y(budget.forecast)}H100",
+        ticks=[(x(start + step * TICK), start + step * TICK) for step in range(DAY // TICK + 1)],
+    )
+
+
+def bars(days: list[DayTotal], cap: int) -> Bars:
+    """Scaled to the cap, unless that would flatten every bar."""
+    most = max(day.spent for day in days)
+    top, width = most if most > cap or 0 < most < cap / 3 else cap, 100 / len(days)
+
+    def height(day: DayTotal) -> float:
+        return max(_percent(day.spent / top), SHORTEST_BAR) if day.spent else 0
+
+    return Bars(top, [Bar(round(at * width, 2), round(width, 2), height(day), day) for at, day in enumerate(days)])
+
+
+def _percent(share: float) -> float:
+    return round(100 * min(max(share, 0), 1), 2)

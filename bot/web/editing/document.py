@@ -1,0 +1,111 @@
+"""One of the two files that the editor opens, as it is on disk just now."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files as package_files
+from pathlib import Path
+from typing import Literal
+
+from sqlmodel import col, select
+
+from bot.config import heartbeat_md
+from bot.config.load import Loaded, load
+from bot.operations.ambient import Refused
+from bot.operations.check import Remark, Report, report_on
+from bot.settings import Settings
+from bot.store.tables import Trigger
+from bot.web.editing import files
+from bot.web.editing.guard import Entries, Guard, entries_of
+from bot.web.editing.hidden import Mask, secrets_of
+from bot.web.site import Site
+
+Key = Literal["heartbeat", "triggers"]
+
+
+def paths(settings: Settings) -> dict[Key, Path]:
+    return {"triggers": settings.triggers, "heartbeat": settings.triggers.parent / heartbeat_md.FILE}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What saving a text would mean."""
+
+    loaded: Loaded
+    objections: list[str]  # of the guard
+    errors: list[Remark]  # that stand in the way: the file's own, and those that it causes in the others
+    report: Report | None  # None when there are objections, as it could show what a variable holds
+
+    @property
+    def ok(self) -> bool:
+        return not self.objections and not self.errors
+
+
+class Document:
+    """Its methods take the real text. What goes to a browser goes through `mask.hide`."""
+
+    def __init__(self, site: Site, key: Key) -> None:
+        self._site, self._settings = site, site.ambient.settings
+        self.key, self.path = key, paths(self._settings)[key]
+        self.is_checklist = key == "heartbeat"
+        self.unguarded = self._settings.web_edit == "all"
+        self.read_only = self._settings.web_edit == "none"
+        self.disk = files.read(self.path)
+        self._loads: dict[str, Loaded] = {}
+        self._verdicts: dict[str, Verdict] = {}
+
+    @property
+    def template(self) -> str:
+        name = heartbeat_md.FILE if self.is_checklist else "triggers.yaml"
+        return (package_files("bot.config") / "starter" / name).read_text(encoding="utf-8")
+
+    @cached_property
+    def mask(self) -> Mask:
+        with self._site.ambient.db.read() as session:
+            published = self._site.ambient.services.catalog.shared(session).secrets
+        secrets = secrets_of(self.disk.text, self.load(self.disk.text)) | published
+        return Mask(self.disk.text, secrets, self._site.access.sign)
+
+    def load(self, text: str) -> Loaded:
+        if text not in self._loads:
+            self._loads[text] = load(self._settings.triggers, self._settings, {self.path.name: text})
+        return self._loads[text]
+
+    def judge(self, text: str) -> Verdict:
+        if text not in self._verdicts:
+            self._verdicts[text] = self._judge(text)
+        return self._verdicts[text]
+
+    def _judge(self, text: str) -> Verdict:
+        loaded = self.load(text)
+        if objections := [] if self.unguarded or text == self.disk.text else self._objections(text):
+            return Verdict(loaded, [self.mask.hide(each) for each in objections], [], None)
+        report = report_on(loaded, self._settings, self._site.ambient.now, 1)
+        old = {(error.file, error.message) for error in self.load(self.disk.text).errors}
+        errors = [each for each in report.errors if each.file == str(self.path) or (each.file, each.message) not in old]
+        return Verdict(loaded, [], errors, report)
+
+    def save(self, text: str, version: str) -> None:
+        """Raises Conflict, or Refused unless the verdict is ok."""
+        if self.read_only:
+            raise Refused("The editor saves nothing here, because AMBIENT_WEB_EDIT is none.")
+        if not (verdict := self.judge(text)).ok:
+            raise Refused(f"Not saved: {(verdict.objections or [verdict.errors[0].message])[0]}")
+        files.save(self.path, text, version)
+
+    def _objections(self, text: str) -> list[str]:
+        before, after = self.load(self.disk.text), self.load(text)
+        known = [entries_of(before.shared.raw, ((each.name, each.raw) for each in before.triggers)), self._published()]
+        objections = Guard(known, after, self.mask.marks.keys(), self._settings.environ).objections()
+        # Anywhere but under its key, a secret would be shown in the clear once the file is saved.
+        still_hidden = Mask(text, secrets_of(text, after), self._site.access.sign).hide(text)
+        if str(self.path) not in after.broken and any(secret in still_hidden for secret in self.mask.marks):
+            objections.append("it moves a hidden secret to where it would be shown")
+        return objections
+
+    def _published(self) -> Entries:
+        """The last good configuration, without which a file that no longer parses could not be mended here."""
+        ambient = self._site.ambient
+        with ambient.db.read() as session:
+            from_files = col(Trigger.file).is_not(None), col(Trigger.removed_at).is_(None)
+            triggers = session.exec(select(Trigger.name, Trigger.spec).where(*from_files)).all()
+            return entries_of(ambient.services.catalog.shared(session).raw, triggers)

@@ -1,0 +1,37 @@
+"""One shape for every refusal: a page for a browser, and `{"error": …}` for a program."""
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from bot.operations.access import NotAllowed, NotFound
+from bot.operations.ambient import Refused
+from bot.web.render import Visit
+from bot.web.site import wants_page
+
+_TITLES = {404: "Not found", 500: "Something broke"}
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (Refused, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def _answer(request: Request, error: Exception) -> Response:
+    status, why = _explain(error)
+    if not wants_page(request) or request.url.path.startswith("/api/"):
+        return JSONResponse({"error": why}, status)
+    # Outside the frame, which shows what only the token may see and needs a database that works.
+    visit = Visit(request, request.app.state.site)
+    return visit.part("error.html", status, title=_TITLES.get(status, "That did not work"), why=why)
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    if isinstance(error, Refused):
+        return 404 if isinstance(error, NotFound) else 403 if isinstance(error, NotAllowed) else 400, str(error)
+    if isinstance(error, HTTPException):
+        return error.status_code, "There is nothing at this address." if error.detail == "Not Found" else error.detail
+    if isinstance(error, RequestValidationError):
+        return 422, "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    return 500, "This is a fault in Ambient, or its database cannot be reached. The log has the details."

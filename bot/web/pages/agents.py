@@ -1,0 +1,32 @@
+"""The agents, and a page for each."""
+
+from fastapi import APIRouter, Response
+
+from bot.agent import memory
+from bot.operations.access import NotFound
+from bot.web import roster
+from bot.web.render import ThisVisit
+from bot.web.site import RowId
+
+router = APIRouter(prefix="/agents")
+
+
+@router.get("")
+def agents(visit: ThisVisit) -> Response:
+    return visit.page("agents.html", agents=roster.agents(visit.ambient))
+
+
+@router.get("/{slug}")
+def agent(visit: ThisVisit, slug: str) -> Response:
+    ambient = visit.ambient
+    found = roster.agent(ambient, slug)
+    return visit.page("agent.html", agent=found, facts=roster.facts(ambient, slug), name_of=ambient.people.name)
+
+
+@router.post("/{slug}/facts/{fact_id}/forget")
+def forget(visit: ThisVisit, slug: str, fact_id: RowId) -> Response:
+    if fact_id not in (fact.id for fact in roster.facts(visit.ambient, slug)):
+        raise NotFound("That is not among what this agent remembers.")
+    with visit.ambient.db.write() as session:
+        memory.forget(session, fact_id)
+    return visit.done("Forgotten.")

@@ -1,0 +1,88 @@
+"""The list of triggers, a page for each, and the switch that pauses them all."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Response
+
+from bot.operations import inbox, listing, pause
+from bot.operations.dry_run import dry_run
+from bot.operations.listing import TriggerView
+from bot.operations.wake import wake
+from bot.web.editing.document import paths
+from bot.web.render import ThisVisit
+
+router = APIRouter()
+
+PAGE = 100
+RUNS_SHOWN = 20
+Shown = Literal["all", "failing", "disabled", "off"]
+LISTS: dict[Shown, Callable[[TriggerView], bool]] = {
+    "all": lambda trigger: True,
+    "failing": lambda trigger: trigger.health in ("amber", "red"),
+    "disabled": lambda trigger: trigger.disabled,
+    "off": lambda trigger: trigger.health == "grey" and not trigger.disabled,
+}
+
+
+@router.get("/triggers")
+def triggers(visit: ThisVisit, show: Shown = "all", q: str = "", page: Annotated[int, Query(ge=1)] = 1) -> Response:
+    found = [each for each in listing.triggers(visit.ambient) if q.strip().casefold() in each.name.casefold()]
+    lists = {name: list(filter(belongs, found)) for name, belongs in LISTS.items()}
+    return visit.page(
+        "triggers.html",
+        triggers=lists[show][(page - 1) * PAGE : page * PAGE],
+        counts={name: len(members) for name, members in lists.items()},
+        pages=-(-len(lists[show]) // PAGE),
+        show=show,
+        q=q,
+        page=page,
+    )
+
+
+@router.get("/triggers/{name:path}")
+def trigger(visit: ThisVisit, name: str) -> Response:
+    view, editable = listing.trigger(visit.ambient, name), paths(visit.ambient.settings).items()
+    return visit.page(
+        "trigger.html",
+        trigger=view,
+        file={str(path): {"key": key, "name": path.name} for key, path in editable}.get(view.file or ""),
+        runs=listing.runs(visit.ambient, name=view.name, limit=RUNS_SHOWN),
+        posts=inbox.inbox(visit.ambient, trigger=view.name, everywhere=True, limit=1),
+    )
+
+
+@router.post("/triggers/{name:path}/wake")
+def wake_trigger(
+    visit: ThisVisit,
+    name: str,
+    text: Annotated[str, Form()] = "",
+    when: Annotated[Literal["now", "next"], Form()] = "now",
+) -> Response:
+    run = wake(visit.ambient, visit.site.actor, name, text, at_next=when == "next")
+    return visit.done(f"Woke {name}." if run else f"{name} gets your text at its next run.")
+
+
+@router.post("/triggers/{name:path}/dry-run")
+def dry_run_trigger(visit: ThisVisit, name: str) -> Response:
+    return visit.page("dry_run.html", dry=dry_run(visit.ambient, name))
+
+
+@router.post("/triggers/{name:path}/pause")
+def pause_trigger(visit: ThisVisit, name: str) -> Response:
+    return visit.done(pause.pause(visit.ambient, visit.site.actor, name))
+
+
+@router.post("/triggers/{name:path}/resume")
+def resume_trigger(visit: ThisVisit, name: str) -> Response:
+    return visit.done(pause.resume(visit.ambient, visit.site.actor, name))
+
+
+@router.post("/pause")
+def pause_everything(visit: ThisVisit) -> Response:
+    return visit.done(pause.pause(visit.ambient, visit.site.actor))
+
+
+@router.post("/resume")
+def resume_everything(visit: ThisVisit) -> Response:
+    return visit.done(pause.resume(visit.ambient, visit.site.actor))

@@ -1,0 +1,36 @@
+"""The cheap questions that every open page asks."""
+
+from sqlalchemy import func
+from sqlmodel import col, select
+
+from bot.operations.ambient import Ambient
+from bot.store import values
+from bot.store.catalog import VERSION, digest
+from bot.store.tables import Approval, Day, Goal, Message, Notice, Phase, Run, Trigger
+from bot.triggers.health import ALL_PAUSED
+
+
+def pulse(ambient: Ambient) -> str:
+    """Changes when a page is worth loading again. A page that this misses catches up within 20 seconds."""
+    signs = (
+        select(func.max(Run.updated_at)),
+        select(func.max(Run.id)),
+        select(func.count()).where(col(Run.phase).in_([Phase.DUE, Phase.ACTIVE])),
+        select(func.max(Message.id)),
+        select(func.count()).where(col(Message.due_at).is_not(None)),
+        select(func.count()).where(Approval.status == "pending"),
+        select(func.count()).select_from(Notice),
+        select(func.max(Goal.updated_at)),
+        select(func.max(Trigger.planned_at), func.count(col(Trigger.next_fire_at)), func.sum(Trigger.failures)),
+        select(Day.cap, Day.spent, Day.reserved).where(Day.day == ambient.now.date()).order_by(Day.cap),
+    )
+    with ambient.db.read() as session:
+        kept = [values.get(session, key) for key in (ALL_PAUSED, VERSION)]
+        return digest([kept, *(session.connection().execute(sign).all() for sign in signs)])
+
+
+def failing(ambient: Ambient) -> int:
+    """How many triggers fail, of those that nobody has switched off."""
+    wanted = col(Trigger.enabled), col(Trigger.paused_by).is_(None), col(Trigger.removed_at).is_(None)
+    with ambient.db.read() as session:
+        return session.exec(select(func.count()).where(Trigger.failures > 0, *wanted)).one()

@@ -1,0 +1,132 @@
+"""Turning a template into a page, and an operation's words into the answer to a form."""
+
+import os
+import re
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import quote, unquote, urlsplit
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from bot.budget.money import dollars
+from bot.clock import iso
+from bot.delivery import text
+from bot.operations import listing, words
+from bot.sources import items
+from bot.web import pulse
+from bot.web.site import TheSite, wants_page
+
+SAID = "ambient_said"  # the cookie that carries a form's answer across its redirect
+MAX_SAID = 300
+
+
+class Visit:
+    def __init__(self, request: Request, site: TheSite) -> None:
+        self.request, self.site = request, site
+        self.ambient = site.ambient
+
+    def page(self, template: str, status_code: int = 200, **context: Any) -> Response:
+        """A page in the frame that all pages share."""
+        request, access = self.request, self.site.access
+        response = self.part(
+            template,
+            status_code,
+            status=listing.status(self.ambient),
+            failing=pulse.failing(self.ambient),
+            pulse=request.state.pulse,
+            refresh=request.state.refresh,
+            csrf=access.csrf(request.cookies.get(access.cookie_name, "")),
+            demo=self.site.demo,
+            said=unquote(request.cookies.get(SAID, "")),
+            **context,
+        )
+        if SAID in request.cookies:
+            response.delete_cookie(SAID)
+        return response
+
+    def part(self, template: str, status_code: int = 200, **context: Any) -> Response:
+        page = _templates().get_template(template)
+        return HTMLResponse(page.render(now=self.ambient.now, zone=self.ambient.people.zone(), **context), status_code)
+
+    def done(self, said: str = "", go: str | None = None) -> Response:
+        """Tell the person what their form did, on the page `go` or else where they were."""
+        if not wants_page(self.request):
+            return JSONResponse({"said": said, "go": go})
+        came_from = urlsplit(self.request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl()
+        response = RedirectResponse(go or local_path(came_from), 303)
+        if said:
+            response.set_cookie(SAID, quote(said[:MAX_SAID]), max_age=30, httponly=True)
+        return response
+
+
+def _begin(request: Request, site: TheSite) -> Visit:
+    reads = request.method == "GET"
+    # Taken before the page's own queries, so that what changes during them counts as not yet shown.
+    request.state.pulse = pulse.pulse(site.ambient) if reads else ""
+    query = request.scope["query_string"].decode("latin-1")
+    request.state.refresh = f"{quote(request.scope['path'])}?{query}".rstrip("?") if reads else ""
+    return Visit(request, site)
+
+
+ThisVisit = Annotated[Visit, Depends(_begin)]
+
+
+def local_path(path: str) -> str:
+    """`path` if a browser would stay on this site, else the overview."""
+    leaves = not path.startswith("/") or path.startswith("//") or "\\" in path or not path.isprintable()
+    return "/" if leaves else path
+
+
+def trigger_path(name: str) -> str:
+    return f"/triggers/{quote(name, safe='')}"
+
+
+def _time(context: Context, time: datetime, label: str) -> Markup:
+    exact = f"{time.astimezone(context['zone']):%a %d %b %Y, %H:%M:%S %Z}"
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(iso(time), exact, label)
+
+
+@pass_context
+def _relative(context: Context, time: datetime | None) -> Markup:
+    return _time(context, time, words.relative(time, context["now"])) if time else Markup('<span class="soft">—</span>')
+
+
+@pass_context
+def _when(context: Context, time: datetime) -> Markup:
+    return _time(context, time, words.when(time, context["now"], context["zone"]))
+
+
+@pass_context
+def _local(context: Context, time: datetime, pattern: str) -> str:
+    return time.astimezone(context["zone"]).strftime(pattern)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("bot.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(trigger_path=trigger_path)
+    templates.filters.update(
+        dollars=dollars,
+        counted=words.counted,
+        relative=_relative,
+        when=_when,
+        local=_local,
+        markdown=lambda markdown: Markup(text.html(markdown)),
+        plain=text.plain,
+        without_comments=lambda markdown: re.sub(r"(?s)<!--.*?(-->|$)", "", markdown),
+        basename=os.path.basename,
+        item_title=items.title,
+        sentence=lambda words: words[:1].upper() + words[1:],
+    )
+    return templates
