@@ -5,14 +5,12 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from bot.agent.job import Services
 from bot.agent.model import AnthropicModel
 from bot.agent.performer import ToolPerformer
 from bot.clock import Clock, SystemClock
-from bot.config.load import Loaded
 from bot.delivery.courier import Courier
 from bot.delivery.people import People
 from bot.delivery.slack import slack_client
@@ -35,6 +33,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Role = Literal["all", "web", "worker"]
+OnReady = Callable[[str | None], None]  # is given the dashboard's link; a worker has none
 
 RELOAD_SECONDS = 0.5
 PEOPLE_SECONDS = 3600
@@ -61,13 +60,7 @@ def open_ambient(
     return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
 
 
-@dataclass(frozen=True)
-class Ready:
-    loaded: Loaded | None
-    link: str | None  # the dashboard's; None for a worker
-
-
-def serve(ambient: Ambient, role: Role, on_ready: Callable[[Ready], None]) -> None:
+def serve(ambient: Ambient, role: Role, on_ready: OnReady) -> None:
     """Returns after SIGTERM or Ctrl-C. Threads that hang may outlive it, so the caller ends with `os._exit`."""
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -93,12 +86,12 @@ class _Process:
         self._slack: SlackApp | None = None
         self._web: WebServer | None = None
 
-    def start(self, on_ready: Callable[[Ready], None]) -> None:
+    def start(self, on_ready: OnReady) -> None:
         ambient = self._ambient
         if self._role != "worker":
             self._listen()
         ambient.people.refresh()
-        loaded = self._reloader.check()
+        self._reloader.check()
         if self._role != "web":
             from bot.engine.worker import Worker
 
@@ -107,7 +100,7 @@ class _Process:
             self._worker = worker
         if self._slack:
             self._slack.start()
-        on_ready(Ready(loaded, self._web.link if self._web else None))
+        on_ready(self._web.link if self._web else None)
         ambient.courier.start()
         self._timers = [
             Timer("reload", RELOAD_SECONDS, self._reloader.check),

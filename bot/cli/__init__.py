@@ -18,6 +18,8 @@ COMMANDS = {
     "Before it happens": {
         "check": "Validate the files, and show when each trigger wakes",
         "look": "Print a source's items",
+        "simulate": "Run some days on a virtual clock: timeline, messages and cost",
+        "test": "Play your own scenarios, and compare the posts with what you expect",
     },
     "What it did": {
         "list": "Each trigger's health, cadence, next run and last OK",

@@ -1,0 +1,126 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from bot.app import open_ambient
+from bot.budget.money import dollars
+from bot.cli import terminal
+from bot.cli.environment import load_settings
+from bot.engine.setbacks import WAKING_HOURS
+from bot.operations.ambient import Ambient
+from bot.operations.words import counted, parse_time
+from bot.settings import Settings
+from bot.simulation.scenario import read_script
+from bot.simulation.setting import setting_for, setting_of
+from bot.simulation.simulate import SimulatedRun, Simulation, Spend, simulate
+from bot.store.database import parse_url
+from bot.units import in_utc
+
+MAX_TIMELINE = 40
+MAX_LISTED = 10
+BASES = {"history": "this installation's history", "prompt size": "the prompt's size", "no model": "needs no model"}
+
+
+def command(
+    file: Annotated[Path | None, typer.Argument(help="By default, the installation's own.")] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="By default, now.")] = None,
+    days: Annotated[float | None, typer.Option(metavar="N", help="By default, 7.")] = None,
+    scenario: Annotated[Path | None, typer.Option(help="Gives the sources items; else they are quiet.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Print the whole timeline.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Run the real engine on a virtual clock, with no network and no spend."""
+    settings = load_settings()
+    script = read_script(scenario) if scenario else None
+    with _installation(settings) as ambient:
+        zone = ambient.people.zone() if ambient else settings.timezone or settings.machine_zone
+        environ = {**settings.environ, "AMBIENT_TIMEZONE": str(zone)}
+        if script:
+            setting = setting_for(script, file or (None if script.scenario.config else settings.triggers), environ)
+        else:
+            setting = setting_of(file or settings.triggers, environ)
+        zone = setting.settings.timezone or zone
+        now = datetime.now(UTC).replace(second=0, microsecond=0)
+        begins = in_utc(script.scenario.start, zone) if script and script.scenario.start else now
+        begins = parse_time(start, now, zone, past=False) if start else begins
+        if days is None:
+            days = script.scenario.for_ / timedelta(days=1) if script else 7
+        simulation = simulate(setting.loaded, setting.settings, begins, days, script, ambient.db if ambient else None)
+    if setting.unset:
+        terminal.warn(f"Simulated as if these were set: {', '.join(setting.unset)}.")
+    for mishap in simulation.mishaps:
+        terminal.warn(mishap)
+    if as_json:
+        terminal.print_json(simulation)
+    else:
+        _print(simulation, zone, days, quiet_sources=script is None, everything=everything)
+
+
+@contextmanager
+def _installation(settings: Settings) -> Iterator[Ambient | None]:
+    """The one whose history gives the costs, if there is one. Nothing is published to it."""
+    url = parse_url(settings.database_url)
+    if url.get_backend_name() == "sqlite" and not Path(url.database or "").exists():
+        yield None
+        return
+    ambient = open_ambient(settings)
+    try:
+        yield ambient
+    finally:
+        ambient.db.close()
+
+
+def _print(simulation: Simulation, zone: ZoneInfo, days: float, *, quiet_sources: bool, everything: bool) -> None:
+    span = f"{days:g} {'day' if days == 1 else 'days'} from {_time(simulation.start, zone)} ({zone})"
+    terminal.say(f"Simulated {span}{', with quiet sources' if quiet_sources else ''}. Nothing was sent or spent.\n")
+    shown = simulation.runs if everything else simulation.runs[:MAX_TIMELINE]
+    terminal.table(["Time", "Trigger", "Outcome", "Cost", "Why"], [_row(run, zone) for run in shown], right=[3])
+    if left_out := len(simulation.runs) - len(shown):
+        terminal.say(f"… and {counted(left_out, 'more row')}; --all prints them.", "dim")
+    headers = ["Looks", "Model calls", "Messages", "Expected", "Worst case"]
+    terminal.say()
+    rows = [[each.name, *_figures(each), BASES[each.basis]] for each in simulation.triggers]
+    terminal.table(["Trigger", *headers, "Cost from"], rows, right=range(1, 6))
+    terminal.say()
+    rows = [[f"{each.day:%a %d %b}", *_figures(each)] for each in simulation.days]
+    terminal.table(["Day (UTC)", *headers], rows, right=range(1, 6))
+    terminal.say(f"\nExpected: {dollars(simulation.cost)}. Worst case: {dollars(simulation.worst_case)}.", "bold")
+    terminal.say(
+        "The worst case has news at every look and every run at its budgetUsd, "
+        f"up to the cap of {dollars(simulation.cap)} a day."
+    )
+    deferred = [(run.scheduled_for, run.trigger) for run in simulation.runs if run.was_deferred]
+    _list("Deferred for want of money", deferred, zone)
+    at_night = [(post.at, post.trigger) for post in simulation.posts if post.outside_waking_hours]
+    _list(f"Messages outside {WAKING_HOURS[0]:%H:%M}–{WAKING_HOURS[1]:%H:%M}", at_night, zone)
+
+
+def _row(run: SimulatedRun, zone: ZoneInfo) -> list[terminal.Cell]:
+    outcome = f"{run.outcome} ×{run.count:,}" if run.count > 1 else run.outcome
+    return [
+        _time(run.scheduled_for, zone),
+        run.trigger or f"({run.kind})",
+        terminal.styled(outcome, terminal.OUTCOME_STYLES.get(run.outcome, "dim")),
+        dollars(run.cost) if run.cost else "",
+        terminal.one_line(run.reason, 100),
+    ]
+
+
+def _figures(spend: Spend) -> list[str]:
+    counts = (f"{count:,}" for count in (spend.looks, spend.model_calls, spend.messages))
+    return [*counts, dollars(spend.cost), dollars(spend.worst_case)]
+
+
+def _list(heading: str, cases: list[tuple[datetime, str | None]], zone: ZoneInfo) -> None:
+    named = [f"{trigger or 'a notice'} on {_time(time, zone)}" for time, trigger in cases[:MAX_LISTED]]
+    more = f", and {len(cases) - MAX_LISTED:,} more" if len(cases) > MAX_LISTED else ""
+    terminal.say(f"{heading}: {', '.join(named) or 'none'}{more}.", "yellow" if cases else "")
+
+
+def _time(time: datetime, zone: ZoneInfo) -> str:
+    return f"{time.astimezone(zone):%a %d %b %H:%M}"

@@ -1,0 +1,104 @@
+"""A stand-in for the model: it answers from the scenario, and bills what a real answer is expected to cost."""
+
+import json
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from bot.agent.model import ModelError, Trouble
+from bot.budget.ledger import Status
+from bot.budget.prices import TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, tokens_read, tokens_written
+from bot.simulation.scenario import ScriptedAnswer
+from bot.store.database import Database
+from bot.store.tables import Charge, Json, Run
+from bot.triggers.heartbeat import OK, SILENCE_RULE
+
+MAX_CHARGES = 20_000
+_ERRORS = {
+    "overloaded": (Trouble.BUSY, "the model is overloaded"),
+    "credit": (Trouble.ACCOUNT, "the account is out of credit"),
+    "timeout": (Trouble.UNKNOWN, "the model did not answer in time"),
+}
+
+
+@dataclass(frozen=True)
+class Habit:
+    """The tokens of a trigger's average run that asked a model, all its turns together."""
+
+    read: int
+    written: int
+    runs: int
+
+
+def habits_in(db: Database) -> dict[str, Habit]:
+    recent = select(Charge).where(Charge.status == Status.SETTLED)
+    charges: dict[str, list[Charge]] = {}
+    with db.read() as session:
+        for charge in session.exec(recent.order_by(col(Charge.id).desc()).limit(MAX_CHARGES)):
+            if charge.trigger and charge.usage:
+                charges.setdefault(charge.trigger, []).append(charge)
+    habits = {}
+    for trigger, own in charges.items():
+        runs = len({charge.run_id for charge in own})
+        read, written = (sum(count(charge.usage) for charge in own) for count in (tokens_read, tokens_written))
+        habits[trigger] = Habit(read // runs, written // runs, runs)
+    return habits
+
+
+class ScriptedModel:
+    """With no answer left, it finds nothing in a heartbeat that has no news, and otherwise says that it stands in."""
+
+    def __init__(self, db: Database, habits: dict[str, Habit]) -> None:
+        self._db, self._habits = db, habits
+        self.answers: deque[ScriptedAnswer] = deque()
+        self.calls = 0
+
+    def create(self, request: Json) -> Json:
+        self.calls += 1
+        with self._db.read() as session:  # runs go one at a time, so the open charge is this request's
+            charge = session.exec(select(Charge).where(Charge.status == Status.OPEN)).one()
+            run = session.get_one(Run, charge.run_id)
+        answer = self.answers.popleft() if self.answers else self._unscripted(request, run)
+        if answer.error:
+            raise ModelError(*_ERRORS[answer.error])
+        text = answer.text if answer.json_ is None else json.dumps(answer.json_)
+        content: list[Json] = [{"type": "text", "text": text}] if text else []
+        if answer.tool:
+            content.append({"type": "tool_use", "id": f"call_{self.calls}", "name": answer.tool, "input": answer.with_})
+        stop_reason = "tool_use" if answer.tool else "end_turn"
+        return {"content": content, "stop_reason": stop_reason, "usage": self._usage(request, charge)}
+
+    def count_tokens(self, request: Json) -> int:
+        return len(json.dumps(request)) // TYPICAL_BYTES_PER_TOKEN
+
+    def _usage(self, request: Json, charge: Charge) -> Json:
+        """Never more than was reserved, as no real request is."""
+        usual = Habit(charge.request_bytes // TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, 0)
+        habit = self._habits.get(charge.trigger or "", usual)
+        return {
+            "input_tokens": min(habit.read, charge.request_bytes + 1000),
+            "output_tokens": min(habit.written, request["max_tokens"]),
+        }
+
+    def _unscripted(self, request: Json, run: Run) -> ScriptedAnswer:
+        if schema := request.get("output_config", {}).get("format", {}).get("schema"):
+            return ScriptedAnswer(json_=_least(schema))
+        data = run.state.get("brief", {}).get("data", {})
+        has_news = data.get("seen", {}).get("news") or data.get("texts")
+        if SILENCE_RULE in str(request.get("system")) and not has_news:
+            return ScriptedAnswer(text=OK)
+        return ScriptedAnswer(text=f"(The stand-in model's answer {self.calls}.)")
+
+
+def _least(schema: Json) -> Any:
+    """The smallest value that a schema allows."""
+    if "enum" in schema:
+        return schema["enum"][0]
+    if "anyOf" in schema:
+        return _least(min(schema["anyOf"], key=lambda option: option.get("type") != "null"))
+    if schema.get("type") == "object":
+        return {key: _least(schema["properties"][key]) for key in schema.get("required", ())}
+    empty = {"string": "(The stand-in model's words.)", "array": [], "boolean": False, "integer": 0, "number": 0}
+    return empty.get(str(schema.get("type")))

@@ -1,0 +1,189 @@
+"""A scenario: what the world does, and when, and what is expected of the bot."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bot.config.document import Document, FileError, read_text
+from bot.config.fields import ConfigError, Interval, KeyPath, Moment, Names, Spec, Text, Usd, ZoneName, parse_spec
+from bot.config.yaml_reader import read_yaml
+from bot.operations.ambient import Refused
+from bot.store.tables import Outcome
+from bot.units import in_utc, parse_clock_time, parse_duration, parse_moment
+
+MAX_DAYS = 366
+_YES, _NO = ("✅", "white_check_mark", "approve"), ("❌", "x", "reject")
+
+
+def _when(value: object) -> timedelta | datetime | time:
+    text = str(value).strip()
+    if text.startswith("+"):
+        return parse_duration(text[1:])
+    return parse_moment(text) if re.match(r"\d{4}-", text) else parse_clock_time(text)
+
+
+def _reaction(value: object) -> bool:
+    name = str(value).strip(": \ufe0f").lower()
+    if name not in (*_YES, *_NO):
+        raise ValueError("must be ✅ or ❌")
+    return name in _YES
+
+
+When = Annotated[timedelta | datetime | time, BeforeValidator(_when)]
+
+
+class ScriptedAnswer(Spec):
+    """One reply of the stand-in model."""
+
+    text: Text | None = None
+    json_: Any = None
+    tool: str | None = None
+    with_: dict[str, Any] = Field(default_factory=dict)
+    error: Literal["overloaded", "credit", "timeout"] | None = None
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        return {"text": value}
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if all(each is None for each in (self.text, self.json_, self.tool, self.error)):
+            raise ConfigError("an answer needs 'text', 'json', 'tool' or 'error'")
+        return self
+
+
+class Event(Spec):
+    """Its parts happen in the order of these fields."""
+
+    at: When
+    sources: dict[str, Any] = Field(default_factory=dict)
+    fail: Names = Field(default_factory=list)  # sources that cannot be read until they are next given items
+    answers: list[ScriptedAnswer] = Field(default_factory=list)
+    down: Interval | None = None
+    react: Annotated[bool, BeforeValidator(_reaction)] | None = None
+    card: Text | None = None  # some of the text of the card that is reacted to; else the oldest that waits
+    wake: str | None = None
+    text: Text | None = None
+    say: Text | None = None
+
+    @model_validator(mode="after")
+    def _keys_go_together(self) -> Self:
+        for key, needs in (("card", "react"), ("text", "wake")):
+            if getattr(self, key) is not None and getattr(self, needs) is None:
+                raise ConfigError(f"'{key}' goes with '{needs}'", (key,))
+        return self
+
+
+def _texts(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+class ExpectedPost(Spec):
+    at: When | None = None
+    trigger: str | None = None
+    to: str | None = None
+    contains: Annotated[list[Text], BeforeValidator(_texts)] = Field(default_factory=list)
+    lacks: Annotated[list[Text], BeforeValidator(_texts)] = Field(default_factory=list)
+    in_thread: bool | None = None
+    card: bool | None = None
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        return {"contains": value}
+
+
+class Expected(Spec):
+    posts: list[ExpectedPost] | None = None  # all of them, in order
+    actions: list[str] | None = None
+    outcomes: dict[str, list[Outcome]] = Field(default_factory=dict)
+    model_calls: int | None = Field(default=None, ge=0)
+    max_cost_usd: Usd | None = None
+
+    @model_validator(mode="after")
+    def _expects_something(self) -> Self:
+        if not self.model_fields_set:
+            raise ConfigError("it expects nothing; for silence, write posts: []")
+        return self
+
+
+class Scenario(Spec):
+    name: Text | None = None
+    config: str | dict[str, Any] | list[Any] | None = None  # a path, or the triggers themselves
+    start: Moment | None = None
+    for_: Interval = timedelta(days=1)
+    timezone: ZoneName | None = None
+    env: dict[str, Text] = Field(default_factory=dict)
+    sources: dict[str, Any] = Field(default_factory=dict)
+    answers: list[ScriptedAnswer] = Field(default_factory=list)
+    events: list[Event] = Field(default_factory=list)
+    expect: Expected | None = None
+
+    @model_validator(mode="after")
+    def _is_not_endless(self) -> Self:
+        if self.for_ > timedelta(days=MAX_DAYS):
+            raise ConfigError(f"'for' is longer than the limit of {MAX_DAYS} days", ("for",))
+        return self
+
+
+class ScenarioError(Refused):
+    """The scenario cannot be played as it is written."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """A scenario, and where it was written."""
+
+    scenario: Scenario
+    path: Path
+    document: Document
+
+    def error(self, message: str, *keys: str | int) -> ScenarioError:
+        return _error(self.path, self.document, message, keys)
+
+    def timeline(self, start: datetime, zone: ZoneInfo) -> list[datetime]:
+        """The time of each event. A time of day is the first such from the event before."""
+        times: list[datetime] = []
+        for index, event in enumerate(self.scenario.events):
+            earliest = times[-1] if times else start
+            times.append(moment_of(event.at, start, earliest, zone))
+            if times[-1] < earliest:
+                raise self.error("it comes before the start, or before the event above it", "events", index, "at")
+        return times
+
+
+def moment_of(when: timedelta | datetime | time, start: datetime, earliest: datetime, zone: ZoneInfo) -> datetime:
+    if isinstance(when, timedelta):
+        return start + when
+    if isinstance(when, datetime):
+        return in_utc(when, zone)
+    day = earliest.astimezone(zone).date()
+    moments = (in_utc(datetime.combine(day + timedelta(days=ahead), when), zone) for ahead in (0, 1))
+    return next(moment for moment in moments if moment >= earliest)
+
+
+def read_script(path: Path) -> Script:
+    """Raises ScenarioError."""
+    try:
+        text = read_text(path)
+        if text is None:
+            raise ScenarioError(f"{path}: there is no such file")
+        document = read_yaml(text)
+    except FileError as error:
+        raise ScenarioError(f"{path}, line {error.line}: {error}") from None
+    for fault in document.faults:
+        raise ScenarioError(f"{path}, line {fault.line}: {fault.message}")
+    if not isinstance(document.data, dict) or "triggers" in document.data:
+        raise _error(path, document, "it is not a scenario, which has keys such as start, events and expect", ())
+    try:
+        return Script(parse_spec(Scenario, document.data), path, document)
+    except ConfigError as error:
+        raise _error(path, document, str(error), error.path) from None
+
+
+def _error(path: Path, document: Document, message: str, keys: KeyPath) -> ScenarioError:
+    return ScenarioError(f"{path}, line {document.line_of(keys)}: {message}")

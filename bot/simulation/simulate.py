@@ -1,0 +1,183 @@
+"""What a configuration would do over some days: its runs, its messages and its cost."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from sqlmodel import Session, col, select
+
+from bot.budget.money import micros
+from bot.config.load import Loaded
+from bot.delivery.text import plain
+from bot.engine.setbacks import WAKING_HOURS
+from bot.operations.ambient import Refused
+from bot.operations.views import Money, Time, View, named
+from bot.schedule import Hours
+from bot.settings import Settings
+from bot.simulation.model import Habit, habits_in
+from bot.simulation.scenario import MAX_DAYS, Script
+from bot.simulation.stage import Stage, staged
+from bot.store.database import Database
+from bot.store.tables import Charge, Message, Outcome, Run, Tally, Trigger
+from bot.triggers.plan import needs_model
+
+
+class SimulatedRun(View):
+    trigger: str | None
+    kind: str
+    scheduled_for: Time
+    last_for: Time
+    count: int
+    outcome: str
+    reason: str
+    cost: Money = named("cost_usd")
+    was_deferred: bool
+
+
+class SimulatedPost(View):
+    at: Time
+    trigger: str | None
+    to: str
+    kind: str
+    in_thread: bool
+    text: str  # plain
+    outside_waking_hours: bool
+
+
+class Spend(View):
+    looks: int
+    model_calls: int
+    request_bytes: int
+    messages: int
+    cost: Money = named("cost_usd")
+    worst_case: Money = named("worst_case_usd")  # with news at every look, and every run at its budget
+
+
+class DaySpend(Spend):
+    day: date  # in UTC, as the cap is
+
+
+class TriggerSpend(Spend):
+    name: str
+    basis: Literal["history", "prompt size", "no model"]
+
+
+class Simulation(View):
+    start: Time
+    end: Time
+    timezone: str
+    runs: list[SimulatedRun]
+    posts: list[SimulatedPost]
+    days: list[DaySpend]
+    triggers: list[TriggerSpend]
+    cost: Money = named("cost_usd")
+    worst_case: Money = named("worst_case_usd")
+    cap: Money = named("cap_usd")
+    mishaps: list[str]
+
+
+def simulate(
+    loaded: Loaded,
+    settings: Settings,
+    start: datetime,
+    days: float,
+    scenario: Script | None = None,
+    history: Database | None = None,
+) -> Simulation:
+    """`history` is an installation's database, which is only read. Raises Refused."""
+    if not 0 < days <= MAX_DAYS:
+        raise Refused(f"The number of days must be above 0, and at most {MAX_DAYS}.")
+    habits = habits_in(history) if history else {}
+    with staged(loaded, settings, start, habits) as stage:
+        stage.publish(first_start=False)
+        stage.play(scenario, start + timedelta(days=days))
+        return report(stage, habits)
+
+
+def report(stage: Stage, habits: dict[str, Habit]) -> Simulation:
+    with stage.db.read() as session:
+        runs = session.exec(select(Run).order_by(col(Run.scheduled_for), col(Run.id))).all()
+        posts = _posts(session, stage)
+        accounts = _Accounts(session, stage, posts)
+    last = (stage.clock.now() - timedelta(microseconds=1)).date()
+    dates = [stage.start.date() + timedelta(days=ahead) for ahead in range((last - stage.start.date()).days + 1)]
+    days = [DaySpend(day=day, **accounts.of([day], accounts.names)) for day in dates]
+    triggers = [
+        TriggerSpend(name=name, basis=accounts.basis(name, habits), **accounts.of(dates, [name]))
+        for name in accounts.names
+    ]
+    return Simulation(
+        start=stage.start,
+        end=stage.clock.now(),
+        timezone=str(stage.zone),
+        runs=[_run(run) for run in runs],
+        posts=posts,
+        days=days,
+        triggers=triggers,
+        cost=sum(day.cost for day in days),
+        worst_case=sum(day.worst_case for day in days),
+        cap=accounts.cap,
+        mishaps=stage.mishaps,
+    )
+
+
+def _run(run: Run) -> SimulatedRun:
+    deferred = any(wait["outcome"] == Outcome.DEFERRED for wait in run.record.get("waits", ()))
+    return SimulatedRun(
+        was_deferred=deferred, **run.model_dump(include=set(SimulatedRun.model_fields) - {"was_deferred"})
+    )
+
+
+def _posts(session: Session, stage: Stage) -> list[SimulatedPost]:
+    awake = Hours(*WAKING_HOURS, stage.zone)
+    sent = select(Message).where(Message.status == "sent").order_by(col(Message.position))
+    return [
+        SimulatedPost(
+            at=(at := message.sent_at or message.created_at),
+            trigger=message.trigger,
+            to=message.to,
+            kind=message.kind,
+            in_thread=bool(message.parent_id or message.thread_ts),
+            text=plain(message.text),
+            outside_waking_hours=not awake.contains(at),
+        )
+        for message in session.exec(sent)
+    ]
+
+
+class _Accounts:
+    """Totals by day and by the name that a run is tallied under."""
+
+    def __init__(self, session: Session, stage: Stage, posts: list[SimulatedPost]) -> None:
+        services = stage.ambient.services
+        self.cap = micros(services.settings.daily_cap_usd)
+        self._specs = {row.name: services.catalog.spec(row) for row in session.exec(select(Trigger))}
+        self._sums: Counter[tuple[date, str, str]] = Counter()
+        for tally in session.exec(select(Tally)):
+            self._sums.update(
+                {(tally.day, tally.name, "looks"): tally.looks, (tally.day, tally.name, "cost"): tally.cost}
+            )
+        for charge in session.exec(select(Charge)):
+            self._sums[charge.day, charge.tally, "model_calls"] += 1
+            self._sums[charge.day, charge.tally, "request_bytes"] += charge.request_bytes
+        self._sums.update((post.at.date(), post.trigger or "(other)", "messages") for post in posts)
+        self.names = list(dict.fromkeys([*self._specs, *(name for (_, name, _), n in self._sums.items() if n)]))
+
+    def of(self, days: Sequence[date], names: Sequence[str]) -> dict[str, int]:
+        columns = "looks", "model_calls", "request_bytes", "messages", "cost"
+        sums = {column: sum(self._sums[day, name, column] for day in days for name in names) for column in columns}
+        worst = sum(min(self.cap, sum(self._worst(day, name) for name in names)) for day in days)
+        return {**sums, "worst_case": max(worst, sums["cost"])}
+
+    def basis(self, name: str, habits: dict[str, Habit]) -> Literal["history", "prompt size", "no model"]:
+        if name in self._specs and not needs_model(self._specs[name]):
+            return "no model"
+        return "history" if name in habits else "prompt size"
+
+    def _worst(self, day: date, name: str) -> int:
+        spec = self._specs.get(name)
+        if spec is None or not needs_model(spec):
+            return self._sums[day, name, "cost"]
+        worst = self._sums[day, name, "looks"] * micros(spec.budget_usd)
+        return worst if spec.daily_budget_usd is None else min(worst, micros(spec.daily_budget_usd))

@@ -1,0 +1,108 @@
+"""Counting, rather than running, the polls that can only find what the last one found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from bot.agent.job import Services
+from bot.clock import next_utc_day
+from bot.config.triggers import CalendarSpec, HeartbeatSpec, ThresholdSpec, TriggerSpec
+from bot.schedule import Every, Hours, next_slot
+from bot.simulation.world import ScriptedLooker
+from bot.sources.tables import TABLES
+from bot.store import tallies
+from bot.store.tables import Cursor, Outcome, Phase, Run, Trigger
+from bot.triggers.alerts import Alert
+
+
+@dataclass(frozen=True)
+class _Steady:
+    run_id: int  # the quiet row that its polls are counted on
+    until: datetime
+    every: Every
+    hours: Hours | None
+    reads_tables: bool
+
+
+class SteadyPolls:
+    def __init__(self, services: Services, looker: ScriptedLooker) -> None:
+        self._services, self._looker = services, looker
+        self._steady: dict[int, _Steady] = {}  # by trigger id
+
+    def forget(self) -> None:
+        """The world has changed."""
+        self._steady.clear()
+
+    def learn(self, started: list[Run]) -> None:
+        """Call it after these runs have been advanced."""
+        with self._services.db.read() as session:
+            for each in started:
+                self._steady.pop(each.trigger_id or 0, None)
+                run = self._row_of(session, each)
+                if run is None or run.outcome != Outcome.QUIET or run.cost:  # the built-in tables may have changed
+                    self._steady = {key: steady for key, steady in self._steady.items() if not steady.reads_tables}
+                elif run.trigger_id and run.woke_by == "schedule" and (steady := self._judge(session, run)):
+                    self._steady[run.trigger_id] = steady
+
+    def skip(self, horizon: datetime) -> None:
+        """Count the steady polls that are due before both `horizon` and anything else."""
+        if not self._steady:
+            return
+        with self._services.db.write() as session:
+            steady = session.exec(select(Trigger).where(col(Trigger.id).in_(self._steady))).all()
+            others = select(Trigger.next_fire_at).where(col(Trigger.id).not_in(self._steady))
+            waiting = select(Run.due_at).where(Run.phase != Phase.DONE)
+            due = [*session.exec(others), *session.exec(waiting), *(each.until for each in self._steady.values())]
+            horizon = min(filter(None, [horizon, *due]))
+            for trigger in steady:
+                self._count(session, trigger, self._steady[trigger.id], horizon)
+
+    def _count(self, session: Session, trigger: Trigger, steady: _Steady, horizon: datetime) -> None:
+        count, last, slot = 0, None, trigger.next_fire_at
+        while slot and slot < horizon:
+            count, last, slot = count + 1, slot, next_slot(steady.every, steady.hours, slot)
+        if last:
+            run = session.get_one(Run, steady.run_id)
+            run.count, run.last_for, run.updated_at = run.count + count, last, last
+            trigger.next_fire_at = slot
+            trigger.last_slot_at = trigger.last_run_at = trigger.last_ok_at = trigger.last_read_at = last
+            tallies.add(session, last.date(), trigger.name, looks=count)
+
+    def _row_of(self, session: Session, started: Run) -> Run | None:
+        """A quiet run may have been merged into the row before it."""
+        rows = select(Run).where(Run.lane == started.lane, col(Run.id) <= started.id).order_by(col(Run.id).desc())
+        return session.exec(rows.limit(1)).first()
+
+    def _judge(self, session: Session, run: Run) -> _Steady | None:
+        trigger = session.get_one(Trigger, run.trigger_id)
+        spec, zone = self._services.catalog.spec(trigger), self._services.people.zone(trigger.person)
+        cadence, saw = spec.cadence(zone), run.record.get("saw", [])
+        if not isinstance(cadence, Every) or run.count < 2 or spec.type == "goal":  # one quiet run may be a baseline
+            return None
+        has_items = [note["source"] for note in saw if note.get("count")]
+        if any(source in TABLES for source in has_items) or (has_items and _depends_on_time(spec)):
+            return None
+        # Daily totals are kept by day, so each day has one real poll.
+        until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
+        return _Steady(run.id, until, cadence, spec.hours(zone), any(note["source"] in TABLES for note in saw))
+
+    def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerSpec, now: datetime) -> Iterator[datetime]:
+        """When it will have something to say although no source has changed. Its last poll before each is real."""
+        if isinstance(spec, CalendarSpec):
+            starts = [datetime.fromisoformat(item["start"]) for item in self._looker.items.get(spec.source, [])]
+            yield from (start - spec.before - spec.every for start in starts if start - spec.before > now)
+        if isinstance(spec, ThresholdSpec):
+            for state in session.exec(select(Cursor.state).where(Cursor.trigger_id == trigger.id)):
+                for alert in map(Alert.model_validate, state.values()):
+                    if alert.held is not None:
+                        yield now
+                    if alert.alerted_at and spec.cooldown:
+                        yield alert.alerted_at + spec.cooldown - spec.every
+
+
+def _depends_on_time(spec: TriggerSpec) -> bool:
+    when = spec.pre_filter.when if isinstance(spec, HeartbeatSpec) and spec.pre_filter else None
+    expression = spec.watch if isinstance(spec, ThresholdSpec) else when
+    return expression is not None and any(word in expression.text.lower() for word in ("age", "now"))

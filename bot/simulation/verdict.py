@@ -1,0 +1,180 @@
+"""Playing a user's scenario, and holding what happened against what it expects."""
+
+from datetime import datetime, time, timedelta
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from bot.budget.money import dollars, micros
+from bot.operations.views import View
+from bot.simulation.scenario import Expected, ExpectedPost, Script, moment_of, read_script
+from bot.simulation.setting import setting_for
+from bot.simulation.simulate import SimulatedPost, SimulatedRun, Simulation, report
+from bot.simulation.stage import staged
+from bot.units import did_you_mean, in_utc
+
+MAX_REASONS = 6
+MAX_SHOWN_CHARS = 200
+
+
+class Mismatch(View):
+    what: str
+    expected: str
+    actual: str
+    reasons: list[str]  # what the engine recorded of the runs that bear on it
+
+
+class Verdict(View):
+    file: str
+    name: str
+    passed: bool
+    mismatches: list[Mismatch]
+
+
+def judge(path: Path) -> Verdict:
+    """It reads neither the environment nor .env, so that it gives the same result anywhere. Raises Refused."""
+    script = read_script(path)
+    scenario = script.scenario
+    if scenario.start is None or scenario.expect is None:
+        raise script.error(f"a test needs '{'start' if scenario.start is None else 'expect'}'")
+    setting = setting_for(script, None, {"AMBIENT_TIMEZONE": "UTC"})
+    zone = setting.settings.timezone or ZoneInfo("UTC")
+    start = in_utc(scenario.start, zone)
+    _check_fits(script, start, zone, [entry.name for entry in setting.loaded.triggers])
+    with staged(setting.loaded, setting.settings, start) as stage:
+        stage.publish(first_start=False)
+        stage.play(script, start + scenario.for_)
+        comparison = _Comparison(report(stage, {}), zone)
+        mismatches = comparison.against(scenario.expect, stage.performer.done, stage.model.calls)
+    return Verdict(file=str(path), name=scenario.name or path.stem, passed=not mismatches, mismatches=mismatches)
+
+
+def _check_fits(script: Script, start: datetime, zone: ZoneInfo, triggers: list[str]) -> None:
+    """Each of these mistakes would let a test pass for the wrong reason."""
+    for index, moment in enumerate(script.timeline(start, zone)):
+        if moment >= start + script.scenario.for_:
+            raise script.error("it comes after the end; make 'for' longer", "events", index, "at")
+    for name, outcomes in script.scenario.expect.outcomes.items() if script.scenario.expect else ():
+        if name not in triggers and not outcomes:
+            raise script.error(
+                f"there is no trigger '{name}'{did_you_mean(name, triggers)}", "expect", "outcomes", name
+            )
+
+
+class _Comparison:
+    def __init__(self, simulation: Simulation, zone: ZoneInfo) -> None:
+        self._simulation, self._zone = simulation, zone
+
+    def against(self, expected: Expected, actions: list[str], model_calls: int) -> list[Mismatch]:
+        simulation = self._simulation
+        found = [self._mismatch("an event", "it happens", mishap) for mishap in simulation.mishaps]
+        if expected.posts is not None:
+            found += self._posts(expected.posts)
+        for name, outcomes in expected.outcomes.items():
+            actual = [run.outcome for run in simulation.runs if run.trigger == name]
+            if (wanted := _squeezed([str(each) for each in outcomes])) != _squeezed(actual):
+                found.append(self._mismatch(f"outcomes of {name}", _listed(wanted), _listed(_squeezed(actual)), name))
+        if expected.actions is not None and expected.actions != actions:
+            found.append(self._mismatch("actions", _listed(expected.actions), _listed(actions)))
+        if expected.model_calls not in (None, model_calls):
+            found.append(self._mismatch("model calls", str(expected.model_calls), str(model_calls)))
+        if expected.max_cost_usd is not None and simulation.cost > micros(expected.max_cost_usd):
+            most = f"at most {dollars(micros(expected.max_cost_usd))}"
+            found.append(self._mismatch("cost", most, dollars(simulation.cost)))
+        return found
+
+    def _posts(self, expected: list[ExpectedPost]) -> list[Mismatch]:
+        """Aligned first, so that one missing post is one mismatch and does not shift all that follow."""
+        actual = self._simulation.posts
+        if len(expected) == len(actual) and all(map(self._matches, expected, actual)):
+            return []
+        unused, labels = list(range(len(actual))), []
+        for each in expected:
+            labels.append(next((index for index in unused if self._matches(each, actual[index])), -1))
+            unused = [index for index in unused if index != labels[-1]]
+        found = []
+        for tag, low, high, first, last in SequenceMatcher(None, labels, range(len(actual)), False).get_opcodes():
+            if tag != "equal":
+                pairs = zip_longest(range(low, high), actual[first:last])
+                found += [self._post(index, None if index is None else expected[index], post) for index, post in pairs]
+        return found
+
+    def _post(self, index: int | None, expected: ExpectedPost | None, post: SimulatedPost | None) -> Mismatch:
+        trigger = (expected and expected.trigger) or (post and post.trigger) or None
+        near = post.at if post else None
+        if expected and expected.at is not None:
+            near = moment_of(expected.at, self._simulation.start, self._simulation.start, self._zone)
+        what = "a post too many" if index is None else f"post {index + 1}"
+        wanted = self._describe(expected) if expected else "no post"
+        return self._mismatch(what, wanted, self._show(post) if post else "no post", trigger, near)
+
+    def _matches(self, expected: ExpectedPost, post: SimulatedPost) -> bool:
+        text = " ".join(post.text.split()).casefold()
+        return (
+            self._is_at(expected.at, post.at)
+            and expected.trigger in (None, post.trigger)
+            and expected.to in (None, post.to)
+            and expected.in_thread in (None, post.in_thread)
+            and expected.card in (None, post.kind == "card")
+            and all(" ".join(part.split()).casefold() in text for part in expected.contains)
+            and not any(" ".join(part.split()).casefold() in text for part in expected.lacks)
+        )
+
+    def _is_at(self, when: timedelta | datetime | time | None, at: datetime) -> bool:
+        """To the minute; a time of day fits any day."""
+        if when is None:
+            return True
+        if isinstance(when, time):
+            return f"{at.astimezone(self._zone):%H:%M}" == f"{when:%H:%M}"
+        start = self._simulation.start
+        return timedelta(0) <= at - moment_of(when, start, start, self._zone) < timedelta(minutes=1)
+
+    def _describe(self, expected: ExpectedPost) -> str:
+        at, start = expected.at, self._simulation.start
+        when = at and (f"{at:%H:%M}" if isinstance(at, time) else self._time(moment_of(at, start, start, self._zone)))
+        parts = [
+            {True: "a card", False: "no card", None: "a post"}[expected.card],
+            when and f"at {when}",
+            expected.trigger and f"from {expected.trigger}",
+            expected.to and f"to {expected.to}",
+            {True: "in a thread", False: "not in a thread", None: ""}[expected.in_thread],
+            *(f"with {part!r}" for part in expected.contains),
+            *(f"without {part!r}" for part in expected.lacks),
+        ]
+        return " ".join(str(part) for part in parts if part)
+
+    def _show(self, post: SimulatedPost) -> str:
+        text = " ".join(post.text.split())
+        text = text if len(text) <= MAX_SHOWN_CHARS else f"{text[:MAX_SHOWN_CHARS]}…"
+        origin = f" from {post.trigger}" if post.trigger else ""
+        thread = " in a thread" if post.in_thread else ""
+        return f"a {post.kind} at {self._time(post.at)}{origin} to {post.to}{thread}: {text}"
+
+    def _mismatch(
+        self, what: str, expected: str, actual: str, trigger: str | None = None, near: datetime | None = None
+    ) -> Mismatch:
+        runs = [run for run in self._simulation.runs if trigger in (None, run.trigger)]
+        if near:
+            runs.sort(key=lambda run: max(run.scheduled_for - near, near - run.last_for, timedelta(0)))
+        else:
+            runs.sort(key=lambda run: run.outcome == "quiet" and not run.cost)
+        shown = sorted(runs[:MAX_REASONS], key=lambda run: run.scheduled_for)
+        reasons = [self._reason(run) for run in shown] or [f"{trigger or 'nothing'} never came due"]
+        return Mismatch(what=what, expected=expected, actual=actual, reasons=reasons)
+
+    def _reason(self, run: SimulatedRun) -> str:
+        times = f" (×{run.count:,}, until {self._time(run.last_for)})" if run.count > 1 else ""
+        return f"{self._time(run.scheduled_for)} {run.trigger or run.kind} {run.outcome}: {run.reason}{times}"
+
+    def _time(self, time: datetime) -> str:
+        return f"{time.astimezone(self._zone):%a %H:%M}"
+
+
+def _squeezed(outcomes: list[str]) -> list[str]:
+    """Quiet runs in a row count as one."""
+    return [each for at, each in enumerate(outcomes) if each != "quiet" or outcomes[max(at - 1, 0) : at] != ["quiet"]]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names) or "none"
