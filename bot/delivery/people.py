@@ -31,8 +31,8 @@ LOCAL = "local"  # the person at the terminal or the dashboard, who counts as th
 FRESH_FOR = timedelta(hours=1)  # before `learn` asks Slack about someone again
 REREAD_SECONDS = 5  # before we look for what another process has learnt
 
-_USER_ID = re.compile(r"[UW][A-Z0-9]{2,}")
-_DM_ID = re.compile(r"D[A-Z0-9]{2,}")
+_USER_ID = re.compile(r"[UW][A-Z0-9_]+")
+_DM_ID = re.compile(r"D[A-Z0-9_]+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _MENDS = {
     "users_not_found": "Use the address of their Slack account, or their member id",
@@ -50,7 +50,7 @@ def is_dm_id(name: str) -> bool:
 
 
 class People:
-    """Only `refresh` and `learn` touch the network or write; the rest is safe inside a transaction."""
+    """Only `refresh`, `learn` and `find` touch the network or write; the rest is safe inside a transaction."""
 
     def __init__(self, settings: Settings, db: Database, slack: "WebClient | None", clock: Clock) -> None:
         self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
@@ -121,6 +121,13 @@ class People:
         asked_at = self._profile(id).get("at")
         if id != LOCAL and not (asked_at and abs(self._clock.now() - datetime.fromisoformat(asked_at)) < FRESH_FOR):
             self._fetch(id)
+
+    def find(self, name: str) -> str | None:
+        """The id that an id or an email stands for."""
+        if _EMAIL.fullmatch(name):
+            name = name.lower()
+            self.learn(name)
+        return self._id(name)
 
     @cached_property
     def _machine_zone(self) -> ZoneInfo:

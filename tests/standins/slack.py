@@ -22,17 +22,36 @@ from tests.standins.slack_people import People
 from tests.standins.slack_socket import Delivery
 from tests.standins.slack_workspace import (
     APP_TOKEN,
+    APPROVER,
     BOT,
     BOT_TOKEN,
+    GENERAL,
+    MEMBER,
+    OPS,
+    OWNER,
+    PRIVATE,
     SCOPES,
     SIGNING_SECRET,
+    STRANGER,
+    UNJOINED,
     Workspace,
 )
 
 __all__ = [
-    *("APPROVER", "BOT", "MEMBER", "OWNER", "STRANGER"),
-    *("GENERAL", "OPS", "PRIVATE", "UNJOINED"),
-    *("APP_TOKEN", "BOT_TOKEN", "SIGNING_SECRET", "SlackServer"),
+    "APPROVER",
+    "APP_TOKEN",
+    "BOT",
+    "BOT_TOKEN",
+    "GENERAL",
+    "MEMBER",
+    "OPS",
+    "OWNER",
+    "PRIVATE",
+    "SCOPES",
+    "SIGNING_SECRET",
+    "STRANGER",
+    "UNJOINED",
+    "SlackServer",
 ]
 ANY = object()
 

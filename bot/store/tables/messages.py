@@ -42,6 +42,7 @@ class Message(SQLModel, table=True):
     person: str | None = None  # whose attention budget held or counted it
     counted_at: datetime | None = None  # when that budget let it through
     folded_into: int | None = Field(default=None, index=True, sa_type=Id)  # the message that carries its text
+    carries: bool = False  # others were folded into it
 
     status: str = Field(default="pending", index=True)  # pending, sending, sent, held, folded or undelivered
     due_at: datetime | None = None  # when the courier should next look at it; while claimed, when the claim lapses
