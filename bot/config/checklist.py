@@ -7,6 +7,7 @@ from bot.config.document import Document, FileError, plain_text
 from bot.config.tasks import indent_of, read_block
 
 MAX_CHARS = 200_000
+MAX_TASKS = 200
 
 _FENCE = re.compile(r"\s*+(`{3,}+(?=[^`]*$)|~{3,}+)")
 _HEADING = re.compile(r"\s*+(#++)(?:\s++(.*)|$)")
@@ -54,6 +55,8 @@ def read_checklist(text: str) -> Checklist:
             checklist.tasks += tasks
         elif tasks:
             checklist.ignored.append((number, "it is not under the heading Active Tasks"))
+    if len(checklist.tasks) > MAX_TASKS:
+        raise FileError(f"it has more than the limit of {MAX_TASKS} tasks", checklist.tasks[MAX_TASKS].line_of(()))
     kept = _without_empty_sections([line for line in marked if line.number in active])
     if first := next((line for line in kept if line.asks), None):
         checklist.prose = re.sub(r"\n{3,}", "\n\n", "\n".join(line.text for line in kept)).strip()

@@ -165,9 +165,7 @@ def read_json(text: str) -> Document:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        trailing_comma = text[: error.pos].rstrip().endswith(",") and text[error.pos :].startswith(("]", "}"))
-        cause = "remove the comma before this bracket" if trailing_comma else f"{error.msg} (column {error.colno})"
-        raise FileError(f"it is not valid JSON: {cause}", error.lineno) from None
+        raise FileError(f"it is not valid JSON: {_likely_cause(error)}", error.lineno) from None
     except RecursionError:
         raise FileError(f"it is nested deeper than the limit of {MAX_DEPTH}") from None
     except ValueError:
@@ -183,6 +181,17 @@ def read_json(text: str) -> Document:
         else:
             builder.add(json.loads(token, parse_constant=str, parse_float=number_or_text), line)
     return builder.document
+
+
+def _likely_cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    causes = (
+        (before.endswith(",") and rest.startswith(("]", "}")), "remove the comma before this bracket"),
+        (rest.startswith(("//", "/*", "#")), "it cannot hold comments"),
+        (rest.startswith("```"), "remove the ``` lines around it"),
+        (rest.startswith(tuple("'“”")), 'text must be in straight "double quotes"'),
+    )
+    return next((cause for applies, cause in causes if applies), f"{error.msg} (column {error.colno})")
 
 
 def number_or_text(text: str) -> float | str:

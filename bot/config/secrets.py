@@ -17,6 +17,7 @@ _SECRET_NAME = re.compile(
 )
 _SECRET_KEY = re.compile(r"(?:token|secret|password|authorization|cookie|api[_-]?key)$", re.I)
 _URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*)@)?(?P<host>[^/?\s]*+)(?P<rest>\S*)", re.I)
+_PAIR = re.compile(r"(?:[?&]|^--?)(?P<name>[\w.-]++)=(?P<value>[^&#\s{}$]++)(?![{$])")  # ?token=… or --token=…
 _OPAQUE = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w+=-]{16,}")
 
 
@@ -29,7 +30,9 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
     if isinstance(raw, Mapping):
         return {secret for name, value in raw.items() for secret in secrets_in(value, environ, str(name))}
     if isinstance(raw, list):
-        return {secret for value in raw for secret in secrets_in(value, environ, key)}
+        flags = [str(value) if re.fullmatch(r"--[\w-]+", str(value)) else key for value in raw]  # --token VALUE
+        keyed = zip(raw, [key, *flags], strict=False)
+        return {secret for value, before in keyed for secret in secrets_in(value, environ, before)}
     if not isinstance(raw, str):
         return set()
     under_secret_key = bool(_SECRET_KEY.search(key))
@@ -39,8 +42,13 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
         value = environ.get(name, "")
         if under_secret_key or _SECRET_NAME.search(name) or _looks_secret(value):
             found.update((value, *_url_parts(value)))
-    if not names and raw.strip():
-        found.update([raw.split()[-1]] if under_secret_key else _password(raw))
+    if not names and under_secret_key and not raw.startswith(("{{", "--")):
+        found.add(raw.split()[-1] if raw.strip() and key.lower().endswith("authorization") else raw.strip())
+    elif not names:
+        found.update(_password(raw))
+    for pair in _PAIR.finditer(raw):
+        if _SECRET_KEY.search(pair["name"]) or (_SECRET_NAME.search(pair["name"]) and _OPAQUE.fullmatch(pair["value"])):
+            found.update((pair["value"], unquote(pair["value"])))
     return {secret for secret in found if len(secret) >= MIN_LENGTH}
 
 

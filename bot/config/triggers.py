@@ -36,7 +36,7 @@ _ROUTINE_TIMES = {"morning_brief": time(8), "follow_up": time(18)}
 
 def _name(value: str) -> str:
     name = value.strip()
-    if len(name) > 120 or not name.isprintable():
+    if len(name) > 120 or not re.sub("[\xa0\u200c\u200d]", "", name).isprintable():  # emoji hold joiners
         raise ValueError("must be one line of at most 120 characters")
     return name
 

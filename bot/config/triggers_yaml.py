@@ -12,6 +12,7 @@ from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS, Shared
 from bot.units import did_you_mean
 
 SECTIONS = ("triggers", *NAMED_SECTIONS, "heartbeat", *PLAIN_SECTIONS)
+MAX_NAMES = 1_000  # in one section
 
 _NOUNS = {"mcpServers": "MCP server"}
 
@@ -82,6 +83,9 @@ class TriggersYaml:
         if data is not None and (not isinstance(data, dict) or ("name" in data and "triggers" not in data)):
             message = "it must be a list of triggers, each starting '- name: …', or a mapping with 'triggers'"
             raise FileError(message, self._document.line_of(()))
+        for path, names in [((), data), *(((key,), value) for key, value in (data or {}).items())]:
+            if isinstance(names, dict) and len(names) > MAX_NAMES:
+                raise FileError(f"this holds more than the limit of {MAX_NAMES:,} names", self._document.line_of(path))
         for key, value in (data or {}).items():
             if camel(key) in sections:
                 self._error(self._document.line_of((key,)), f"'{key}' is repeated in another spelling")

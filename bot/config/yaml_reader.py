@@ -14,6 +14,8 @@ _MERGE = "<<"
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?P<fraction>(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)")
 _PROSE_KEYS = ("prompt", "message", "instructions", "systemPrompt", "system_prompt", "subject", "body", "title")
+_HARD_SPACE = re.compile(r"[ -]*+(?:[\w-]++:)?\xa0")  # text copied from a web page has them
+_NOT_A_SPACE = "no-break spaces do not count as spaces; type plain ones"
 _VALUE = re.compile(r"[ -]*+[\w-]+: +(\S.*)")
 
 
@@ -59,6 +61,8 @@ class _Reader:
         if not self._open and self.builder.document.data is not None and not value:
             return  # a closing ---
         self._check_tag(event, line)
+        if not event.style and "\xa0" in value and _HARD_SPACE.match(self.lines[line - 1]):
+            raise FileError(_NOT_A_SPACE, line)
         if not event.style and not event.tag and not self.builder.wants_key:
             self._check_comment(event)
             value = _typed(value, as_json="json" in self.builder.path)
@@ -142,7 +146,8 @@ def _likely_cause(line: str, context: str, problem: str) -> str | None:
     causes = (
         ("exceeded" in problem, f"it is nested deeper than the limit of {MAX_DEPTH}"),
         (re.match(r" *\t", line), "indent with spaces, not tabs"),
-        (re.match(r" *\xa0", line), "it is indented with no-break spaces; use plain ones"),
+        (_HARD_SPACE.match(line), _NOT_A_SPACE),
+        (line.startswith("```"), "remove the ``` lines around it"),
         ("escape" in problem or "hexdecimal" in problem, "a backslash in \"double quotes\" is an escape; use 'single'"),
         ("quoted scalar" in context, "a quote opens here and never closes"),
         (value.startswith(tuple("*@`%&")), f"a value that starts with {value[:1]} must be in quotes"),

@@ -37,7 +37,13 @@ def test_a_bad_job_gives_its_line_and_the_others_load(keys, line, cause):
 
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
-    [(f"[\n{GOOD},\n]", 3, "remove the comma"), (f"[\n{GOOD[:20]}", 2, "not valid JSON"), ("5", 1, "list of jobs")],
+    [
+        (f"[\n{GOOD},\n]", 3, "remove the comma"),
+        (f"[\n{GOOD[:20]}", 2, "not valid JSON"),
+        ("5", 1, "list of jobs"),
+        ("[\n// mine\n]", 2, "comments"),
+        ("[{'name': 1}]", 1, "double quotes"),
+    ],
 )
 def test_a_broken_file_leaves_the_yaml_running(text, line, cause):
     result = loaded("- {name: a, type: cron, schedule: '@daily'}\n", cron=text)

@@ -296,3 +296,18 @@ def test_one_file_is_checked_with_what_the_yaml_beside_it_defines(tmp_path):
     (tmp_path / "mine.md").write_text("tasks:\n- name: t\n  preFilter: queue\n  prompt: Look.\n")
     assert specs(load_file(tmp_path / "mine.md", settings()))["t"].pre_filter.sources == ["queue"]
     assert "no such file" in only_error(load_file(tmp_path / "absent.json", settings())).message
+
+
+def test_a_file_full_of_errors_is_given_up_on():
+    result = loaded("- x\n" * 5000, cron='[{"name": "job", "cron": "@daily", "message": "Hi"}]')
+    assert (len(result.errors), len(result.broken), names(result)) == (201, 1, ["job"])
+
+
+def test_sections_and_tasks_have_limits():
+    assert "limit of 1,000 names" in only_error(loaded("vars:\n" + "".join(f" v{n}: x\n" for n in range(1001)))).message
+    assert "limit of 200 tasks" in only_error(loaded(heartbeat="tasks:\n" + "- name: a\n" * 201)).message
+
+
+def test_a_name_may_hold_emoji_but_no_line_break():
+    result = loaded('- {name: "Ann 👩\u200d🔬", type: heartbeat}\n- {name: "a\\nb", type: heartbeat}\n')
+    assert (names(result), only_error(result).line) == (["Ann 👩\u200d🔬"], 2)

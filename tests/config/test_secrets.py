@@ -12,7 +12,12 @@ from bot.config.triggers import parse_trigger
         ({"headers": {"Authorization": "Bearer ${X}"}}, "plainword", "plainword"),
         ({"url": "https://a.example/?k=${X}"}, "a1b2c3d4e5f6g7h8i9", "a1b2c3d4e5f6g7h8i9"),
         ({"url": "${X}"}, "https://cal.example/private-a1b2c3d4e5f6g7h8/basic.ics", "private-a1b2c3d4e5f6g7h8"),
-        ({"password": "typed-in"}, "", "typed-in"),
+        ({"password": "typed in here"}, "", "typed in here"),
+        ({"Authorization": "Bearer typed-in"}, "", "typed-in"),
+        ({"url": "https://a.example/?q=${X}&api_key=abc%2Fdef#top"}, "x", "abc/def"),
+        ({"url": "https://a.example/?key=a1b2c3d4e5f6g7h8i9"}, "", "a1b2c3d4e5f6g7h8i9"),
+        ({"command": ["run", "--token=abcdef"]}, "", "abcdef"),
+        ({"command": ["run", "--password", "abcdef"]}, "", "abcdef"),
         ({"url": "postgresql://ann:p%40ssword@db/shop"}, "", "p@ssword"),
     ],
 )
@@ -23,6 +28,11 @@ def test_a_secret_is_known_by_its_key_or_its_shape(raw, value, secret):
 @pytest.mark.parametrize("value", ["#ops", "acme/api", "https://status.example.com"])
 def test_an_ordinary_value_is_not_a_secret(value):
     assert secrets_in({"a": "${X}"}, {"X": value}) == set()
+
+
+def test_templates_and_ordinary_arguments_are_not_secrets():
+    command = ["run", "--token", "{{ token }}", "--token=page{{ n }}", "--no-password", "--quiet", "?key=status"]
+    assert secrets_in({"command": command}, {}) == set()
 
 
 def test_the_settings_have_secrets_too():
@@ -50,3 +60,14 @@ def test_an_error_about_a_secret_value_quotes_no_part_of_it():
     with pytest.raises(ConfigError) as error:
         parse_trigger({"name": "a", "type": "threshold", "watch": "${MY_TOKEN}"}, {"MY_TOKEN": "s3cret(1) + 2"})
     assert "s3cret" not in str(error.value)
+
+
+def test_nor_does_an_error_about_the_mapping_that_holds_it():
+    raw = {"name": "a", "type": "heartbeat", "propose": {"action": "x", "with": {"a": "{{ b ${MY_TOKEN} }}"}}}
+    with pytest.raises(ConfigError, match=r"^propose: the value of \$\{MY_TOKEN\} is not valid here$"):
+        parse_trigger(raw, {"MY_TOKEN": "s3cret-value"})
+
+
+def test_an_error_that_owes_nothing_to_a_secret_is_told_in_full():
+    with pytest.raises(ConfigError, match="'schedule' is missing"):
+        parse_trigger({"name": "a", "type": "cron", "prompt": "${MY_TOKEN}"}, {"MY_TOKEN": "s3cret-value"})

@@ -84,6 +84,10 @@ def test_what_would_be_lost_silently_is_a_fault(line, cause):
     assert cause in fault.message
 
 
+def test_a_no_break_space_in_text_is_text():
+    assert read_yaml("a: |\n  Note:\xa0x\nb: 5\xa0€\n").data == {"a": "Note:\xa0x\n", "b": "5\xa0€"}
+
+
 def test_comments_are_comments():
     document = read_yaml("prompt: Hello # why\nevery: 5m #fast\nmore: #note\n  a: issue#12\n")
     assert (document.data, document.faults) == ({"prompt": "Hello", "every": "5m", "more": {"a": "issue#12"}}, [])
@@ -104,6 +108,8 @@ def test_comments_are_comments():
         ("  sources: [a, b", "never closes"),
         ("\tevery: 5m", "not tabs"),
         ("\xa0\xa0every: 5m", "no-break spaces"),
+        ("  every:\xa05m", "no-break spaces"),
+        ("```", "remove the ```"),
         ("    every: 5m", "not indented like"),
         (" every: 5m", "not indented like"),
         ("  every:5m", "space after the colon"),
