@@ -28,6 +28,11 @@ COMMANDS = {
         "budget": "Today's spend, what is held back, and a forecast",
         "inbox": "Messages, and the cards that wait for you",
     },
+    "Talk to it": {
+        "chat": "Talk to the bot in the terminal",
+        "follow-ups": "List, cancel or snooze the pending follow-ups",
+        "skills": "List, import, export or remove skills",
+    },
     "Steer it": {
         "wake": "Run a trigger now, or show what it would do",
         "approve": "Approve a card",

@@ -4,10 +4,11 @@ from collections import deque
 
 import pytest
 
+from bot.budget import ledger
 from bot.operations.ambient import Actor
 from bot.operations.reply import reply
 from bot.operations.stop import follow_ups, press
-from bot.store.tables import Run, Thread
+from bot.store.tables import Day, Run, Thread
 from tests.standins.slack_workspace import APPROVER, MEMBER, OWNER
 
 ANSWER, NUDGE = "Here is my answer.", "How did it go?"
@@ -70,6 +71,11 @@ class Talk:
         question = self.say(person, "How do I migrate the orders table?", channel)
         self.bench.run_for("30m")
         return question
+
+    def spend_all(self, cap):
+        today = self.bench.clock.now().date()
+        with self.bench.db.write() as session:
+            session.merge(Day(day=today, cap=cap, spent=ledger.limit_of(self.ambient.settings, cap)))
 
     def thread(self, root):
         """What the bot has posted under a message, as Slack shows it."""

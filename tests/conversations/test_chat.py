@@ -83,12 +83,14 @@ def test_a_model_that_stays_down_is_said_in_words(talk, bench, error):
 @pytest.mark.parametrize(
     ("environ", "words"),
     [
-        ({"AMBIENT_CHAT_DAILY_CAP_USD": "0.001"}, "chat budget of $0.001 is spent"),
+        ({}, "chat budget of $5.00 is spent"),
+        ({"AMBIENT_CHAT_DAILY_CAP_USD": "0"}, "AMBIENT_CHAT_DAILY_CAP_USD"),
         ({"ANTHROPIC_API_KEY": ""}, "ANTHROPIC_API_KEY"),
     ],
 )
 def test_a_spent_cap_or_a_missing_key_is_said_in_words(idle, bench, environ, words):
     talk = idle.start(**environ)
+    talk.spend_all("chat")
     question = talk.say(OWNER, "Hello?")
     bench.run_for("1h")
     [said] = talk.texts(question)
@@ -155,7 +157,7 @@ def test_in_a_channel_no_mention_is_needed_only_while_one_person_talks_to_it(tal
     talk.say(OWNER, "fair enough", under=root)
     assert len(talk.thread(root)) == 2
     talk.say(APPROVER, "sum this up", under=root, mentioned=True)
-    assert "Avery Approver: I would wait" in talk.asked("chat")[-1].prompt
+    assert "Avery: I would wait" in talk.asked("chat")[-1].prompt
 
 
 def test_talk_in_other_peoples_threads_is_not_stored(talk, bench):
@@ -176,9 +178,9 @@ def test_brought_into_a_thread_it_reads_what_came_before_once(talk, bench):
         talk.hear(talk.write(OWNER, text, under=root), mentioned=True, earlier=earlier)
         bench.drain()
     assert talk.asked("chat")[0].prompt.split("\n\n") == [
-        "Morgan Member: the deploy failed",
+        "Morgan: the deploy failed",
         "an app: build 7 is red",
-        "Olive Owner: why?",
+        "Olive: why?",
     ]
     assert calls == [1] and talk.row().title == "the deploy failed"
 

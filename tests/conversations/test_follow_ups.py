@@ -106,12 +106,13 @@ def test_a_message_that_comes_while_it_is_written_makes_it_look_again(talk, benc
 
 def test_over_budget_it_is_deferred_to_the_persons_morning(talk, bench):
     root = talk.unfinished(APPROVER, "#general")
-    bench.restart(AMBIENT_DAILY_CAP_USD="0.001")
+    bench.run_until("2027-01-11 12:00")
+    talk.spend_all("ambient")
     bench.run_until("2027-01-11 17:00")
     assert [run.outcome for run in talk.runs("follow-up")] == ["deferred"]
     assert [iso(each.due_at) for each in talk.pending()] == ["2027-01-12T07:00:00Z"]
     assert "Tue 12 Jan 2027 at 08:00 (Europe/Berlin)" in talk.texts(root)[-1]
-    bench.restart(AMBIENT_DAILY_CAP_USD="1")
+    bench.restart()
     bench.run_for("1d")
     assert [iso(each.created_at) for each in talk.fired()] == ["2027-01-12T07:00:00Z"]
 

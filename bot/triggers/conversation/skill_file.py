@@ -43,6 +43,7 @@ def checked(name: str, description: str, body: str) -> SkillText:
 
 def read(text: str) -> SkillText:
     """Other keys, such as `license`, are passed over. Raises ValueError with the cause."""
+    text = re.sub(r"\r\n?", "\n", text)
     match = _FRONT_MATTER.match(text)
     if match is None:
         raise ValueError("it must begin with 'name:' and 'description:' between two lines of ---")
