@@ -222,11 +222,11 @@ def report(session: Session, now: datetime, approval_id: int, result: Result, ru
     return True
 
 
-def report_unfinished(session: Session, now: datetime, approval_id: int) -> None:
+def report_unfinished(session: Session, now: datetime, approval_id: int, run: Run | None = None) -> None:
     """For when its run has ended: an approved proposal never goes without an answer."""
     approval = _lock(session, approval_id)
     if approval and approval.status == "approved" and approval.finished_at is None:
-        report(session, now, approval_id, INTERRUPTED if approval.started_at else _NEVER_STARTED)
+        report(session, now, approval_id, INTERRUPTED if approval.started_at else _NEVER_STARTED, run)
 
 
 def _lane(approval: Approval) -> str:

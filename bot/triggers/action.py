@@ -33,7 +33,7 @@ class ActionWork(Work):
     def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
         result = Result(**brief.data)
         self.job.record["result"] = brief.data
-        cards.report(session, self.job.now, self.approval_id, result, run if result.ok else None)
+        cards.report(session, self.job.now, self.approval_id, result, run)
         title = self.job.record["approval"]["title"]
         if result.ok:
             return posted(f"done: {title}")
@@ -41,7 +41,7 @@ class ActionWork(Work):
         return Stop(Outcome.FAILED, f"{'outcome unknown: ' if result.unknown else ''}{title}: {cause}")
 
     def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        cards.report_unfinished(session, self.job.now, self.approval_id)
+        cards.report_unfinished(session, self.job.now, self.approval_id, run)
 
     def _perform(self, approval: Approval) -> Result:
         job = self.job

@@ -97,6 +97,7 @@ def test_a_failed_action_is_reported_and_not_tried_again(bench, card):
     bench.run_for("5m")
     assert drains(bench) == ["/drain/mail"]
     assert replies(bench)[0].startswith("**Failed:** drain")
+    assert bench.messages("reply")[0].run_id == action_run(bench).id  # or `ambient approve` would not deliver it
     assert (action_run(bench).outcome, action_run(bench).reason) == ("failed", "drain: HTTP 500 Internal Server Error")
 
 
