@@ -84,7 +84,7 @@ class _Chat:
         run = self._answered(reply_in_inbox(self.ambient, self.actor, text, self.under))
         for message in reversed(inbox(self.ambient)):
             if message.run_id == run.id:
-                show_message(message)
+                show_message(message, self.ambient.now, self.ambient.people.zone())
                 self.under = message.id
         if run.phase != Phase.DONE:
             terminal.warn(f"The answer waits: {run.reason}. It will be in `ambient inbox`.")

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -114,7 +115,7 @@ def reply_in_inbox(ambient: Ambient, actor: Actor, text: str, message_id: int | 
     return run
 
 
-def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Turn, **given: object) -> Run:
+def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Turn, **given: Any) -> Run:
     """`thread` is locked."""
     now = ambient.now
     thread.addressed, thread.stopped = True, False
