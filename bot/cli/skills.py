@@ -1,5 +1,6 @@
 """ambient skills"""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -67,7 +68,7 @@ def export(
     with reading() as ambient:
         text = skills.export_skill(ambient, local_actor(), name)
     if folder is None:
-        print(terminal.clean(text), end="")
+        sys.stdout.buffer.write(terminal.clean(text).encode())  # a SKILL.md is UTF-8 in any locale
         return
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / FILE_NAME).open("x", encoding="utf-8") as file:

@@ -112,6 +112,7 @@ def test_import_and_export_give_the_same_file_and_overwrite_only_when_told(talk)
         FILE.replace("\n", "\r\n"),
         FILE.replace("\n", "  \n", 4),
         "\n" + FILE.rstrip(),
+        FILE.replace(": ", ":\u00a0"),
         FILE.replace("name: rotate-keys", "Name: 'Rotate Keys'\nlicense: MIT\nmetadata: {version: 1}"),
         FILE.replace("When a key leaks.", ">\n  When a key\n  leaks."),
     ],
@@ -125,15 +126,20 @@ def test_a_file_as_people_save_it_reads_the_same(text):
     [
         ("# Rotate keys\n", "must begin with"),
         (FILE.replace("name: rotate-keys\n", ""), "no name"),
-        (FILE.replace("When a key leaks.", "[a, b]"), "must be text"),
-        (FILE.replace("description:", "\tdescription:"), "line 3"),
+        (FILE.replace("description:", "name:"), "second time"),
+        (FILE.replace("When a", "'When a"), "line 3"),
         (FILE + "x" * 40_000, "limit"),
     ],
-    ids=["no front matter", "no name", "list", "tab", "long"],
+    ids=["no front matter", "no name", "repeated", "open quote", "long"],
 )
 def test_a_bad_file_is_refused_with_the_cause(text, words):
     with pytest.raises(ValueError, match=words):
         skill_file.read(text)
+
+
+def test_a_bare_description_keeps_its_colons_and_channel_names():
+    description = "Use when: a key leaks in #ops"
+    assert skill_file.read(FILE.replace("When a key leaks.", description)).description == description
 
 
 _WORDS = st.text(st.sampled_from("ab1 -:#'\"{\n語é"), max_size=30).map(lambda text: f"{text}x")

@@ -11,7 +11,8 @@ MAX_NAME_CHARS = 64
 MAX_DESCRIPTION_CHARS = 1024
 MAX_BODY_BYTES = 40_000
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$(.*)", re.S | re.M)
+_FRONT_MATTER = re.compile(r"\s*---[^\S\n]*\n(.*?)^(?:---|\.\.\.)[^\S\n]*$(.*)", re.S | re.M)
+_ENTRY = re.compile(r"^(name|description)[^\S\n]*:(.*(?:\n+[^\S\n].*)*)", re.I | re.M)  # with its indented lines
 
 
 @dataclass(frozen=True)
@@ -47,18 +48,23 @@ def read(text: str) -> SkillText:
     match = _FRONT_MATTER.match(text)
     if match is None:
         raise ValueError("it must begin with 'name:' and 'description:' between two lines of ---")
-    lines_before = text.count("\n", 0, match.start(1))
+    fields: dict[str, str] = {}
+    for entry in _ENTRY.finditer(text, *match.span(1)):
+        key, line = entry[1].lower(), text.count("\n", 0, entry.start()) + 1
+        if key in fields:
+            raise ValueError(f"line {line} gives '{key}' a second time")
+        fields[key] = _value(entry[2].strip(), line)
+    return checked(fields.get("name", ""), fields.get("description", ""), match[2])
+
+
+def _value(written: str, line: int) -> str:
+    """A bare value counts whole. People write "Use when: …" and "post to #ops", which YAML would refuse or cut short."""
+    if not written.startswith(("'", '"', "|", ">")):
+        return written
     try:
-        front = yaml.load(match[1], yaml.BaseLoader)  # every value stays text, so a skill may be named 404 or "no"
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"line {lines_before + mark.line + 1}" if mark else "its front matter"
-        raise ValueError(f"{where} is not valid YAML; put a value that holds ': ' in quotes, and use no tabs") from None
-    fields = {key.strip().lower(): value for key, value in front.items()} if isinstance(front, dict) else {}
-    name, description = fields.get("name", ""), fields.get("description", "")
-    if not isinstance(name, str) or not isinstance(description, str):
-        raise ValueError("its name and description must be text; put them in quotes")
-    return checked(name, description, match[2])
+        return str(yaml.load(f"value: {written}", yaml.BaseLoader)["value"])
+    except yaml.YAMLError:
+        raise ValueError(f"the value on line {line} is not valid YAML; check its quotes and indentation") from None
 
 
 def write(skill: SkillText) -> str:
