@@ -4,7 +4,7 @@ from calendar import isleap
 from datetime import MAXYEAR, date, datetime, time
 from itertools import islice, takewhile
 
-from dateutil.rrule import rrulestr
+from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 
 MAX_RECURRENCES = 50_000  # from a series' start to the end of the window: daily for over a century
 _PROBE_YEARS = 8  # the longest wait for a 29 February

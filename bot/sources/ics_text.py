@@ -29,8 +29,9 @@ _ZONE = re.compile(r';TZID=(?:"([^"\n]*)"|([^;:\n]*))', re.I)
 def unfold(body: bytes) -> str:
     """One property a line, without DTSTAMP, which Google changes on every request."""
     # In bytes, as a fold may fall inside a character.
-    unfolded = re.sub(rb"\n+[ \t]", b"", body.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    return re.sub(r"\nDTSTAMP[:;][^\n]*", "", unfolded.decode("utf-8-sig", errors="replace")).strip()
+    unfolded = re.sub(rb"(?<!\n)\n++[ \t]", b"", body.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    lines = map(str.rstrip, unfolded.decode("utf-8-sig", errors="replace").split("\n"))
+    return "\n".join(line for line in lines if line and not line.startswith("DTSTAMP")).lstrip()
 
 
 class Event:
@@ -38,7 +39,7 @@ class Event:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        own = re.split(r"(?i)\nBEGIN:", text, maxsplit=1)[0] + text[text.upper().rfind("\nEND:VALARM") :]
+        own = re.sub(r"(?is)\nBEGIN:.*?(?:\nEND:|\Z)", "\n", text)  # an alarm has a UID and a summary too
         self.values = {name.upper(): value.strip() for name, _, value in _PROPERTY.findall(own)}
         self.uid = self.values.get("UID") or digest([self.values.get("SUMMARY"), self.values.get("DTSTART")])
 

@@ -76,7 +76,8 @@ class Looker:
         if _in_our_database(spec):  # cheap, and a webhook's run must see the event that woke it
             return Look(**json.loads(self._take(visit)))
         source = name, spec.model_dump_json(), shared.directory, _server(spec, shared)
-        view = last_run if "last_run" in spec.uses else None, (zone, window) if spec.type == "ics" else None
+        # A look since `last_run` that began a moment ago would leave a gap before the taker's next one.
+        view = (since, now) if "last_run" in spec.uses else None, (zone, window) if spec.type == "ics" else None
         return Look(**json.loads(self._sharing.take(source, view, now, fresh_since, lambda: self._take(visit))))
 
     def fetch(self, visit: Visit) -> Found:

@@ -20,10 +20,13 @@ _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|body|h1)\b", re.I)
 
 def as_text(body: bytes) -> str:
     try:
-        return body.decode("utf-8-sig")
+        text = body.decode("utf-8-sig")
+        if (at := body.find(b"\0")) < 0:  # UTF-16 without a mark would pass, as letters between NULs
+            return text
     except UnicodeDecodeError as error:
-        line = body.count(b"\n", 0, error.start) + 1
-        raise SourceError(f"line {line} is not UTF-8; save it as UTF-8") from None
+        at = error.start
+    line = body.count(b"\n", 0, at) + 1
+    raise SourceError(f"line {line} is not UTF-8; save it as UTF-8")
 
 
 def not_a(wanted: str, text: str) -> SourceError:
@@ -154,7 +157,7 @@ def _rows(text: str) -> list[Json]:
     text = text.lstrip("\r\n")
     if not text.strip():
         raise not_a("CSV", text)
-    heading = re.sub(r'"[^"]*"', "", text.partition("\n")[0])
+    heading = re.sub(r'"[^"]*"', "", re.split(r"[\r\n]", text, maxsplit=1)[0])
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=max(",;\t", key=heading.count), skipinitialspace=True, strict=True
     )

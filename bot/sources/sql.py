@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, make_url, text
@@ -75,7 +76,7 @@ def _connect(url: URL, visit: Visit) -> Iterator[Connection]:
     options: dict[str, Any] = {}
     preamble: list[str] = []
     if backend == "sqlite":
-        options["creator"] = lambda: _open_sqlite(url.database or "", visit)
+        options["creator"] = partial(_open_sqlite, url.database or "", visit)
         url = make_url("sqlite://")
     elif backend == "postgresql":
         options["connect_args"] = {"connect_timeout": max(int(seconds), 2)} if "psycopg" in url.drivername else {}

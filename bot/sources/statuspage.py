@@ -9,7 +9,7 @@ from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
 
-_CLOSED = ("resolved", "postmortem", "completed")
+CLOSED = ("resolved", "postmortem", "completed")
 
 
 def read(spec: StatuspageSource, visit: Visit) -> Found:
@@ -38,7 +38,7 @@ def _incident(incident: Json, page: str) -> Json:
         "name": incident.get("name") or "Unnamed incident",
         "status": status,
         "impact": (incident.get("impact") or "none").lower(),
-        "open": status not in _CLOSED,
+        "open": status not in CLOSED,
         "url": incident.get("shortlink") or f"{page}/incidents/{incident['id']}",
         "components": list(dict.fromkeys(names)),
         "created_at": when(incident.get("created_at")),

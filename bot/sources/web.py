@@ -53,8 +53,8 @@ class Reply:
 
     @property
     def _response(self) -> httpx2.Response:
-        headers = {name: self.headers[name].encode() for name in ("content-type", "link") if name in self.headers}
-        return httpx2.Response(self.status, headers=list(headers.items()), content=self.body)
+        headers = [(name, value) for name, value in self.headers.raw if name.lower() in (b"content-type", b"link")]
+        return httpx2.Response(self.status, headers=headers, content=self.body)
 
 
 class Web:

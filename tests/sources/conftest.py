@@ -1,4 +1,8 @@
+import socket
+import threading
+
 import pytest
+import uvicorn
 
 from bot.config.shared import Shared
 from bot.settings import Settings
@@ -45,3 +49,18 @@ def web(clock):
 @pytest.fixture
 def desk(db, clock, tmp_path, web):
     return Desk(db, clock, tmp_path, {**web.env, "TOKEN": "s3cret-t0ken-value", "PATH": "/usr/bin:/bin"})
+
+
+@pytest.fixture(scope="session")
+def mcp_url():
+    from tests.standins import mcp_server  # slow to import
+
+    server = uvicorn.Server(
+        uvicorn.Config(mcp_server.server.streamable_http_app(), log_config=None, timeout_graceful_shutdown=1)
+    )
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        server.should_exit = True
+        thread.join()

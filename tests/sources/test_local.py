@@ -1,0 +1,113 @@
+"""Files and commands."""
+
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.sources import shapes
+from bot.sources.errors import SourceError
+from bot.sources.items import finished
+
+STOCK = [{"id": "007", "name": "Café, large", "left": 3}, {"id": "8", "name": "Tea", "left": None}]
+
+
+def file(desk, name, content, **keys):
+    (desk.directory / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return {"type": "file", "path": name, **keys}
+
+
+def sh(script, **keys):
+    return {"type": "command", "command": ["sh", "-c", script], **keys}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("s.csv", 'id,name,left\n007,"Café, large",3\n8,Tea,\n'),
+        ("s.CSV", '\ufeffid, name, left\r\n007, "Café, large", 3\r\n\r\n8, Tea\r\n,,\r\n'),
+        ("s.csv", "id;name;left;\r007;Café, large;3;\r8;Tea;;"),
+        ("s.tsv", "id\tname\tleft\n007\tCafé, large\t3\n8\tTea\t\n"),
+        ("s.json", '\ufeff[{"id":"007","name":"Café, large","left":3},\r\n{"id":8,"name":"Tea","left":null}]\r\n'),
+        ("s.jsonl", '{"id":"007","name":"Café, large","left":3}\r\n\r\n{"id":8,"name":"Tea","left":null}'),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(desk, name, content):
+    assert desk.items(file(desk, name, content)) == STOCK
+
+
+def test_each_line_is_an_item_even_when_it_repeats(desk):
+    assert desk.ids(file(desk, "a.log", "\ufeffdown\r\n\r\nup \r\ndown")) == ["down", "up", "down (2)"]
+    assert desk.items(file(desk, "a.md", "# Plan\r\nShip\r\n")) == [{"id": "it", "text": "# Plan\nShip"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("s.csv", "id,name\n1,Café\n".encode("cp1252"), "line 2 is not UTF-8"),
+        ("s.csv", "id,name\n1,a\n".encode("utf-16"), "line 1 is not UTF-8"),
+        ("s.txt", "one\n".encode("utf-16-le"), "line 1 is not UTF-8"),
+        ("s.csv", "id,name\n1,a,b\n", "line 2 has more cells"),
+        ("s.csv", 'id,name\n1,"a\n', "line 2 is not CSV"),
+        ("s.csv", "id,id\n1,2\n", "two columns"),
+        ("s.json", "", "empty"),
+        ("s.json", '[{"id": 1},\n]', "line 2"),
+    ],
+)
+def test_a_file_that_cannot_be_read_names_the_line(desk, name, content, cause):
+    assert cause in str(desk.failure(file(desk, name, content)))
+
+
+def test_a_missing_file_and_a_pipe_are_failures(desk):
+    assert "No such file" in str(desk.failure({"type": "file", "path": "gone.json"}))
+    os.mkfifo(desk.directory / "pipe")
+    assert "not a file" in str(desk.failure({"type": "file", "path": "pipe"}))
+
+
+@pytest.mark.parametrize(
+    ("printed", "items"),
+    [
+        ('[{"id": 1}]', [{"id": "1"}]),
+        ('{"id": 1}\n{"id": 2}', [{"id": "1"}, {"id": "2"}]),
+        ("  42", [{"id": "it", "value": 42}]),
+        ("[INFO] up", [{"id": "[INFO] up", "line": "[INFO] up"}]),
+        ("", []),
+    ],
+)
+def test_a_command_prints_json_or_lines(desk, printed, items):
+    assert desk.items({"type": "command", "command": ["echo", printed]}) == items
+
+
+def test_a_command_runs_beside_the_config_with_only_its_own_variables(desk):
+    source = sh('pwd; echo "[$TOKEN]" "$SINCE"', env={"SINCE": "{{ now }}"})
+    assert desk.ids(source) == [str(desk.directory), "[] 2027-01-04T08:00:00Z"]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (sh('echo partial; echo "bad $KEY" >&2; exit 3', env={"KEY": "${TOKEN}"}), "code 3: bad [secret]"),
+        (sh("""echo '[{"id": 1}, {"i'"""), "not JSON"),
+        (sh("true", format="json"), "empty"),
+        (sh("sleep 30", timeout="1s"), "within 1s"),
+        (sh("head -c 20000001 /dev/zero"), "20 MB"),
+        ({"type": "command", "command": ["./missing"]}, "./missing: No such file"),
+    ],
+)
+def test_a_command_that_goes_wrong_is_a_failure(desk, source, cause):
+    assert cause in str(desk.failure(source))
+
+
+def test_a_code_may_be_listed_as_normal(desk):
+    assert desk.items(sh("exit 1", okCodes=[0, 1])) == []
+
+
+@given(st.text('[]{}",;:\t\r\n \0id1.e-é\\', max_size=60), st.sampled_from(["json", "lines", "csv", "text"]))
+def test_any_text_gives_items_with_ids_or_a_plain_failure(text, format):
+    try:
+        items = finished(shapes.pick(shapes.parse(text, format), None, None, "it"), frozenset())
+    except SourceError:
+        return
+    assert all(isinstance(item["id"], str) for item in items)
+    assert len({item["id"] for item in items}) == len(items)
