@@ -1,16 +1,21 @@
 """What the commands that read print with --json."""
 
+from datetime import timedelta
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
+from bot.config.load import load
 from bot.operations import budget, inbox, listing, stop, why
+from bot.operations.ambient import Refused
 from bot.operations.check import Report, check
 from bot.operations.look import look
 from bot.operations.skills import SkillView, skills
 from bot.operations.words import parse_time
+from bot.simulation.simulate import Simulation
 from bot.store.tables import Json, Outcome, RunKind
 from bot.web import roster
+from bot.web.rehearsal import rehearse
 from bot.web.site import Before, RowId, TheSite
 
 router = APIRouter(prefix="/api", tags=["Reading"])
@@ -128,3 +133,13 @@ def check_files(site: TheSite, next: Annotated[int, Query(ge=0, le=100)] = 3) ->
     """Validates the configuration as it is on disk, and gives each trigger's `next` times."""
     settings = site.ambient.settings
     return check(settings.triggers, settings, site.ambient.now, next)
+
+
+@router.get("/simulate")
+def simulate(site: TheSite, days: Annotated[int, Query(ge=1, le=31)] = 7) -> Simulation:
+    """The next days of the files on disk, on a virtual clock. It stops after 15 seconds, and `end` says where."""
+    settings = site.ambient.settings
+    loaded = load(settings.triggers, settings)
+    if loaded.errors:
+        raise Refused(str(loaded.errors[0]))
+    return rehearse(site.ambient, loaded, timedelta(days=days))

@@ -13,6 +13,7 @@ from bot.operations.ambient import Refused
 from bot.web.editing import files, forms
 from bot.web.editing.diff import diff
 from bot.web.editing.document import Document, Key, paths
+from bot.web.rehearsal import WEEK, rehearse
 from bot.web.render import ThisVisit, Visit
 from bot.web.site import RowId
 
@@ -141,6 +142,15 @@ def review(sheet: Sent) -> Response:
     if document.disk.version != sheet.version:
         return sheet.conflict(document.disk)
     return sheet.page("editor_review.html", lines=diff(document.mask.hide(document.disk.text), sheet.shown))
+
+
+@router.post("/{key}/week")
+def week(sheet: Sent) -> Response:
+    verdict = sheet.document.judge(sheet.text)
+    if not verdict.ok:
+        raise Refused("Only a text that can be saved is simulated.")
+    simulation = rehearse(sheet.visit.ambient, verdict.loaded)
+    return sheet.visit.part("editor_week.html", week=simulation, span=WEEK, hide=sheet.document.mask.hide)
 
 
 @router.post("/{key}/save")

@@ -1,0 +1,99 @@
+"""The dashboard in a real browser."""
+
+import pytest
+
+from tests.standins.model import Answer
+from tests.web.configs import DIGEST, with_a_card
+from tests.web.conftest import TOKEN
+
+expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+expect.set_options(timeout=20_000)
+
+
+def enter(tab, dashboard, path="/"):
+    tab.goto(f"{dashboard.url}/signin?token={TOKEN}&next={path}")
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=name, exact=True)
+
+
+def test_signing_in_by_keyboard_and_by_link(tab, dashboard):
+    dashboard.start(DIGEST, AMBIENT_TOKEN="")
+    tab.goto(f"{dashboard.url}/triggers")
+    expect(tab.get_by_label("Token")).to_be_focused()
+    tab.keyboard.type("a guess\n")
+    expect(tab.get_by_role("alert")).to_contain_text("That is not the token")
+    tab.get_by_label("Token").fill(dashboard.server.link)
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Triggers")
+    button(tab, "Sign out").click()
+    expect(tab.get_by_label("Token")).to_be_visible()
+    tab.goto(dashboard.server.link)
+    expect(tab.get_by_role("heading", name="Today's budget")).to_be_visible()
+    assert tab.url == f"{dashboard.url}/"
+
+
+def test_the_burndown_moves_with_no_reload(tab, dashboard, bench):
+    bench.model.queue(Answer("All is calm.", input_tokens=1000, output_tokens=1000))
+    enter(tab, dashboard.start(DIGEST))
+    expect(tab.locator("#remaining")).to_have_text("$1.00")
+    tab.evaluate("window.untouched = true")
+    button(tab, "Pause everything").focus()
+    bench.run_until("09:30")
+    expect(tab.locator("#spent")).to_have_text("$0.012")
+    expect(tab.locator("#remaining")).to_have_text("$0.99")
+    assert tab.locator("#burndown").get_attribute("d").endswith("H39.58V1.2V1.2")  # 09:30, and 1.2% down
+    expect(button(tab, "Pause everything")).to_be_focused()
+    assert tab.evaluate("window.untouched")
+
+
+def test_approving_a_card_runs_it_once(tab, dashboard, bench):
+    enter(tab, with_a_card(dashboard))
+    expect(tab).to_have_title("(1) Overview · Ambient")
+    button(tab, "Approve").dblclick()
+    expect(tab.locator("#waiting")).to_have_count(0)
+    expect(tab).to_have_title("Overview · Ambient")
+    bench.drain()
+    assert [request.json for request in bench.web.requests_to("/restart")] == [{"note": "Restart emails"}]
+
+
+def test_waking_a_trigger_with_a_text(tab, dashboard, bench):
+    enter(tab, dashboard.start(DIGEST), "/triggers/digest")
+    tab.get_by_label("Text for this run").fill("Mention the launch.")
+    button(tab, "Wake now").click()
+    expect(tab.get_by_role("status")).to_have_text("Woke digest.")
+    tab.get_by_label("Text for this run").fill("Half a thought")
+    bench.drain()
+    expect(tab.locator("#history")).to_contain_text("Posted")
+    expect(tab.get_by_label("Text for this run")).to_have_value("Half a thought")
+    assert "Mention the launch." in bench.model.requests[0].text
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("overwrite", "Mine."), ("reload", "Theirs.")])
+def test_resolving_an_edit_conflict(tab, dashboard, bench, choice, kept):
+    enter(tab, dashboard.start(DIGEST), "/editor")
+    source = tab.get_by_label("The text of triggers.yaml")
+    source.fill(DIGEST.replace("0 9", "0 99"))
+    expect(tab.get_by_role("region", name="Preview")).to_contain_text("Line 4")
+    source.fill(DIGEST.replace("Brief me.", "Mine."))
+    bench.write(DIGEST.replace("Brief me.", "Theirs."), end="")
+    button(tab, "Review and save").click()
+    expect(tab.locator("del")).to_contain_text("Theirs.")
+    expect(tab.locator("ins")).to_contain_text("Mine.")
+    if choice == "overwrite":
+        button(tab, "Overwrite…").click()
+        expect(tab.locator("#week")).to_contain_text("7 looks, 7 model calls")
+        button(tab, "Save").click()
+    else:
+        tab.get_by_role("link", name="Reload").click()
+    expect(source).to_have_value(DIGEST.replace("Brief me.", kept))
+    assert bench.path.read_text() == DIGEST.replace("Brief me.", kept)
+
+
+def test_no_page_is_wider_than_a_phone(tab, dashboard):
+    tab.set_viewport_size({"width": 360, "height": 740})
+    enter(tab, with_a_card(dashboard, "a" * 150))
+    for path in ("/", "/inbox", "/triggers", "/triggers/backlog", "/activity", "/runs/1", "/agents/default", "/editor"):
+        assert tab.goto(dashboard.url + path).ok
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
