@@ -1,6 +1,7 @@
 """Turning what can go wrong into one clear line and an exit status."""
 
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
@@ -15,13 +16,18 @@ def fail(message: str) -> NoReturn:
 
 @contextmanager
 def reported() -> Iterator[None]:
-    """Anything else is a fault of ours, and keeps its traceback."""
     try:
         yield
     except Exception as error:
-        if words := _words(error):
-            fail(words)
-        raise
+        report(error)
+        sys.exit(1)
+
+
+def report(error: Exception) -> None:
+    """What has no words is a fault of ours, and keeps its traceback."""
+    words = _words(error)
+    text = f"Error: {words}" if words else "".join(traceback.format_exception(error))
+    terminal.warn(logs.without_secrets(text), "red")
 
 
 def _words(error: Exception) -> str | None:

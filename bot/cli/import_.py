@@ -6,6 +6,7 @@ import typer
 from bot.cli import terminal
 from bot.cli.errors import fail
 from bot.config.document import FileError, read_text
+from bot.config.fields import ConfigError
 from bot.config.importing import import_jobs
 
 
@@ -19,6 +20,8 @@ def command(file: Annotated[Path, typer.Argument(help="A job file of nanobot, Op
         if text is None:
             fail(f"{file}: there is no such file")
         imported = import_jobs(text)
+    except ConfigError as error:
+        fail(f"{file}: {error}")
     except FileError as error:
         fail(f"{file}:{error.line}: {error}")
     print(terminal.clean(imported.yaml), end="", flush=True)

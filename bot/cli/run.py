@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated
@@ -10,6 +11,7 @@ from bot.budget import ledger
 from bot.budget.money import dollars
 from bot.cli import logs, terminal
 from bot.cli.environment import load_settings
+from bot.cli.errors import report
 from bot.cli.messages import show_message
 from bot.cli.opening import has_files, hide_secrets
 from bot.delivery import outbox
@@ -43,7 +45,15 @@ def command(
         _greet(ambient, link)
         tail.start()
 
-    serve(ambient, role.value, on_ready)
+    status = 1
+    try:
+        serve(ambient, role.value, on_ready)
+        status = 0
+        terminal.say("Stopped.")
+    except Exception as error:
+        report(error)
+    finally:
+        os._exit(status)  # a request that hangs would otherwise keep the process past its host's deadline
 
 
 def _greet(ambient: Ambient, link: str | None) -> None:

@@ -51,7 +51,7 @@ class Sight:
     def __init__(self, ambient: Ambient, session: Session, reader: Reader) -> None:
         self._ambient, self._session, self._reader = ambient, session, reader
         self.ids = ids_of(ambient, reader.person)
-        self.is_owner = LOCAL in self.ids
+        self.is_owner = ambient.people.is_owner(reader.person)
         self.is_operator = reader.person == LOCAL
 
     @cached_property
@@ -153,6 +153,8 @@ def require_approver(ambient: Ambient, actor: Actor, to: str) -> None:
 
 
 def may_decide(ambient: Ambient, person: str, approval: Approval) -> bool:
-    if approval.person:
-        return approval.person in ids_of(ambient, person) and ambient.people.is_user(person)
-    return ambient.people.is_approver(person)
+    """A card that names a person is theirs alone, except that approvers watch over what is scheduled in a channel."""
+    if approval.person in ids_of(ambient, person):
+        return ambient.people.is_user(person)
+    shared = approval.person is None or (approval.kind == "schedule" and approval.private_to is None)
+    return shared and ambient.people.is_approver(person)

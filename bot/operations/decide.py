@@ -3,6 +3,7 @@
 from sqlmodel import Session, select
 
 from bot.approvals import cards
+from bot.operations import schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
 from bot.store.tables import Approval, Run
@@ -19,12 +20,8 @@ def decide(
             session, now, approval_id, approve=approve, by=actor.id, by_name=actor.name, revision=revision
         )
         if decision.taken and approval.kind == "skill":
-            from bot.operations import skills
-
             skills.apply_decision(session, now, approval)
         elif decision.taken and approval.kind == "schedule":
-            from bot.operations import schedules
-
             schedules.apply_decision(session, now, ambient, approval)
     return decision
 

@@ -25,7 +25,7 @@ from bot.store.tables import Notice
 
 TOWARDS_SLACK = "`ambient manifest` gives a link that creates the Slack app, and says which tokens to put in .env."
 _MODEL_MENDS = {
-    Trouble.ACCOUNT: "Check the key and the account's credit at https://platform.claude.com, and set ANTHROPIC_API_KEY.",
+    Trouble.ACCOUNT: "Check ANTHROPIC_API_KEY and the account's credit at https://platform.claude.com.",
     Trouble.REJECTED: "Check the model's name, in AMBIENT_MODEL, AMBIENT_FAST_MODEL or a `model` key.",
 }
 

@@ -26,7 +26,8 @@ class MessageView(View):
     footer: str
     buttons: list[Json]  # each has action, label, value and style, for `press`
     status: str
-    error: str | None
+    error: str | None  # why it is held or unsent
+    late: bool
     created_at: Time
     sent_at: Time | None
 
@@ -103,7 +104,7 @@ def approvals(ambient: Ambient, reader: Reader = OPERATOR, *, limit: int = 200) 
         return [
             approval_view(approval)
             for approval, card in session.exec(pending.order_by(col(Approval.id)))
-            if may_decide(ambient, reader.person, approval) and (approval.person or sight.reads(card))
+            if may_decide(ambient, reader.person, approval) and (approval.person in sight.ids or sight.reads(card))
         ][:limit]
 
 

@@ -1,7 +1,7 @@
 """What each button does, in Slack and on the dashboard."""
 
 from bot.approvals import cards
-from bot.operations import pause
+from bot.operations import pause, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
@@ -30,8 +30,6 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         _count(ambient, name)
         return words
     if action in CONVERSATION_BUTTONS:
-        from bot.operations import stop
-
         return stop.press(ambient, actor, action, value)
     raise Refused(_UNKNOWN)
 

@@ -4,6 +4,7 @@ from sqlmodel import Session
 
 from bot.approvals import cards
 from bot.delivery import outbox
+from bot.operations import stop
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.decide import decide
 from bot.store import tallies
@@ -30,8 +31,6 @@ def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> s
     if message.approval_id and not approval and name in (YES, NO):
         return "This card has been edited. Decide on the new one."
     if name == NO:
-        from bot.operations import stop
-
         stop.cross_out(ambient, actor, message)
     return None
 

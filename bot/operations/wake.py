@@ -5,9 +5,11 @@ from datetime import datetime
 
 from sqlmodel import Session, col, or_, select
 
+from bot.config.sources import WebhookSource
 from bot.operations.access import NotAllowed, NotFound, spec_of, trigger_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.sources import webhook
+from bot.sources.errors import SourceError
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
 from bot.triggers.plan import add_trigger_run
@@ -51,14 +53,17 @@ def wake_for_webhook(ambient: Ambient, source: str, headers: Mapping[str, str], 
     now = ambient.now
     with ambient.db.read() as session:
         spec = ambient.services.catalog.shared(session).sources.get(source)
-        if spec is None or spec.type != "webhook":
+        if not isinstance(spec, WebhookSource):
             raise NotFound("There is no such webhook.")
         if not webhook.verify(spec, headers, body):
             raise NotAllowed("The secret or the signature is wrong.")
         listening = _listening(ambient, session, source, now)
     with ambient.db.write() as session:
-        if not webhook.receive(session, now, source, headers, body):
-            return False
+        try:
+            if not webhook.receive(session, now, source, headers, body):
+                return False
+        except SourceError as error:
+            raise Refused(f"It was not kept: {error}.") from error
         locked = select(Trigger).where(col(Trigger.id).in_(listening)).order_by(col(Trigger.id)).with_for_update()
         for trigger in session.exec(locked).all():
             if not _will_look(session, trigger):
