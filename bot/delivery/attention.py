@@ -26,6 +26,8 @@ def held_for(session: Session, to: str, people: People) -> list[Message]:
 
 def fold(session: Session, now: datetime, message_ids: Sequence[int], into: Message) -> None:
     """Add the whole text of those that are still held to the end of `into`, which then carries them."""
+    if into.approval_id:
+        return  # a card is rewritten when it is decided; they stay for the roll-up
     query = select(Message).where(col(Message.id).in_(message_ids), Message.status == "held").order_by(col(Message.id))
     held = session.exec(query.with_for_update().execution_options(populate_existing=True)).all()
     if not held:

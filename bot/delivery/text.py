@@ -9,7 +9,10 @@ from bot.delivery.layout import Layout
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
     from markdown_it.tree import SyntaxTreeNode
+
+MAX_NESTING = 30  # deeper Markdown is shown as it was typed, since the parser would drop its innermost words
 
 _SAFE_URL = re.compile(r"(?:https?://|mailto:)\S", re.I)
 # Only what could be read as markup is escaped, since models and JSON readers see the Markdown itself.
@@ -48,13 +51,21 @@ def plain(markdown: str) -> str:
 
 def html(markdown: str) -> str:
     """Safe to put in a page: HTML in it is shown as text, and it loads nothing."""
-    return str(_parser().render(markdown))
+    parser = _parser()
+    return str(parser.renderer.render(_tokens(markdown), parser.options, {}))
 
 
 def parse(markdown: str) -> "SyntaxTreeNode":
     from markdown_it.tree import SyntaxTreeNode
 
-    return SyntaxTreeNode(_parser().parse(markdown))
+    return SyntaxTreeNode(_tokens(markdown))
+
+
+def _tokens(markdown: str) -> list["Token"]:
+    tokens = _parser().parse(markdown)
+    if any(each.level > MAX_NESTING for token in tokens for each in (token, *(token.children or ()))):
+        return _parser().parse(literal(markdown))
+    return tokens
 
 
 @cache

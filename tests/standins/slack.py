@@ -186,7 +186,7 @@ class SlackServer(People, LoopbackServer):
                     link.close()
 
     def fall_silent(self, *, new_connections=False):
-        """Keep the open sockets but send nothing on them, not even pongs; likewise on new ones, if asked, until `heal`."""
+        """Keep the open sockets but send nothing, not even pongs; likewise on new ones, if asked, until `heal`."""
         with self.lock:
             self.silent = new_connections
             for link in self.delivery.links:
