@@ -47,7 +47,7 @@ class Cron:
         return all(field.isdigit() for field in _five_fields(self.expression).split()[:2])
 
     def describe(self) -> str:
-        from cron_descriptor import FormatError, Options, get_description
+        from cron_descriptor import FormatError, Options, get_description  # type: ignore[import-untyped]
 
         options = Options(use_24hour_time_format=True, locale_code="en_US")
         try:

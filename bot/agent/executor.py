@@ -77,9 +77,9 @@ def run(thought: Thought, persona: Persona, ask: Ask, frame: Frame, room: Room) 
         elif call.result is None and (waiting := _attempt(thought, persona, ask, frame, room)):
             return waiting
     except ToolError as error:
-        use.finish(thought, frame, call, str(error), ok=False)
         # A no is an answer: the news is handled, and the next run does not ask about it again.
         frame.stop_reason = "declined" if call.approval and not ask.answer_schema else ""
+        use.finish(thought, frame, call, str(error), ok=False)
     if frame.stop_reason == "declined":
         return Answer(f"The agent {persona.slug} was not run: its card was not approved.", frame.findings_sent, NAME)
     if not call.ok:

@@ -18,6 +18,7 @@ MAX_TURNS = 10  # of one agent on one task
 MAX_SECONDS = 600  # of the whole run, waiting aside
 MAX_CALLS = 10  # in one reply
 MAX_DEPTH = 2  # a teammate's teammate delegates no further
+NOT_DELEGATED = {"prompt", "agent", "instructions", "history", "findings", "context", "answer_schema", "model"}
 PASSING = (Cause.APPROVAL, Cause.RESERVED, Cause.UNAVAILABLE, Cause.ACCOUNT)
 
 
@@ -121,8 +122,7 @@ class Loop:
             raise ToolError("This task cannot be delegated any further. Do what you can yourself.")
         if not isinstance(task, str) or not task.strip():
             raise ToolError("'task' must say what to do.")
-        fresh = {"instructions": "", "history": [], "findings": [], "context": {}, "answer_schema": None, "model": None}
-        ask = self.ask.model_copy(update={**fresh, "prompt": task, "agent": slug})
+        ask = Ask(prompt=task, agent=slug, **self.ask.model_dump(exclude=NOT_DELEGATED))
         price = briefing.priced(self.job.shared, frame.model, self.job.now)
         leave = self.leave + price.worst_case(bytes_of(frame) + TURN_BYTES, MIN_TOKENS)
         answer = Loop(self.thought, ask, call.teammate, partial(setattr, call, "teammate"), callers, leave).run()

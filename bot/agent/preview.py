@@ -38,9 +38,9 @@ def preview(job: Job, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
     try:
         persona = Persona.named(job.shared, ask.agent)
         with job.services.db.read() as session:
-            reader, _ = audience_of(session, job, ask)
-            known = briefing.knowledge(session, job, persona, ask, reader)
-        return _preview(job.services.settings, job.shared, persona, ask, known, tools)
+            audience = audience_of(session, job, ask)
+            known = briefing.knowledge(session, job, persona, ask, audience.reader)
+        return _preview(job.services.settings, job.shared, persona, audience.ask, known, tools)
     except Unusable as error:
         return _impossible(job.services.settings, job.shared, ask, error)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import select
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.audience import audience_of
+from bot.agent.audience import audience_of, mark_private
 from bot.agent.job import Job
 from bot.agent.loop import Loop
 from bot.agent.persona import Unusable
@@ -25,19 +25,22 @@ def think(job: Job, ask: Ask, tools: Sequence[Tool] = (), checkpoint: Json | Non
     progress = Progress.model_validate(state[STATE_KEY]) if has_progress(state) else Progress()
     try:
         with job.services.db.read() as session:
-            reader, private = audience_of(session, job, ask)
+            audience = audience_of(session, job, ask)
     except Unusable as error:
         return NoAnswer(Cause.UNUSABLE, str(error))
-    progress.private |= private
+    progress.private |= audience.private
 
     def keep(frame: Frame) -> None:
         progress.frame = frame
 
-    thought = Thought(job, ask, tools, checkpoint or {}, progress, reader, job.now)
-    loop = Loop(thought, ask, progress.frame, keep)
+    thought = Thought(job, audience.ask, tools, checkpoint or {}, progress, audience.reader, job.now)
+    loop = Loop(thought, audience.ask, progress.frame, keep)
     answer = loop.run()
     if frame := loop.frame or loop.unanswered:
         _record(thought, frame, answer)
+    if isinstance(answer, Answer) and progress.private and ask.reader and ask.session and job.run.trigger_id:
+        with job.claim.transaction() as (session, _):
+            mark_private(session, ask.reader, answer.text)
     return answer
 
 

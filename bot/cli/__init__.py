@@ -1,5 +1,6 @@
 """The `ambient` command. Each command is a module, imported only when it is called."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -71,6 +72,7 @@ def _help() -> str:
 
 
 def _call(name: str, arguments: list[str]) -> None:
+    gc.disable()  # importing makes no garbage, and looking for some is a fifth of a command's time
     try:
         import typer
 
@@ -79,6 +81,9 @@ def _call(name: str, arguments: list[str]) -> None:
         module = import_module(f"bot.cli.{_MODULES.get(name, name.replace('-', '_'))}")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()
+        gc.enable()
     app = getattr(module, "app", None)
     if not isinstance(app, typer.Typer):
         app = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -1,6 +1,7 @@
 """The log, on standard error, with no secret and no terminal escape in it."""
 
 import logging
+import sys
 from collections.abc import Iterable, Mapping
 
 from bot.cli.terminal import clean
@@ -23,15 +24,18 @@ def without_secrets(text: str) -> str:
     return scrub(text, _secrets)
 
 
-class _Formatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return clean(without_secrets(super().format(record)))
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            sys.stderr.write(clean(without_secrets(self.format(record))) + "\n")
+        except Exception:
+            self.handleError(record)
 
 
 def start(*, serving: bool = False) -> None:
     """Libraries log requests and their URLs below WARNING, so only our own loggers go lower."""
-    handler = logging.StreamHandler()
+    handler = _Handler()
     layout = "%(asctime)s %(levelname)s %(message)s" if serving else "%(message)s"
-    handler.setFormatter(_Formatter(layout, "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(logging.Formatter(layout, "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(logging.INFO if serving else logging.WARNING)

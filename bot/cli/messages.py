@@ -15,7 +15,7 @@ from bot.store.tables import Message
 
 
 def show_message(message: Message | MessageView, now: datetime, zone: tzinfo) -> None:
-    about = [message.trigger or message.kind, when(message.created_at, now, zone), f"#{message.id}"]
+    about = [message.trigger or "Ambient", when(message.created_at, now, zone), f"#{message.id}"]
     if message.parent_id:
         about.append(f"reply to #{message.parent_id}")
     if message.to not in ("owner", "inbox", "local") or message.channel not in (None, "inbox"):

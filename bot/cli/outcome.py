@@ -25,10 +25,10 @@ def follow(ambient: Ambient, run_id: int, *, as_json: bool = False, seen: Collec
     else:
         for message in messages:
             show_message(message, now, zone)
-        line = terminal.styled(f"{run.trigger or run.kind}: ")
+        line = terminal.styled(f"{run.trigger}: " if run.trigger else "")
         line.append(run.outcome, f"bold {OUTCOME_STYLES.get(run.outcome, '')}")
         until = f" until {when(run.until, now, zone)}" if run.until and run.until > now else ""
-        line.append(terminal.clean(until + (f": {run.reason}" if run.reason else "")))
+        line.append(terminal.clean(until + (f" – {run.reason}" if run.reason else "")))
         terminal.say(line.append(f" (run {run.id}, {dollars(run.cost)})", "dim"))
     if run.outcome in (Outcome.FAILED, Outcome.UNDELIVERED):
         sys.exit(1)

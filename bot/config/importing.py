@@ -47,7 +47,7 @@ def import_jobs(text: str) -> Imported:
             trigger, notes = _convert(job, name)
             parse_trigger(trigger, {})
         except ConfigError as error:
-            left_out.append(f"{name}: not imported: {error}")
+            left_out.append(f"{name}: the whole job: {error}")
         else:
             triggers.append(trigger)
             left_out += [f"{name}: {note}" for note in notes]
@@ -116,13 +116,13 @@ def _schedule(job: Job, notes: list[str]) -> Job:
     kind, zone = _first(job, "schedule.kind"), _first(job, "schedule.tz")
     if kind == "cron":
         if not zone:
-            notes.append("it names no time zone, so it runs in yours")
+            notes.append("its time zone, which the file does not name; it runs in yours")
         return {"type": "cron", "schedule": _expression(job), "timezone": zone or "user", "sources": []}
     if kind in ("at", "once"):
         zone = zone or ("UTC" if kind == "at" else "user")
         return {"type": "cron", "at": _moment(job), "timezone": zone, "sources": []}
     if kind in ("every", "interval"):
-        notes.append("it is now a heartbeat, which posts nothing when the model finds nothing to say")
+        notes.append("posting every time; as a heartbeat, it is silent when the model finds nothing to say")
         return {"type": "heartbeat", "every": _interval(job), "conversation": "isolated"}
     raise ConfigError(f"its schedule is of the unknown kind '{kind}'" if kind else "it has no schedule")
 
@@ -161,11 +161,11 @@ def _channel(job: Job, notes: list[str]) -> str | None:
     target = re.sub(r"^(?:channel|user):", "", to)
     if service in ("slack", "") and (match := re.fullmatch(r"([CGDUW][A-Z0-9]+|#[^\s#:]+)(:[0-9.]+)?", target)):
         if match[2]:
-            notes.append(f"left out: {_NO_EQUIVALENT['delivery.threadId']}")
+            notes.append(_NO_EQUIVALENT["delivery.threadId"])
         return match[1]
     if service not in ("slack", "", "last", "origin") or to:
         # The address stays out of the note, since a webhook's is a secret.
-        notes.append(f"its delivery to {service or 'another service'} is not carried over, so it goes to the owner")
+        notes.append(f"its delivery to {service or 'another service'}; it goes to the owner")
     return None
 
 
@@ -185,11 +185,11 @@ def _model(job: Job, notes: list[str]) -> str | None:
     if written and (match := re.fullmatch(r"(?:[\w-]+/)*(claude-[\w.-]+)", str(written))):
         return match[1].replace(".", "-")
     if written:
-        notes.append(f"its model '{written}' is not a Claude model id, so it uses the default")
+        notes.append(f"its model '{written}', which is not a Claude model id; it uses the default")
     return None
 
 
 def _other_notes(job: Job, trigger: Job) -> Iterator[str]:
-    yield from (f"left out: {what}" for path, what in _NO_EQUIVALENT.items() if _first(job, path))
+    yield from (what for path, what in _NO_EQUIVALENT.items() if _first(job, path))
     if _first(job, "repeat.times") and "at" not in trigger:
-        yield "left out: its limit on repeats; it runs until you remove it"
+        yield "its limit on repeats; it runs until you remove it"

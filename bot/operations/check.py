@@ -107,7 +107,7 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
         return
     request = bare_request(settings, shared, spec)
     if request.problem:
-        yield f"it can never run: {request.problem}"
+        yield request.problem
         return
     yield from _never_affordable(spec, settings, request.worst_case)
     if isinstance(spec, HeartbeatSpec) and always_asks(spec) and (first := next_slot(schedule, hours, after)):

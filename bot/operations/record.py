@@ -32,6 +32,7 @@ _HEADS = {
     Outcome.QUIET: "Looked",
     Outcome.UNDELIVERED: "Not delivered",
 }
+_PASSED = {"paused": "not paused", "hours": "not barred by active hours", "late": "not too late"}
 _PLACES = {"owner": "the owner", "inbox": "the inbox"}
 
 
@@ -73,10 +74,13 @@ def _woken_by(run: Run) -> str:
 
 
 def _gates(record: Json) -> list[str]:
-    verdicts = {name.strip("_").replace("_", " "): verdict for name, verdict in record.get("gates", {}).items()}
-    passed = [name for name, verdict in verdicts.items() if verdict == "passed"]
-    stopped = [f"stopped at {name}: {verdict}" for name, verdict in verdicts.items() if verdict != "passed"]
-    return [f"passed: {', '.join(passed)}", *stopped] if passed else stopped
+    verdicts = [
+        _PASSED.get(name, f"passed '{name.replace('_', ' ').strip()}'")
+        if verdict == "passed"
+        else f"stopped: {verdict}"
+        for name, verdict in record.get("gates", {}).items()
+    ]
+    return [", ".join(verdicts)] if verdicts else []
 
 
 def saw_lines(record: Json) -> list[str]:
@@ -102,9 +106,11 @@ def _model(run: Run) -> list[str]:
     record, lines = run.record, []
     if record.get("cheaper"):
         lines.append(f"the fast one was asked instead, as {record['cheaper']}")
-    if record.get("tokens") or run.cost:
+    if record.get("requests") or run.cost:
         tokens = record.get("tokens") or {}
-        amounts = f"{tokens.get('input', 0):,} tokens in, {tokens.get('output', 0):,} out, " if tokens else ""
+        amounts = (
+            f"{tokens['input']:,} tokens in, {tokens['output']:,} out, " if any(tokens.values()) else "no answer, "
+        )
         lines.append(f"{record.get('model', 'asked')}: {amounts}{dollars(run.cost)}")
     if waiting := record.get("findings_waiting"):
         lines.append(f"it was shown {counted(record.get('findings_sent', 0), 'items')}; {waiting:,} more did not fit")
@@ -135,7 +141,7 @@ def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
 
 
 def _approval(approval: ApprovalView) -> str:
-    result = f". Result: {clip(approval.result, MAX_QUOTED_BYTES)}" if approval.result else ""
+    result = f". Result: {clip(' '.join(approval.result.split()), MAX_QUOTED_BYTES)}" if approval.result else ""
     return f"{approval.title}: {approval.verdict or 'waits for a decision'}{result}"
 
 

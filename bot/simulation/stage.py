@@ -20,7 +20,7 @@ from bot.engine.publish import publish
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.reply import reply_in_inbox
-from bot.operations.wake import wake, wake_listeners
+from bot.operations.wake import wake
 from bot.settings import Settings
 from bot.simulation.model import Habit, ScriptedModel
 from bot.simulation.scenario import Event, Script
@@ -32,6 +32,7 @@ from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.tables import Approval, Message, Run, Trigger
+from bot.triggers.plan import add_trigger_run
 from bot.units import did_you_mean
 
 PLAYER = Actor(LOCAL, "the owner")
@@ -127,7 +128,13 @@ class Stage:
             except (ValueError, SourceError) as error:
                 raise script.error(f"{name}: {error}", *keys, name) from None
             if spec.type == "webhook" and keys[0] == "events":
-                wake_listeners(self.ambient, name)
+                self._wake_for_webhook(name)
+
+    def _wake_for_webhook(self, source: str) -> None:
+        names = [entry.name for entry in self.loaded.triggers if source in entry.spec.source_names]
+        with self.db.write() as session:
+            for trigger in session.exec(select(Trigger).where(col(Trigger.name).in_(names))).all():
+                add_trigger_run(session, self.clock.now(), trigger, "webhook")
 
     def _spec_of(self, script: Script, name: str, *keys: str | int) -> SourceSpec:
         known = [*self.looker.names(self.loaded.shared), STATUS_SOURCE]

@@ -1,5 +1,5 @@
 # Wakes at once when something is posted:
-#   curl -H "Authorization: Bearer $DEPLOY_SECRET" -d '{"title": "api 2.4 is live"}' http://127.0.0.1:8420/hooks/deploys
+#   curl -H "Authorization: Bearer $DEPLOY_SECRET" -d '{"title": "api 2.4 is live"}' http://127.0.0.1:8420/webhooks/deploys
 sources:
   deploys:
     type: webhook

@@ -247,3 +247,17 @@ def test_the_file_works_with_no_yaml_beside_it():
 def test_a_checklist_with_no_source_to_read_is_warned_of():
     assert "no source to read" in loaded(heartbeat="Check mail.").warnings[0].message
     assert loaded(SOURCE, "Check pull requests.").warnings == []
+
+
+def test_an_empty_file_costs_nothing_for_a_day_and_an_edit_starts_it(bench):
+    bench.write(TEMPLATE, "HEARTBEAT.md")
+    bench.start("triggers: []")
+    bench.run_for("1d")
+    assert (bench.runs(), bench.model.requests) == ([], [])
+    bench.write(f"{TEMPLATE}Is the kettle on?", "HEARTBEAT.md")
+    bench.reload()
+    bench.run_for("31m")
+    assert (len(bench.runs("heartbeat")), len(bench.model.requests)) == (1, 1)
+    bench.restart(HEARTBEAT_INTERVAL="0")
+    bench.run_for("1d")
+    assert len(bench.model.requests) == 1

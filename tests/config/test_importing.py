@@ -43,7 +43,7 @@ def test_nanobot_jobs():
     )
     assert (poll.every, poll.enabled) == (timedelta(minutes=90), False)
     assert (once.at, once.channel) == (datetime(2027, 1, 15, 8, tzinfo=UTC), None)
-    assert left_out[-1] == "once: its delivery to telegram is not carried over, so it goes to the owner"
+    assert left_out[-1] == "once: its delivery to telegram; it goes to the owner"
 
 
 def test_openclaw_jobs():
@@ -95,8 +95,8 @@ def test_hermes_jobs():
     )
     assert [trigger.channel for trigger in triggers.values()] == ["#ops", "inbox", "D0123"]
     assert (triggers["b"].every, triggers["c"].at) == (timedelta(minutes=30), datetime(2027, 2, 1, 15, tzinfo=UTC))
-    assert left_out[0] == "a: it names no time zone, so it runs in yours"
-    assert left_out[-1] == "b: left out: its script; make that a source of type command"
+    assert left_out[0] == "a: its time zone, which the file does not name; it runs in yours"
+    assert left_out[-1] == "b: its script; make that a source of type command"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_hermes_jobs():
 )
 def test_a_job_that_cannot_be_carried_over_is_named_and_the_others_are(job, cause):
     triggers, (note,) = imported(job, {"name": "good", "prompt": "x", "schedule": DAILY})
-    assert (list(triggers), note.startswith("job_1: not imported"), cause in note) == (["good"], True, True), note
+    assert (list(triggers), note.startswith("job_1: the whole job"), cause in note) == (["good"], True, True), note
 
 
 @pytest.mark.parametrize("text", ["", "{}", '{"jobs": 5}', "name: yaml"])

@@ -18,7 +18,9 @@ agents:
   lead: {description: Runs marketing., team: [writer]}
   writer:
     toolsAllowed: [look]
-    heartbeats: [{name: ideas, every: 1m, preFilter: down, prompt: Any ideas?}, {name: daily, daily: "08:01", prompt: Hi.}]
+    heartbeats:
+      - {name: ideas, every: 1m, preFilter: down, prompt: Any ideas}
+      - {name: daily, daily: "08:01", prompt: Hi.}
 triggers: []
 """
 

@@ -58,7 +58,7 @@ def keep_result(thought: Thought, frame: Frame, call: Call, text: str, *, ok: bo
             "result": clip(call.result, MAX_RECORDED_BYTES),
             "ok": ok,
             "approval": call.approval,
-            "approved_by": call.approved_by,
+            "approved_by": call.approved_by if call.started else None,
         }
     )
 

@@ -91,6 +91,10 @@ async function send(event) {
 }
 
 document.addEventListener("submit", send);
+// By the second half of a double click, the next card's Approve may stand where the first one did.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("[data-act] button")) event.preventDefault();
+});
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.target.closest("[data-act]")?.requestSubmit();
 });

@@ -2,6 +2,7 @@
 const form = document.getElementById("editor");
 const source = form.elements.text;
 const preview = document.getElementById("preview");
+const gutter = document.getElementById("gutter"); // only where lines do not wrap
 const PAUSE_MS = 400;
 let unsaved = "unsaved" in form.dataset;
 let timer;
@@ -17,7 +18,16 @@ async function update() {
   else preview.textContent = JSON.parse(answer).error;
 }
 
+function number() {
+  if (!gutter) return;
+  gutter.textContent = source.value.split("\n").map((_, at) => at + 1).join("\n");
+  gutter.scrollTop = source.scrollTop;
+}
+
+number();
+source.addEventListener("scroll", () => gutter?.scrollTo(0, source.scrollTop));
 source.addEventListener("input", () => {
+  number();
   unsaved = true;
   clearTimeout(timer);
   timer = setTimeout(update, PAUSE_MS);
