@@ -1,10 +1,10 @@
 """The whole engine inline on the virtual clock, with the real SDKs against the loopback stand-ins.
 
-    def test_something(bench):
-        bench.feed("prs", [{"id": 1}])            # an http source, at ${WEB}/prs
-        bench.start(TRIGGERS_YAML, slack=True, AMBIENT_DAILY_CAP_USD="0.10")
-        bench.run_for("2h")
-        assert bench.outcomes("digest") == ["posted"] and len(bench.model.requests) == 1
+def test_something(bench):
+    bench.feed("prs", [{"id": 1}])            # an http source, at ${WEB}/prs
+    bench.start(TRIGGERS_YAML, slack=True, AMBIENT_DAILY_CAP_USD="0.10")
+    bench.run_for("2h")
+    assert bench.outcomes("digest") == ["posted"] and len(bench.model.requests) == 1
 """
 
 import textwrap

@@ -23,11 +23,11 @@ from bot.agent.tools import consent, use
 from bot.approvals import cards
 from bot.approvals.actions import MAX_SHOWN_CHARS, Prepared, Result, visible
 from bot.budget import ledger
-from bot.budget.money import MICROS_PER_DOLLAR, dollars, micros
 from bot.config.agents import Executor
 from bot.config.fields import camel, parse_spec
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
+from bot.money import MICROS_PER_DOLLAR, dollars, micros
 from bot.store import tallies, values
 from bot.store.catalog import digest
 from bot.store.tables import Charge, Json

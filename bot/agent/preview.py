@@ -14,9 +14,9 @@ from bot.agent.persona import Persona, Unusable
 from bot.agent.prompt import Knowledge
 from bot.agent.room import Room, first_plan
 from bot.agent.tool import Tool
-from bot.budget.money import micros
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
+from bot.money import micros
 from bot.settings import Settings
 from bot.store.tables import Json
 

@@ -9,7 +9,7 @@ from bot.agent.fit import Opening, Plan, bytes_of, needs
 from bot.agent.job import Job
 from bot.agent.persona import Unusable
 from bot.budget import ledger
-from bot.budget.money import dollars
+from bot.money import dollars
 from bot.settings import Settings
 from bot.store.tables import Run
 

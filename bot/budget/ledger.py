@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import case, func
 from sqlmodel import Session, col, select, update
 
-from bot.budget.money import dollars, micros
+from bot.money import dollars, micros
 from bot.settings import Settings
 from bot.store import tallies
 from bot.store.database import insert

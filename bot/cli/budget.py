@@ -2,10 +2,10 @@ from math import ceil
 
 from rich.text import Text
 
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.opening import reading
 from bot.cli.terminal import AsJson
+from bot.money import dollars
 from bot.operations.budget import Budget, budget, burndown, history, spenders
 from bot.operations.words import counted, relative, when
 

@@ -1,10 +1,10 @@
 from datetime import datetime
 
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.opening import reading
 from bot.cli.terminal import AsJson, one_line, styled
 from bot.delivery.text import plain
+from bot.money import dollars
 from bot.operations import listing
 from bot.operations.words import counted, relative
 

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Collection
 
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.messages import show_message
 from bot.cli.terminal import OUTCOME_STYLES
 from bot.engine.command import see_through
+from bot.money import dollars
 from bot.operations.ambient import Ambient
 from bot.operations.why import why_run
 from bot.operations.words import when

@@ -8,7 +8,6 @@ import typer
 from bot import __version__
 from bot.app import open_ambient, serve
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.cli import logs, terminal
 from bot.cli.environment import load_settings
 from bot.cli.errors import report
@@ -16,6 +15,7 @@ from bot.cli.messages import show_message
 from bot.cli.opening import has_files, hide_secrets
 from bot.delivery import outbox
 from bot.engine.timer import Timer
+from bot.money import dollars
 from bot.operations import doctor, listing
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import arrivals

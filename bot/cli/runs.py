@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.opening import reading
 from bot.cli.terminal import OUTCOME_STYLES, AsJson, one_line, styled
+from bot.money import dollars
 from bot.operations import listing
 from bot.operations.words import when
 from bot.store.tables import Outcome

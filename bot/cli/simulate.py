@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 import typer
 
 from bot.app import open_ambient
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.environment import load_settings
 from bot.engine.setbacks import WAKING_HOURS
+from bot.money import dollars
 from bot.operations.ambient import Ambient
 from bot.operations.words import counted, parse_time
 from bot.settings import Settings

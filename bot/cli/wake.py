@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from bot.budget.money import dollars
 from bot.cli import terminal
 from bot.cli.errors import fail
 from bot.cli.opening import local_actor, opened
 from bot.cli.outcome import follow
 from bot.cli.terminal import AsJson
+from bot.money import dollars
 from bot.operations import listing
 from bot.operations.ambient import Ambient
 from bot.operations.dry_run import DryRun, dry_run

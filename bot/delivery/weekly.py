@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import select
 from sqlmodel import Session, col, func
 
-from bot.budget.money import dollars
 from bot.delivery import outbox
 from bot.delivery.text import literal
+from bot.money import dollars
 from bot.store import values
 from bot.store.tables import Message, Tally, Trigger
 

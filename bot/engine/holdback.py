@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from bot.agent.job import Services
-from bot.budget.money import micros
 from bot.clock import next_utc_day
 from bot.config.fields import ConfigError
+from bot.money import micros
 from bot.schedule import next_slot
 from bot.store.tables import Phase, Run, Trigger
 from bot.triggers.plan import is_pre_meeting

@@ -7,10 +7,10 @@ from sqlmodel import Session
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.job import Job
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.clock import next_utc_day
 from bot.delivery import notices
 from bot.delivery.text import literal
+from bot.money import dollars
 from bot.schedule import Hours
 from bot.store import values
 from bot.store.tables import Outcome

@@ -10,13 +10,13 @@ from sqlmodel import Session, col, select
 
 from bot.agent.job import Services
 from bot.budget import ledger
-from bot.budget.money import micros
 from bot.delivery.courier import Courier
 from bot.delivery.weekly import post_weekly_note
 from bot.engine import poller, rescue, runner
 from bot.engine.prune import prune
 from bot.engine.queue import Queue
 from bot.engine.timer import Timer
+from bot.money import micros
 from bot.store import runs, values
 from bot.store.tables import Outcome, Phase, Run
 from bot.store.tables import Worker as WorkerRow

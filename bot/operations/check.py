@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.budget.money import dollars, micros
 from bot.config.load import Entry, Loaded, Problem, load, load_file
 from bot.config.shared import Shared
 from bot.config.triggers import HeartbeatSpec, TriggerSpec
+from bot.money import dollars, micros
 from bot.operations.estimates import always_asks, bare_request
 from bot.operations.slots import count_slots
 from bot.operations.views import Time, View

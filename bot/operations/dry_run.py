@@ -4,10 +4,10 @@ from bot.agent.ask import Ask, Finding
 from bot.agent.job import Job
 from bot.agent.preview import preview
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.config.secrets import scrub_data
 from bot.engine.holdback import held_back
 from bot.engine.kinds import work_for
+from bot.money import dollars
 from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visible_trigger
 from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines

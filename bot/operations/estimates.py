@@ -2,9 +2,9 @@
 
 from bot.agent.ask import Ask
 from bot.agent.preview import Preview, estimate
-from bot.budget.money import micros
 from bot.config.shared import Shared
 from bot.config.triggers import CronSpec, HeartbeatSpec, TriggerSpec
+from bot.money import micros
 from bot.settings import Settings
 from bot.triggers.plan import needs_model
 

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from bot.agent.data import clip
-from bot.budget.money import dollars
+from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
 from bot.operations.words import when

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
-from bot.budget.money import usd
 from bot.clock import iso
+from bot.money import usd
 
 Time = Annotated[datetime, PlainSerializer(iso, return_type=str, when_used="json")]
 Money = Annotated[int, PlainSerializer(usd, return_type=float, when_used="json")]

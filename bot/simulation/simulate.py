@@ -7,10 +7,10 @@ from typing import Literal
 
 from sqlmodel import Session, col, select
 
-from bot.budget.money import micros
 from bot.config.load import Loaded
 from bot.delivery.text import plain
 from bot.engine.setbacks import WAKING_HOURS
+from bot.money import micros
 from bot.operations.ambient import Refused
 from bot.operations.views import Money, Time, View, named
 from bot.schedule import Hours

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.budget.money import dollars, micros
+from bot.money import dollars, micros
 from bot.operations.views import View
 from bot.simulation.scenario import Expected, ExpectedPost, Script, moment_of, read_script
 from bot.simulation.setting import setting_for

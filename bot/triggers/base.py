@@ -10,8 +10,8 @@ from sqlmodel import Session
 from bot.agent.ask import Ask, Finding
 from bot.agent.job import Job
 from bot.agent.think import has_progress
-from bot.budget.money import micros
 from bot.config.triggers import TriggerSpec
+from bot.money import micros
 from bot.schedule import Cron, Every, Hours, Once, describe_duration
 from bot.store import tallies
 from bot.store.tables import Json, Outcome, Run, Trigger

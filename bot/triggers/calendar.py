@@ -5,10 +5,10 @@ from datetime import date, datetime, time, timedelta
 from sqlmodel import Session
 
 from bot.agent.ask import Finding
-from bot.budget.money import micros
 from bot.clock import next_utc_day
 from bot.config.triggers import CalendarSpec
 from bot.delivery.text import literal
+from bot.money import micros
 from bot.store.tables import Json, Outcome, Run
 from bot.triggers import plain
 from bot.triggers.cursors import News, Seen

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session
 
-from bot.budget.money import micros
 from bot.config.triggers import CalendarSpec, HeartbeatSpec, TriggerSpec, parse_trigger
+from bot.money import micros
 from bot.schedule import Every, Once, next_slot
 from bot.store.database import signal
 from bot.store.runs import DUE, add_run

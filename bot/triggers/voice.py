@@ -10,11 +10,11 @@ from bot.agent.job import Job
 from bot.approvals import cards
 from bot.approvals.actions import ActionError, prepare
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import literal
+from bot.money import dollars
 from bot.store.tables import Json, Message, Run, Trigger
 from bot.triggers.health import STATUS_SOURCE, is_status_monitor
 

@@ -13,9 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from bot.budget.money import dollars
 from bot.clock import iso
 from bot.delivery import text
+from bot.money import dollars
 from bot.operations import listing, words
 from bot.sources import items
 from bot.web import pulse

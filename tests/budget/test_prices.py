@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.budget.money import dollars, micros
 from bot.budget.prices import HIDDEN_TOKENS, Unpriced, price_of
 from bot.config.shared import PriceSpec
+from bot.money import dollars, micros
 from tests.conftest import START
 from tests.standins import model_prices
 

@@ -182,7 +182,7 @@ class ModelServer(LoopbackServer):
         return response
 
     def _work(self, http, request):
-        if http.headers.get("x-api-key") != self.api_key:
+        if http.headers.get("authorization") != f"Bearer {self.api_key}":
             return _error("bad_key")
         if not http.headers.get("anthropic-version"):
             return _error("bad_request", "anthropic-version: header is required")

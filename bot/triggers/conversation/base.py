@@ -9,8 +9,8 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Ask
 from bot.agent.job import Job
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.delivery.text import literal
+from bot.money import dollars
 from bot.store.tables import Outcome, Phase, Run, RunKind, Thread
 from bot.triggers import health
 from bot.triggers.conversation import threads

@@ -9,9 +9,9 @@ from bot.agent.ask import Answer, Cause, NoAnswer
 from bot.agent.data import clip
 from bot.agent.tool import Tool
 from bot.budget import ledger
-from bot.budget.money import dollars
 from bot.clock import next_utc_day
 from bot.delivery.text import literal
+from bot.money import dollars
 from bot.store.tables import Outcome, Phase, Run, RunKind, Skill, Thread, Turn
 from bot.triggers.conversation import loop, threads, transcript
 from bot.triggers.conversation.base import ThreadWork, with_caveat

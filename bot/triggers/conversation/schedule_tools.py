@@ -12,11 +12,11 @@ from bot.agent.job import Job
 from bot.agent.tool import Tool, ToolError
 from bot.approvals import cards
 from bot.budget import ledger
-from bot.budget.money import dollars, usd
 from bot.config.fields import ConfigError
 from bot.config.triggers import parse_trigger
 from bot.delivery.outbox import INBOX
 from bot.delivery.people import LOCAL
+from bot.money import dollars, usd
 from bot.schedule import Once, Schedule, describe_duration
 from bot.store.catalog import digest
 from bot.store.tables import Approval, Json, Thread, Trigger

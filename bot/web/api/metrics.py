@@ -9,7 +9,7 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from bot.budget import ledger
-from bot.budget.money import usd
+from bot.money import usd
 from bot.operations import listing
 from bot.store.tables import Day, Message, Phase, Run, Tally
 from bot.web.site import Site, TheSite
