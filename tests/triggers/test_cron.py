@@ -35,7 +35,7 @@ def test_posts_the_models_words_at_its_time_with_a_footer(digest):
 
 def test_fills_in_the_founder_and_leaves_other_braces(digest):
     digest.start(DIGEST, slack=True, AMBIENT_OWNER="UOWNER").run_until("09:00")
-    assert "Brief Olive Owner on {this}." in digest.model.requests[0].prompt
+    assert "Brief Olive on {this}." in digest.model.requests[0].prompt
     assert len(digest.slack.messages("UOWNER")) == 1
 
 
