@@ -18,6 +18,7 @@ from bot.delivery import text
 from bot.money import dollars
 from bot.operations import listing, words
 from bot.sources import items
+from bot.units import counted
 from bot.web import pulse
 from bot.web.site import TheSite, wants_page
 
@@ -118,7 +119,7 @@ def _templates() -> Environment:
     templates.globals.update(trigger_path=trigger_path)
     templates.filters.update(
         dollars=dollars,
-        counted=words.counted,
+        counted=counted,
         relative=_relative,
         when=_when,
         local=_local,

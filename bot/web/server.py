@@ -51,6 +51,8 @@ class WebServer:
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         listener = _listen(self._settings.host, self._settings.port)
+        # Connections inherit it. asyncio leaves it off for such a socket, and each answer would wait 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)

@@ -7,7 +7,7 @@ from bot.operations.budget import Account, Budget, DayTotal, Point
 from bot.operations.reply import reply
 from bot.store.tables import Fact
 from bot.web import charts
-from tests.standins.slack import MEMBER
+from tests.standins.slack import MEMBER, OWNER
 from tests.web.configs import DIGEST, with_a_card
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -112,7 +112,8 @@ def test_an_undelivered_message_is_shown_and_can_be_sent_again(dashboard, bench)
     refusal = bench.slack.fail(
         "chat.postMessage", "not_in_channel", times=None, when=lambda call: "Brief" in str(call.args)
     )
-    dashboard.start(DIGEST.replace("prompt:", 'channel: "#ops"\n    message:'), slack=True).bench.wake("digest")
+    config = DIGEST.replace("prompt:", 'channel: "#ops"\n    message:')
+    dashboard.start(config, slack=True, AMBIENT_OWNER=OWNER).bench.wake("digest")
     assert "1 message could not be delivered" in dashboard.get("/").text
     assert "Send again" in dashboard.get("/inbox?show=undelivered").text
     refusal.release()
@@ -124,7 +125,7 @@ def test_an_undelivered_message_is_shown_and_can_be_sent_again(dashboard, bench)
 def test_somebody_elses_dm_shows_nowhere(dashboard, bench):
     facts = {"user_model_updates": {MEMBER: ["confidential fact"]}, "reason": "confidential reason"}
     bench.model.queue("A confidential answer.", {"outcome": "partial", "next_check_at": "2027-01-05T10:00Z", **facts})
-    dashboard.start(slack=True, AMBIENT_USERS=MEMBER)
+    dashboard.start(slack=True, AMBIENT_OWNER=OWNER, AMBIENT_USERS=MEMBER)
     place = {
         "channel": bench.slack.workspace.dm(MEMBER).id,
         "ts": "1.0",

@@ -1,4 +1,4 @@
-"""How long the pages take with 1,000 triggers, 100,000 runs and 30 days of totals: python -m tests.web.benchmark"""
+"""How long the pages take with 1,000 triggers, 100,000 runs and 30 days of totals: python -m benchmarks.overview"""
 
 import statistics
 import tempfile
