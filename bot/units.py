@@ -1,4 +1,4 @@
-"""Durations, money, clock times and zones as people type them. Each reader raises ValueError with the cause."""
+"""Counts, durations, money, clock times and zones in people's words. Each reader raises ValueError with the cause."""
 
 import re
 from collections.abc import Iterable
@@ -31,6 +31,18 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     near = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.7)
     return f"; did you mean '{by_folded[near[0]]}'?" if near else ""
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Such as "1 trigger" or "1,200 triggers"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def singular(plural: str) -> str:
+    """Of what a source calls its items: "pull requests", "entries", "branches", "series"."""
+    if plural.endswith(("series", "news", "ss", "us")):
+        return plural
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"(?<=\w\w)ies$", "y", plural))
 
 
 def parse_duration(value: object) -> timedelta:

@@ -7,7 +7,8 @@ from bot.cli.opening import reading
 from bot.cli.terminal import AsJson
 from bot.money import dollars
 from bot.operations.budget import Budget, budget, burndown, history, spenders
-from bot.operations.words import counted, relative, when
+from bot.operations.words import relative, when
+from bot.units import counted
 
 BAR_WIDTH = 40
 _LEVELS = "·▁▂▃▄▅▆▇█"

@@ -11,7 +11,8 @@ from bot.cli.environment import load_settings
 from bot.cli.terminal import AsJson
 from bot.clock import SystemClock
 from bot.operations.check import Checked, Report, check, check_file, default_zone
-from bot.operations.words import counted, parse_time
+from bot.operations.words import parse_time
+from bot.units import counted
 
 MAX_NEXT = 1000
 

@@ -8,8 +8,8 @@ from bot.clock import SystemClock
 from bot.config.load import Loaded, load
 from bot.operations import doctor
 from bot.operations.doctor import Diagnosis
-from bot.operations.words import counted
 from bot.settings import Settings
+from bot.units import counted
 
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", "red")}
 

@@ -6,7 +6,8 @@ from bot.cli.terminal import AsJson, one_line, styled
 from bot.delivery.text import plain
 from bot.money import dollars
 from bot.operations import listing
-from bot.operations.words import counted, relative
+from bot.operations.words import relative
+from bot.units import counted
 
 # Shape as well as colour, for pipes and for eyes that cannot tell the colours apart.
 _MARKS = {"green": ("●", "green"), "amber": ("▲", "yellow"), "red": ("✖", "red"), "grey": ("○", "dim")}

@@ -9,7 +9,6 @@ from bot.cli.terminal import AsJson, one_line
 from bot.operations.look import look
 from bot.sources.items import title
 from bot.store.tables import Json
-from bot.triggers.looking import counted
 
 
 def command(
@@ -28,7 +27,7 @@ def command(
     for item in found.items[:limit]:
         _show(item)
     shown = f"; the first {limit:,} are shown" if len(found.items) > limit else ""
-    terminal.say(f"{source}: {counted(len(found.items), found.noun)}{shown}.")
+    terminal.say(f"{source}: {found.amount}{shown}.")
 
 
 def _show(item: Json) -> None:

@@ -19,7 +19,8 @@ from bot.money import dollars
 from bot.operations import doctor, listing
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import arrivals
-from bot.operations.words import counted, when
+from bot.operations.words import when
+from bot.units import counted
 
 WAKES_SHOWN = 5
 TAIL_SECONDS = 2  # for what other processes put in the inbox; this one's messages show at once

@@ -13,13 +13,13 @@ from bot.cli.environment import load_settings
 from bot.engine.setbacks import WAKING_HOURS
 from bot.money import dollars
 from bot.operations.ambient import Ambient
-from bot.operations.words import counted, parse_time
+from bot.operations.words import parse_time
 from bot.settings import Settings
 from bot.simulation.scenario import read_script
 from bot.simulation.setting import setting_for, setting_of
 from bot.simulation.simulate import SimulatedRun, Simulation, Spend, simulate
 from bot.store.database import parse_url
-from bot.units import in_utc
+from bot.units import counted, in_utc
 
 MAX_TIMELINE = 40
 MAX_LISTED = 10

@@ -6,9 +6,9 @@ import typer
 
 from bot.cli import logs, terminal
 from bot.operations.ambient import Refused
-from bot.operations.words import counted
 from bot.settings import SettingsError
 from bot.simulation.verdict import Mismatch, Verdict, judge
+from bot.units import counted
 
 
 def command(

@@ -12,7 +12,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from bot.config.fields import Argv, ConfigError, Interval, Names, Spec, Text, choose
 from bot.config.templates import TemplateError, names_in
 
-BUILT_IN_SOURCES = ("anthropic-status", "skill_drafts", "threads", "approvals", "runs", "memory", "goals")
+STATUS_SOURCE = "anthropic-status"
+BUILT_IN_SOURCES = (STATUS_SOURCE, "skill_drafts", "threads", "approvals", "runs", "memory", "goals")
 MAX_ITEMS = 10_000
 MAX_PATH_CHARS = 2_000
 

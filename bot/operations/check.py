@@ -12,10 +12,11 @@ from bot.money import dollars, micros
 from bot.operations.estimates import always_asks, bare_request
 from bot.operations.slots import count_slots
 from bot.operations.views import Time, View
-from bot.operations.words import cadence_of, counted
+from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
 from bot.triggers.plan import needs_model
+from bot.units import counted
 
 MONTH = timedelta(days=30)
 

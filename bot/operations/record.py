@@ -11,7 +11,7 @@ from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
 from bot.operations.words import when
 from bot.store.tables import Json, Outcome, Run
-from bot.triggers.looking import counted
+from bot.units import counted, singular
 
 MAX_QUOTED_BYTES = 200
 
@@ -90,7 +90,8 @@ def saw_lines(record: Json) -> list[str]:
 def _saw(look: Json) -> str:
     if look.get("error"):
         return f"could not look: {look['error']}"
-    parts = [counted(look.get("count", 0), look.get("noun") or "items")]
+    noun = look.get("noun") or "items"
+    parts = [counted(look.get("count", 0), singular(noun), noun)]
     if look.get("count") and "new" in look:
         parts += [f"{look[change]:,} {change}" for change in ("new", "changed") if look.get(change)] or ["none new"]
     remarks = [*filter(None, [look.get("baseline")]), *look.get("problems", [])]
@@ -113,7 +114,7 @@ def _model(run: Run) -> list[str]:
         )
         lines.append(f"{record.get('model', 'asked')}: {amounts}{dollars(run.cost)}")
     if waiting := record.get("findings_waiting"):
-        lines.append(f"it was shown {counted(record.get('findings_sent', 0), 'items')}; {waiting:,} more did not fit")
+        lines.append(f"it was shown {counted(record.get('findings_sent', 0), 'item')}; {waiting:,} more did not fit")
     if record.get("caveat"):
         lines.append(record["caveat"])
     if record.get("without_model"):

@@ -16,13 +16,13 @@ from bot.delivery.outbox import INBOX
 from bot.operations import stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
-from bot.operations.words import counted
 from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
 from bot.store.tables import Event, Message, Phase, Run, RunKind, Thread, Trigger, Turn
 from bot.triggers.conversation import loop, threads
 from bot.triggers.conversation.transcript import ANSWER
+from bot.units import counted
 
 log = logging.getLogger(__name__)
 

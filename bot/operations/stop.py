@@ -8,10 +8,10 @@ from bot.operations import memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.views import Time, View
-from bot.operations.words import counted
 from bot.store.tables import Goal, Message, Outcome, Phase, Run, RunKind, Thread
 from bot.triggers.conversation import loop, threads
 from bot.triggers.conversation.transcript import FOLLOW_UP
+from bot.units import counted
 
 SNOOZE = timedelta(days=1)
 

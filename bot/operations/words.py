@@ -1,4 +1,4 @@
-"""Times and amounts as people say them."""
+"""Times and cadences as people say them."""
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
@@ -29,10 +29,6 @@ def relative(time: datetime, now: datetime) -> str:
     size, unit = next(each for each in ((86400, "d"), (3600, "h"), (60, "m"), (1, "s")) if seconds >= each[0])
     amount = f"{round(seconds / size)}{unit}"
     return f"in {amount}" if time > now else f"{amount} ago"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def cadence_of(spec: TriggerSpec, zone: ZoneInfo) -> str:

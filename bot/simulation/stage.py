@@ -10,7 +10,7 @@ from sqlmodel import col, select, update
 from bot.agent.job import Services
 from bot.clock import VirtualClock
 from bot.config.load import Loaded
-from bot.config.sources import SourceSpec
+from bot.config.sources import STATUS_SOURCE, SourceSpec
 from bot.delivery.channel import Inbox
 from bot.delivery.courier import Courier
 from bot.delivery.people import LOCAL, People
@@ -27,7 +27,6 @@ from bot.simulation.scenario import Event, Script
 from bot.simulation.steady import SteadyPolls
 from bot.simulation.world import RecordingPerformer, ScriptedLooker, items_of
 from bot.sources.errors import SourceError
-from bot.sources.looker import STATUS_SOURCE
 from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate

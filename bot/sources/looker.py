@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from bot.clock import Clock
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
-from bot.config.sources import BUILT_IN_SOURCES, SourceSpec, StatuspageSource
+from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE, SourceSpec, StatuspageSource
 from bot.config.templates import TemplateError
 from bot.settings import Settings
 from bot.sources.errors import SourceError
@@ -23,9 +23,8 @@ from bot.sources.visit import Found, Visit
 from bot.store.catalog import digest
 from bot.store.database import Database
 from bot.store.tables import Json
-from bot.units import did_you_mean
+from bot.units import counted, did_you_mean, singular
 
-STATUS_SOURCE = "anthropic-status"
 FIRST_LOOK_BACK = timedelta(days=1)  # `last_run`, for a trigger that has not run yet
 MAX_KEPT_BYTES = 48_000_000
 MAX_STUCK = 3  # looks at one source that were given up on, yet whose threads have not ended
@@ -41,6 +40,11 @@ class Look:
     track: list[str] | None  # the fields whose change is news by default; None: all
     kind: str
     complete: bool  # False: a window on a stream, so an absent item is not gone
+
+    @property
+    def amount(self) -> str:
+        """Such as "12 pull requests"."""
+        return counted(len(self.items), singular(self.noun), self.noun)
 
 
 class Looker:

@@ -12,10 +12,11 @@ from bot.money import micros
 from bot.store.tables import Json, Outcome, Run
 from bot.triggers import plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading, counted
+from bot.triggers.looking import Reading
 from bot.triggers.plan import needs_model
 from bot.triggers.telling import Reply, TellingWork
 from bot.triggers.work import Brief, Failure, Stop, posted
+from bot.units import counted
 
 PROMPTS = {
     "morning_brief": "Brief {founder} on today's meetings: when, with whom, what to prepare, and any clash.",
@@ -61,7 +62,7 @@ class CalendarWork(TellingWork[CalendarSpec]):
         asides = [plain.bullets(unsent, _line)] if unsent else []
         expires_at = _start(findings[0].item) if is_prep else None
         self.tell(session, run, text, told, [*asides, *self.asides(brief)], expires_at)
-        return posted(f"{counted(len(told), 'meetings')} {'about to begin' if is_prep else 'that day'}")
+        return posted(f"{counted(len(told), 'meeting')} {'about to begin' if is_prep else 'that day'}")
 
     def _preps(self, reading: Reading, upcoming: list[Json]) -> Brief:
         now, before = self.looking.at, self.spec.before

@@ -14,9 +14,9 @@ from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run
 from bot.triggers import news, plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import counted
 from bot.triggers.telling import Reply, TellingWork, aside
 from bot.triggers.work import Brief, Stop, posted
+from bot.units import counted
 
 PROMPT = "Write {founder} a short digest of these items: what needs attention first, then what is new."
 # Facts reach the prompt by themselves, and the status page is outside, so a digest must ask for it by name.
@@ -53,7 +53,7 @@ class CronWork(TellingWork[CronSpec]):
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty" if speaks else f"{brief.data['summary']}, none new")
         if isinstance(answer, Answer) and answer.findings_sent < len(findings):
-            left_out = counted(len(findings) - answer.findings_sent, "unchanged items")
+            left_out = counted(len(findings) - answer.findings_sent, "unchanged item")
             asides.append(aside(f"Left out to fit the budget: {left_out}"))
         held = [] if self.spec.message else attention.held_for(session, self.voice.to, self.job.services.people)
         if held:
@@ -92,7 +92,7 @@ class CronWork(TellingWork[CronSpec]):
             missed = missed.where(Run.trigger == self.trigger.name)
         return [
             aside(
-                f"Missed while Ambient was not running: {counted(run.count, 'runs')} of {run.trigger}, "
+                f"Missed while Ambient was not running: {counted(run.count, 'run')} of {run.trigger}, "
                 f"from {run.scheduled_for.astimezone(self.zone):%a %d %b %H:%M}"
             )
             for run in session.exec(missed.order_by(col(Run.id)).limit(MAX_MISSED_TOLD))

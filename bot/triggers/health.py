@@ -7,6 +7,7 @@ from typing import Literal
 from sqlmodel import Session
 
 from bot.clock import iso
+from bot.config.sources import STATUS_SOURCE
 from bot.delivery import notices
 from bot.delivery.text import literal
 from bot.settings import Settings
@@ -15,7 +16,6 @@ from bot.store.tables import Trigger
 from bot.triggers.work import Fault
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
-STATUS_SOURCE = "anthropic-status"
 
 RED_AT = 3
 DISABLED_AT = 5

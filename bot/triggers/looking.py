@@ -73,7 +73,7 @@ class Looking:
 
     def summary(self) -> str:
         """Such as "12 pull requests"."""
-        return ", ".join(counted(len(each.look.items), each.look.noun) for each in self.readings.values())
+        return ", ".join(each.look.amount for each in self.readings.values())
 
     @cached_property
     def _cursors(self) -> dict[str, Cursor]:
@@ -105,9 +105,3 @@ class Looking:
         """Triggers that are due together share a look. Anything else gets its own."""
         slot = self._job.run.slot
         return slot if slot and timedelta(0) <= self.at - slot <= ON_TIME else self.at
-
-
-def counted(number: int, plural: str) -> str:
-    if number != 1:
-        return f"{number:,} {plural}"
-    return f"1 {plural[:-3]}y" if plural.endswith("tries") else f"1 {plural.removesuffix('s')}"

@@ -10,9 +10,10 @@ from bot.delivery.text import link, literal
 from bot.store.tables import Json, Outcome, Run, Trigger
 from bot.triggers import news, plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading, counted
+from bot.triggers.looking import Reading
 from bot.triggers.telling import Reply, TellingWork
 from bot.triggers.work import Brief, Failure, Fault, Stop, Work, posted
+from bot.units import counted
 
 IMPACTS = ("none", "minor", "major", "critical")
 NO_CHANNEL = "nothing is posted, as no channel is set for it"
@@ -135,7 +136,7 @@ class FieldWork(TellingWork[StatusChangeSpec]):
         if not told:
             verdict = "taken as the baseline" if brief.data["baseline"] else "no change"
             return Stop(Outcome.QUIET, f"{brief.data['summary']}, {verdict}")
-        reason = f"{self.spec.field} changed on {counted(len(told), 'items')}"
+        reason = f"{self.spec.field} changed on {counted(len(told), 'item')}"
         if self.voice.silent:
             return Stop(Outcome.QUIET, f"{reason}; {NO_CHANNEL}")
         findings = [each.finding for each in told]

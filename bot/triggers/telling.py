@@ -11,9 +11,9 @@ from bot.store.tables import Json, Message, Run
 from bot.triggers import cursors, plain
 from bot.triggers.base import S, TriggerWork
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import counted
 from bot.triggers.voice import MAX_CARDS
 from bot.triggers.work import Brief
+from bot.units import counted
 
 Reply = Answer | NoAnswer | None
 
@@ -66,7 +66,7 @@ class TellingWork(TriggerWork[S]):
         lines = [f"⚠️ {literal(trouble)}" for trouble in brief.data["troubles"]]
         if waiting:
             lines.append(
-                aside(f"{counted(waiting, 'more items')} {'waits' if waiting == 1 else 'wait'} for the next run")
+                aside(f"{counted(waiting, 'more item')} {'waits' if waiting == 1 else 'wait'} for the next run")
             )
         return lines
 

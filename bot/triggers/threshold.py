@@ -14,9 +14,10 @@ from bot.triggers import plain
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.conversation.drafts import nudge
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading, counted
+from bot.triggers.looking import Reading
 from bot.triggers.telling import Reply, TellingWork
 from bot.triggers.work import Brief, Failure, Stop, posted
+from bot.units import counted
 
 PROMPT = "Tell {founder} in a sentence or two which of these items need attention, with the numbers that show it."
 SKILL_DRAFTS = "skill_drafts"
@@ -126,7 +127,7 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
         messages = self.tell(session, run, text or heading, alerts, asides)
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
-        return [f"{counted(len(alerts), 'items')} over the threshold"]
+        return [f"{counted(len(alerts), 'item')} over the threshold"]
 
     def _reply(self, session: Session, run: Run, event: Event, group: list[tuple[Finding, int | None]]) -> None:
         threads: dict[int | None, list[Finding]] = {}

@@ -10,13 +10,14 @@ from bot.agent.job import Job
 from bot.approvals import cards
 from bot.approvals.actions import ActionError, prepare
 from bot.budget import ledger
+from bot.config.sources import STATUS_SOURCE
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.store.tables import Json, Message, Run, Trigger
-from bot.triggers.health import STATUS_SOURCE, is_status_monitor
+from bot.triggers.health import is_status_monitor
 
 MAX_CARDS = 5  # in one run; the other items wait for the next
 ASKED_FOR = ("wake", "welcome")
