@@ -1,7 +1,7 @@
 """What a run would send and what that could cost, with no network and nothing stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.agent import briefing, executor
@@ -14,6 +14,7 @@ from bot.agent.persona import Persona, Unusable
 from bot.agent.prompt import Knowledge
 from bot.agent.room import Room, first_plan
 from bot.agent.tool import Tool
+from bot.budget import ledger
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.money import micros
@@ -23,7 +24,7 @@ from bot.store.tables import Json
 
 @dataclass(frozen=True)
 class Preview:
-    """The first request, on a day with nothing spent. Turns with tools may follow, up to the run's budget."""
+    """The first request. Turns with tools may follow, up to the run's budget."""
 
     model: str
     request: Json
@@ -32,41 +33,48 @@ class Preview:
     expected: int
     findings_sent: int
     problem: str | None = None  # why it can never be sent
+    lacks: int = 0  # the money that it needs and today does not have; the request is then that of a fresh day
+    short: str | None = None  # that, in words
 
 
 def preview(job: Job, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
+    """As it would be sent now, with what is left of today's money."""
     try:
         persona = Persona.named(job.shared, ask.agent)
         with job.services.db.read() as session:
             audience = audience_of(session, job, ask)
             known = briefing.knowledge(session, job, persona, ask, audience.reader)
-        return _preview(job.services.settings, job.shared, persona, audience.ask, known, tools)
+            room = Room.of(session, job, ask)
+        seen = _preview(job.services.settings, job.shared, persona, audience.ask, known, tools, room)
     except Unusable as error:
         return _impossible(job.services.settings, job.shared, ask, error)
+    if not seen.lacks:
+        return seen
+    with job.services.db.read() as session:
+        refusal = ledger.refusal_of(session, job.now, job.run, seen.lacks, room.allowance)
+    return replace(seen, short=refusal.reason if refusal else None)
 
 
 def estimate(settings: Settings, shared: Shared, ask: Ask) -> Preview:
-    """With no database, so with no remembered facts or skills."""
+    """On a day with nothing spent. With no database, so with no remembered facts or skills."""
     zone = settings.timezone or settings.machine_zone
     known = Knowledge(datetime.now(UTC), zone, [*shared.sources, *BUILT_IN_SOURCES])
     try:
-        return _preview(settings, shared, Persona.named(shared, ask.agent), ask, known, ())
+        return _preview(settings, shared, Persona.named(shared, ask.agent), ask, known, (), Room.fresh(settings, ask))
     except Unusable as error:
         return _impossible(settings, shared, ask, error)
 
 
 def _preview(
-    settings: Settings, shared: Shared, persona: Persona, ask: Ask, known: Knowledge, tools: Sequence[Tool]
+    settings: Settings, shared: Shared, persona: Persona, ask: Ask, known: Knowledge, tools: Sequence[Tool], room: Room
 ) -> Preview:
-    room = Room.fresh(settings, ask)
     if ask.budget == 0:
         return Preview(persona.model(settings, ask), {}, 0, 0, 0, 0)
     if persona.spec.executor:
         frame, cost = executor.frame_for(shared, persona, ask, known), micros(persona.spec.executor.cost_usd)
         request, problem = {"messages": frame.messages}, str(room.too_small(cost)) if cost > room.ever else None
-        return Preview(
-            executor.NAME, request, size(frame.messages[0]["content"]), cost, cost, frame.findings_sent, problem
-        )
+        sent, lacks = size(frame.messages[0]["content"]), cost if cost > room.today else 0
+        return Preview(executor.NAME, request, sent, cost, cost, frame.findings_sent, problem, lacks)
     opening = briefing.opening(settings, shared, persona, ask, known, tools)
     try:
         plan = first_plan(opening, room)
@@ -74,7 +82,8 @@ def _preview(
         frame = opening.smallest()
         least = needs(frame, opening.price)
         return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, str(error))
-    assert isinstance(plan, Plan)  # a fresh day has room for all that ever fits
+    if not isinstance(plan, Plan):  # a fresh day has room for all that ever fits
+        return replace(_preview(settings, shared, persona, ask, known, tools, Room.fresh(settings, ask)), lacks=plan)
     expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
     return Preview(
         plan.frame.model, plan.request, plan.request_bytes, plan.worst_case, expected, plan.frame.findings_sent

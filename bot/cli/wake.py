@@ -5,6 +5,7 @@ import typer
 
 from bot.cli import terminal
 from bot.cli.errors import fail
+from bot.cli.messages import show_markdown
 from bot.cli.opening import local_actor, opened
 from bot.cli.outcome import follow
 from bot.cli.terminal import AsJson
@@ -17,7 +18,12 @@ from bot.operations.words import when
 from bot.sources.items import title
 
 MAX_NEWS_SHOWN = 20
-_VERDICTS = {"ask": "It would ask the model", "post": "It would post", "failed": "It would fail"}
+_VERDICTS = {
+    "ask": "It would ask the model",
+    "post": "It would post",
+    "quiet": "It would stay quiet",
+    "failed": "It would fail",
+}
 
 
 def command(
@@ -78,6 +84,10 @@ def _describe(result: DryRun) -> None:
     rows.append(["To", result.to])
     terminal.table(None, [[terminal.styled(label, "dim"), text] for label, text in rows])
     terminal.say(f"\n{_VERDICTS.get(result.outcome, f'It would be {result.outcome}')}: {result.reason}.", "bold")
+    for message in result.messages:
+        terminal.say()
+        show_markdown(message)
+    terminal.say()
     if result.blocked:
         terminal.say(f"But a real wake would stop before it looked: {result.blocked}.", "yellow")
     terminal.say("Nothing was posted or spent, and no cursor moved.", "dim")

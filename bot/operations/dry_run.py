@@ -1,20 +1,22 @@
 """What a trigger would do if it were woken now. It reads the real sources, and stores, posts and spends nothing."""
 
-from bot.agent.ask import Ask, Finding
+from sqlmodel import col, select
+
+from bot.agent import executor, meter
+from bot.agent.ask import Ask, Cause, Finding, NoAnswer
 from bot.agent.job import Job
-from bot.agent.preview import preview
-from bot.budget import ledger
+from bot.agent.preview import Preview, preview
 from bot.config.secrets import scrub_data
+from bot.engine import setbacks
 from bot.engine.holdback import held_back
 from bot.engine.kinds import work_for
-from bot.money import dollars
 from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visible_trigger
 from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
 from bot.operations.views import Money, View, named
 from bot.operations.wake import clean_text
 from bot.store.runs import Claim
-from bot.store.tables import Json, Outcome, Phase, Run, Trigger
+from bot.store.tables import Json, Message, Outcome, Phase, Run, Trigger
 from bot.triggers.plan import run_columns
 from bot.triggers.work import Brief, Failure, Stop, Work
 
@@ -38,18 +40,20 @@ class DryRun(View):
     saw: list[str]  # a line for each source
     findings: list[Finding]
     request: ModelRequest | None
+    messages: list[str]  # the Markdown that it would post, where no model has a say in that
 
 
 def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     """For the operator."""
     job, trigger = _job(ambient, name, clean_text(text))
-    result: Json = {"trigger": trigger.name, "to": destination(ambient, trigger), "findings": [], "request": None}
+    result: Json = {"trigger": trigger.name, "to": destination(ambient, trigger), "blocked": None}
+    result |= {"findings": [], "request": None, "messages": []}
     try:
         work = work_for(job, trigger)
         result["blocked"] = next((stop.reason for gate in work.gates() if (stop := gate())), None)
         result |= _foresee(job, work, work.look())
     except Failure as failure:
-        result |= {"outcome": Outcome.FAILED, "reason": str(failure), "blocked": result.get("blocked")}
+        result |= {"outcome": Outcome.FAILED, "reason": str(failure)}
     return DryRun.model_validate(scrub_data({**result, "saw": saw_lines(job.record)}, job.shared.secrets))
 
 
@@ -68,16 +72,49 @@ def _job(ambient: Ambient, name: str, text: str | None) -> tuple[Job, Trigger]:
     return Job(ambient.services, shared, run, Claim(ambient.db, run.id, 0)), trigger
 
 
-def _foresee(job: Job, work: Work, found: Brief | Stop) -> Json:
-    if isinstance(found, Stop):
-        return {"outcome": found.outcome, "reason": found.reason}
-    if found.ask is None:
-        return {"outcome": "post", "reason": "it needs no model"}
-    ask, seen = found.ask, preview(job, found.ask, work.tools())
-    findings = {"findings": [finding.model_dump(mode="json") for finding in ask.findings]}
-    if seen.problem and job.services.model:
-        return findings | {"outcome": Outcome.FAILED, "reason": seen.problem}
-    request = {
+def _foresee(job: Job, work: Work, brief: Brief | Stop) -> Json:
+    if isinstance(brief, Stop):
+        return {"outcome": brief.outcome, "reason": brief.reason}
+    if brief.ask is None:
+        news = brief.data.get("seen", {}).get("news", [])
+        return {"findings": [each["finding"] for each in news], **_rehearse(job, work, brief, None)}
+    seen, fits = _request(job, work, brief, brief.ask)
+    result: Json = {"findings": [each.model_dump(mode="json") for each in brief.ask.findings], "request": _shown(seen)}
+    refusal = _refusal(job, seen)
+    if refusal is None:
+        return result | {"outcome": "ask", "reason": fits}
+    if stop := setbacks.stop_for(job, work, brief, refusal):
+        return result | {"outcome": stop.outcome, "reason": stop.reason}
+    result |= _rehearse(job, work, brief, refusal)
+    if result["outcome"] == "post":
+        result["reason"] += f"; with no model, as {refusal.reason}"
+    return result
+
+
+def _request(job: Job, work: Work, brief: Brief, ask: Ask) -> tuple[Preview, str]:
+    """The request that it would try last, and what to say of it if it fits."""
+    if not brief.high_priority:
+        with job.services.db.read() as session:
+            ask = ask.model_copy(update={"held_back": held_back(session, job.services, job.now)})
+    seen = preview(job, ask, work.tools())
+    if seen.short and brief.on_budget == "cheaper":
+        cheaper = ask.model_copy(update={"model": job.services.settings.fast_model})
+        return preview(job, cheaper, work.tools()), f"the fast one, as with {seen.model} {seen.short}"
+    return seen, "it fits today's budget"
+
+
+def _refusal(job: Job, seen: Preview) -> NoAnswer | None:
+    if job.services.model is None and seen.model != executor.NAME:
+        return meter.NO_KEY
+    if seen.problem:
+        return NoAnswer(Cause.UNUSABLE, seen.problem)
+    return NoAnswer(Cause.CAP, seen.short) if seen.short else None
+
+
+def _shown(seen: Preview) -> Json | None:
+    if seen.problem:
+        return None
+    return {
         "model": seen.model,
         "prompt": prompt_text(seen.request),
         "request": seen.request,
@@ -86,22 +123,16 @@ def _foresee(job: Job, work: Work, found: Brief | Stop) -> Json:
         "worst_case": seen.worst_case,
         "expected": seen.expected,
     }
-    outcome, reason = _affordable(job, found, ask, seen.worst_case)
-    return findings | {"outcome": outcome, "reason": reason, "request": None if seen.problem else request}
 
 
-def _affordable(job: Job, brief: Brief, ask: Ask, worst_case: int) -> tuple[str, str]:
-    if job.services.model is None:
-        return "post", "ANTHROPIC_API_KEY is not set, so the facts would go out with no model"
-    with job.services.db.read() as session:
-        left = ledger.balance(session, job.services.settings, job.now, ask.cap).remaining
-        if not brief.high_priority:
-            left -= held_back(session, job.services, job.now)
-    if worst_case <= left:
-        return "ask", "it fits today's budget"
-    short = f"it could cost {dollars(worst_case)}, and {dollars(max(left, 0))} is left for it today"
-    if brief.impatient or brief.on_budget == "plain":
-        return "post", f"{short}, so the facts would go out with no model"
-    if brief.on_budget == "cheaper":
-        return "ask", f"{short}, so it would try {job.services.settings.fast_model}"
-    return Outcome.DEFERRED, short
+def _rehearse(job: Job, work: Work, brief: Brief, answer: NoAnswer | None) -> Json:
+    """With no model to ask, the rest is known. The run is finished for real, in a transaction that is rolled back."""
+    with job.services.db.write() as session:
+        run = Run(**job.run.model_dump(exclude={"id"}))
+        session.add(run)
+        session.flush()
+        stop = work.finish(session, run, brief, answer)
+        texts = session.exec(select(Message.text).where(Message.run_id == run.id).order_by(col(Message.id))).all()
+        session.rollback()
+    outcome = "post" if stop.outcome == Outcome.POSTED else stop.outcome
+    return {"outcome": outcome, "reason": stop.reason, "messages": list(texts)}

@@ -15,6 +15,18 @@ sources:
 triggers:
   - {name: reviews, type: heartbeat, every: 30m, preFilter: prs, activeHours: "08:00-18:00", prompt: What waits?}
 """
+BACKLOG = """
+sources:
+  queue: {type: http, url: "${WEB}/queue"}
+actions:
+  restart: {type: http, method: POST, url: "${WEB}/restart"}
+triggers:
+  - name: backlog
+    type: threshold
+    watch: queue.depth >= 1000
+    message: "{{ item.id }} holds {{ item.depth }}"
+    propose: restart
+"""
 HOOKS = """
 sources:
   deploys: {type: webhook, secret: a-long-enough-secret}
@@ -30,7 +42,9 @@ SIGNED = {"Authorization": "Bearer a-long-enough-secret"}
 @pytest.fixture
 def reviews(bench):
     bench.feed("prs", [{"id": 1, "title": "Old"}])
-    return bench.start(REVIEWS)
+    bench.start(REVIEWS)
+    bench.run_for("1s")  # looks that are taken in one instant are shared
+    return bench
 
 
 def everything(bench):
@@ -111,6 +125,42 @@ def test_a_dry_run_foresees_a_deferral(reviews):
     while (foreseen := dry_run(reviews.ambient, "reviews", "Again").outcome) == "ask":
         assert reviews.wake("reviews", "Again").outcome == "posted"
     assert foreseen == reviews.wake("reviews", "Again").outcome == "deferred"
+
+
+@pytest.mark.parametrize(
+    ("keys", "outcome", "words"),
+    [
+        ("dailyBudgetUsd: 0.04", "deferred", "dailyBudgetUsd"),
+        ("dailyBudgetUsd: 0.04, onBudget: plain", "post", "with no model"),
+        ("dailyBudgetUsd: 0.04, onBudget: cheaper", "ask", "the fast one"),
+    ],
+)
+def test_a_dry_run_follows_the_choice_for_when_money_is_short(bench, keys, outcome, words):
+    bench.start(f"- {{name: digest, type: cron, schedule: '0 9 * * *', prompt: Brief me., {keys}}}")
+    bench.model.worst_case = True
+    bench.wake("digest")
+    result, run = dry_run(bench.ambient, "digest"), bench.wake("digest")
+    assert (result.outcome, words in result.reason) == (outcome, True)
+    assert run.outcome == ("deferred" if outcome == "deferred" else "posted")
+    if outcome == "ask":
+        assert bench.model.requests[-1].body == result.request.request
+    if outcome == "post":
+        assert result.messages == bench.posts()[-1:]
+
+
+def test_a_dry_run_with_no_model_shows_the_very_card_and_leaves_none(bench):
+    bench.feed("queue", [{"id": "mail", "depth": 5}])
+    bench.start(BACKLOG)
+    bench.run_for("1s")
+    assert dry_run(bench.ambient, "backlog").reason == "1 item, none over the threshold"
+    bench.feed("queue", [{"id": "mail", "depth": 5000}])
+    bench.run_for("1s")
+    before, result = everything(bench), dry_run(bench.ambient, "backlog")
+    assert everything(bench) == before
+    assert (result.outcome, [each.item["id"] for each in result.findings]) == ("post", ["mail"])
+    bench.wake("backlog")
+    assert result.messages == bench.posts()
+    assert "mail holds 5000" in result.messages[0]
 
 
 def test_a_burst_of_webhooks_is_one_run_of_each_trigger_on_that_source(bench):
