@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
@@ -36,9 +37,15 @@ def clock():
 
 @pytest.fixture
 def database_url(tmp_path):
-    """An empty database: SQLite, or a new one on the PostgreSQL server that TEST_DATABASE_URL names."""
+    with empty_database(tmp_path) as url:
+        yield url
+
+
+@contextmanager
+def empty_database(directory):
+    """SQLite, or a new one on the PostgreSQL server that TEST_DATABASE_URL names."""
     if not POSTGRES_URL:
-        yield f"sqlite:///{tmp_path / 'ambient.db'}"
+        yield f"sqlite:///{directory / 'ambient.db'}"
         return
     server = create_engine(parse_url(POSTGRES_URL), isolation_level="AUTOCOMMIT")
     name = f"test_{uuid.uuid4().hex}"

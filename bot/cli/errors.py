@@ -37,9 +37,9 @@ def _words(error: Exception) -> str | None:
     from bot.operations.ambient import Refused
     from bot.operations.doctor import database_trouble
     from bot.settings import SettingsError
-    from bot.store.database import DatabaseUrlError
+    from bot.store.database import UnusableDatabase
 
-    if isinstance(error, Refused | SettingsError | ConfigError | DatabaseUrlError):
+    if isinstance(error, Refused | SettingsError | ConfigError | UnusableDatabase):
         return str(error)
     if isinstance(error, DBAPIError):
         return f"{database_trouble(error)}. DATABASE_URL names it."

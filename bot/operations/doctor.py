@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from sqlalchemy import inspect
 from sqlalchemy.exc import DBAPIError
 
 from bot.agent.model import AnthropicModel, ModelError, Trouble
@@ -18,10 +17,10 @@ from bot.delivery.outbox import INBOX, OWNER
 from bot.delivery.text import plain
 from bot.engine.rescue import anyone_serves
 from bot.operations.check import report_on
-from bot.operations.words import counted
 from bot.settings import Settings
-from bot.store.database import Database, DatabaseUrlError, parse_url
-from bot.store.tables import Notice
+from bot.store.database import Database, UnusableDatabase, parse_url
+from bot.store.schema import HEAD, revision_of
+from bot.units import counted
 
 TOWARDS_SLACK = "`ambient manifest` gives a link that creates the Slack app, and says which tokens to put in .env."
 _MODEL_MENDS = {
@@ -52,7 +51,7 @@ def files(loaded: Loaded, settings: Settings, now: datetime) -> Iterator[Diagnos
 def database(settings: Settings, now: datetime) -> Iterator[Diagnosis]:
     try:
         url = parse_url(settings.database_url)
-    except DatabaseUrlError as error:
+    except UnusableDatabase as error:
         yield Diagnosis("failed", str(error), "Correct it, or unset it to use SQLite in this directory.")
         return
     if wiped := wiped_disk(settings):
@@ -70,10 +69,13 @@ def database(settings: Settings, now: datetime) -> Iterator[Diagnosis]:
 def _connect(db: Database, now: datetime) -> Iterator[Diagnosis]:
     name = f"SQLite at {db.url.database}" if db.is_sqlite else f"PostgreSQL at {db.url.host}/{db.url.database}"
     try:
-        used = inspect(db.engine).has_table(str(Notice.__tablename__))
         with db.read() as session:
+            used = revision_of(session.connection()) == HEAD
             running = used and anyone_serves(session, now)
             troubles = notices.open_notices(session) if used else []
+    except UnusableDatabase as error:
+        yield Diagnosis("failed", str(error))
+        return
     except DBAPIError as error:
         mend = "Restore it from a backup." if db.is_sqlite else "Check DATABASE_URL, and that the server is up."
         yield Diagnosis("failed", database_trouble(error), mend)

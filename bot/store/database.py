@@ -1,7 +1,9 @@
 """The database, and the two kinds of transaction on it."""
 
 import json
+import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import date
@@ -16,34 +18,34 @@ from sqlmodel import Session, SQLModel
 BUSY_SECONDS = 30
 
 
-class DatabaseUrlError(ValueError):
-    pass
+class UnusableDatabase(ValueError):
+    """The message is plain text, and holds no password."""
 
 
-def parse_url(url: str) -> URL:
+def parse_url(url: str | URL) -> URL:
     """Accept a URL as hosts hand it out."""
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
-        raise DatabaseUrlError("DATABASE_URL is not a URL such as sqlite:///ambient.db or postgresql://…") from None
+        raise UnusableDatabase("DATABASE_URL is not a URL such as sqlite:///ambient.db or postgresql://…") from None
     backend = parsed.get_backend_name()
     if backend in ("postgres", "postgresql"):
         return parsed.set(drivername="postgresql+psycopg")
     if backend != "sqlite":
-        raise DatabaseUrlError(f"DATABASE_URL names {backend}, but only SQLite and PostgreSQL work")
+        raise UnusableDatabase(f"DATABASE_URL names {backend}, but only SQLite and PostgreSQL work")
     if parsed.database in (None, "", ":memory:"):
-        raise DatabaseUrlError("DATABASE_URL must name a file, such as sqlite:///ambient.db")
+        raise UnusableDatabase("DATABASE_URL must name a file, such as sqlite:///ambient.db")
     return parsed
 
 
 class Database:
-    def __init__(self, url: str, *, durable: bool = True) -> None:
+    def __init__(self, url: str | URL, *, durable: bool = True) -> None:
         """A database that is not `durable` skips syncing to disk; it is for simulation."""
         self.url = parse_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             self.url,
-            json_serializer=partial(json.dumps, default=_as_text, separators=(",", ":")),
+            json_serializer=_to_json,
             connect_args={"timeout": BUSY_SECONDS} if self.is_sqlite else _POSTGRES_OPTIONS,
             pool_size=10,
             max_overflow=30,
@@ -53,8 +55,7 @@ class Database:
         # SQLite's own wait for a lock is a sleeping poll; between our threads a real lock is much quicker.
         self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
         self._listeners: dict[str, list[Callable[[], None]]] = {}
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", partial(_prepare_sqlite, durable))
+        event.listen(self.engine, "connect", partial(_prepare_sqlite, durable) if self.is_sqlite else _prepare_postgres)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -97,13 +98,42 @@ def insert(session: Session, table: type[SQLModel]) -> postgresql.Insert | sqlit
     return sqlite.insert(table) if session.get_bind().dialect.name == "sqlite" else postgresql.insert(table)
 
 
-# A frozen process must not keep its row locks for ever.
-_POSTGRES_OPTIONS = {"connect_timeout": 10, "options": "-c idle_in_transaction_session_timeout=20000 -c timezone=UTC"}
+# Without keepalives, a connection to a server that has vanished blocks its thread for a quarter of an hour.
+_POSTGRES_OPTIONS = {
+    "connect_timeout": 10,
+    "client_encoding": "utf8",
+    "keepalives_idle": 30,
+    "tcp_user_timeout": 60_000,
+}
+
+
+def _prepare_postgres(connection: Any, _record: object) -> None:
+    """Not as start-up `options`, which would replace those in the URL."""
+    connection.execute("SET timezone = 'UTC'")
+    connection.execute("SET idle_in_transaction_session_timeout = '20s'")  # a frozen process must lose its locks
+    connection.commit()
 
 
 def _prepare_sqlite(durable: bool, connection: Any, _record: object) -> None:
-    connection.execute("PRAGMA journal_mode=WAL")
     connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:  # when two processes switch a new file, SQLite does not wait
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _to_json(value: object) -> str:
+    """NaN and infinity become null: they are not JSON, and PostgreSQL would refuse the row."""
+    dumps = partial(json.dumps, default=_as_text, separators=(",", ":"))
+    try:
+        return dumps(value, allow_nan=False)
+    except ValueError:
+        return dumps(json.loads(dumps(value), parse_constant=lambda _: None))
 
 
 def _as_text(value: object) -> str:

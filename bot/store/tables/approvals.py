@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
 from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
@@ -10,7 +10,8 @@ from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
 
 class Approval(SQLModel, table=True):
     __tablename__ = "approvals"
-    __table_args__ = NEVER_REUSE_IDS
+    # A subject holds an item's id, which may be longer than PostgreSQL's usual index takes.
+    __table_args__ = (Index("ix_approvals_subject", "subject", postgresql_using="hash"), NEVER_REUSE_IDS)
 
     id: int = Field(default=None, primary_key=True, sa_type=Id)
     kind: str  # what a yes does: action, tool, skill, schedule…
@@ -18,7 +19,7 @@ class Approval(SQLModel, table=True):
     intro: str = Field(default="", sa_type=Prose)  # Markdown above the proposal
     shown: str = Field(default="", sa_type=Prose)  # plain text: exactly what would run
     proposal: Json = Field(sa_type=JSON)  # all that is needed to do it, with ${NAME} unexpanded
-    subject: str | None = Field(default=None, index=True, sa_type=Prose)  # what it is about, for withdrawing it
+    subject: str | None = Field(default=None, sa_type=Prose)  # what it is about, for withdrawing it
     run_id: int | None = Field(default=None, index=True, sa_type=Id)  # the run that proposed it
     trigger: str | None = None
     person: str | None = None  # who may decide it, where that is not the approvers

@@ -1,0 +1,1 @@
+"""Alembic revisions. `python -m bot.store.migrations "What changes"` drafts the next one."""
