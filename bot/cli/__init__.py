@@ -10,6 +10,7 @@ from bot.units import did_you_mean
 # The module bot.cli.<name, with _ for -> holds a function `command`, or a Typer `app` of subcommands.
 COMMANDS = {
     "Set up": {
+        "demo": "Open the dashboard on a simulated week; it needs no keys",
         "init": "Write triggers.yaml, HEARTBEAT.md and .env to start from",
         "import": "Turn nanobot, OpenClaw or Hermes jobs into triggers",
         "manifest": "Print the Slack app's manifest, and the steps to create it",
@@ -41,6 +42,10 @@ COMMANDS = {
         "pause": "Pause a trigger, or everything",
         "resume": "Resume a trigger, or everything",
         "resend": "Send an undelivered message again",
+    },
+    "Keep it safe": {
+        "backup": "Copy the database into one file, also while it runs",
+        "restore": "Fill a database from a backup, such as to move to PostgreSQL",
     },
 }
 _MODULES = {"import": "import_"}
