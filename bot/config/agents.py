@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from bot.config.expressions import Expression
 from bot.config.fields import Argv, ConfigError, Interval, Moment, Names, Spec, Text, Usd, parse_spec
-from bot.config.triggers import CronText
+from bot.config.triggers import Channel, CronText
 
 
 class Vision(Spec):
@@ -20,6 +20,9 @@ class Vision(Spec):
     deadline: Moment | None = None  # naive when it names no offset: then it is in the user's zone
     every: Interval | None = None
     schedule: CronText | None = None
+    channel: Channel | None = None
+    budget_usd: Usd | None = None  # for each run; a round is several
+    daily_budget_usd: Usd | None = None
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
 from zoneinfo import ZoneInfo
 
-from bot.config.agents import AgentSpec
+from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import ConfigError, KeyPath
 from bot.config.shared import Shared
-from bot.config.sources import BUILT_IN_SOURCES, IcsSource, McpSource, StatuspageSource
+from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE, IcsSource, McpSource, StatuspageSource
 from bot.config.triggers import CalendarSpec, HeartbeatSpec, Proposal, StatusChangeSpec, TriggerSpec
 from bot.schedule import Cron, next_slot
 from bot.units import did_you_mean
@@ -32,13 +32,19 @@ def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> Non
         _check_named("agents", spec.agent, shared.agents, shared, ("agent",))
     if spec.propose:
         _check_proposal(spec.propose, shared)
-    if spec.channel and not _DESTINATION.fullmatch(spec.channel):
-        _check_channel(spec.channel, shared)
+    _check_channel(spec.channel, shared, ("channel",))
     if isinstance(spec, StatusChangeSpec) and ("sources", spec.source) not in shared.problems:
         _check_status_change(spec, shared)
     if isinstance(spec, CalendarSpec) and ("sources", spec.source) not in shared.problems:
         _check_calendar(spec, shared)
     _check_ever_due(spec, user_zone)
+
+
+def check_vision(vision: Vision, shared: Shared) -> None:
+    """Raises ConfigError."""
+    for name in vision.measure.sources if vision.measure else ():
+        _check_source(name, shared, ("vision", "measure"))
+    _check_channel(vision.channel, shared, ("vision", "channel"))
 
 
 def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]:
@@ -99,13 +105,15 @@ def _check_source(name: str, shared: Shared, path: KeyPath) -> None:
         _check_named("sources", name, [*shared.sources, *BUILT_IN_SOURCES], shared, path)
 
 
-def _check_channel(channel: str, shared: Shared) -> None:
+def _check_channel(channel: str | None, shared: Shared, path: KeyPath) -> None:
+    if not channel or _DESTINATION.fullmatch(channel):
+        return
     if channel not in shared.channels and ("channels", channel) not in shared.problems:
         hint = did_you_mean(channel, shared.channels) or (
             "; write a Slack channel as \"#name\" in quotes, or give an id, inbox or a name from 'channels'"
         )
-        raise ConfigError(f"unknown channel '{channel}'{hint}", ("channel",))
-    _check_named("channels", channel, shared.channels, shared, ("channel",))
+        raise ConfigError(f"unknown channel '{channel}'{hint}", path)
+    _check_named("channels", channel, shared.channels, shared, path)
 
 
 def _check_proposal(proposal: Proposal, shared: Shared) -> None:
@@ -122,7 +130,7 @@ def _check_proposal(proposal: Proposal, shared: Shared) -> None:
 
 
 def _check_status_change(spec: StatusChangeSpec, shared: Shared) -> None:
-    if spec.source == "anthropic-status" or isinstance(shared.sources.get(spec.source), StatuspageSource):
+    if spec.source == STATUS_SOURCE or isinstance(shared.sources.get(spec.source), StatuspageSource):
         return
     for key, given in (("components", spec.components), ("minImpact", spec.min_impact)):
         if given:
@@ -154,8 +162,8 @@ def _check_agent(agent: AgentSpec, shared: Shared) -> None:
     for mate in agent.team:
         if mate != DEFAULT_AGENT and ("agents", mate) not in shared.problems:
             _check_named("agents", mate, shared.agents, shared, ("team",))
-    for name in agent.vision.measure.sources if agent.vision and agent.vision.measure else ():
-        _check_source(name, shared, ("vision", "measure"))
+    if agent.vision:
+        check_vision(agent.vision, shared)
 
 
 def _team_cycles(shared: Shared) -> Iterator[Finding]:

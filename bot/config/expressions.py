@@ -64,6 +64,7 @@ class Expression:
         self.source: str | None = self.sources[0] if self.sources else None
         self.item_source: str | None = next(iter(survey.read), None)  # None for `item.x` and bare fields
         self.per_item = survey.per_item
+        self._inputs = survey.inputs
 
     def evaluate(self, item: Mapping[str, Any] | None, source_name: str | None, now: datetime, count: Count) -> bool:
         return bool(self.value(item, source_name, now, count))
@@ -76,6 +77,11 @@ class Expression:
             raise ExpressionError(f"'{self.text}': {error}") from None
         except (InvalidExpression, ArithmeticError, TypeError, ValueError) as error:
             raise ExpressionError(f"'{self.text}' cannot be worked out: {error}") from None
+
+    def inputs(self, item: Mapping[str, Any] | None, now: datetime, count: Count) -> dict[str, Any]:
+        """The value of each field and count that it reads, by name; None for a missing field."""
+        evaluator = _Evaluator(item or {}, self.source, now, count)
+        return {name: evaluator.eval("", node) if evaluator.has(node) else None for name, node in self._inputs.items()}
 
     def __str__(self) -> str:
         return self.text
@@ -157,6 +163,7 @@ class _Survey(ast.NodeVisitor):
     def __init__(self) -> None:
         self.read: dict[str, None] = {}
         self.counted: list[str] = []
+        self.inputs: dict[str, ast.AST] = {}
         self.per_item = False
         self._depth = 0
 
@@ -167,6 +174,7 @@ class _Survey(ast.NodeVisitor):
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
             root, *fields = _path(node)
             self.per_item = True
+            self.inputs[".".join(map(str, [root, *fields]))] = node
             if fields and root != ITEM:
                 self.read[root] = None
         elif isinstance(node, ast.Call):
@@ -189,6 +197,7 @@ class _Survey(ast.NodeVisitor):
             raise ExpressionError(f"{name}() is given the wrong arguments")
         if name == "count":
             self.counted.append(_counted(call))
+            self.inputs[f"count({_counted(call)})"] = call
             return
         for argument in call.args:
             self.visit(argument)
@@ -299,7 +308,7 @@ class _Evaluator:
                 raise _NoValue(f"the item's field '{step}' is null")
         return value
 
-    def _has(self, node: ast.AST) -> bool:
+    def has(self, node: ast.AST) -> bool:
         try:
             return self._of(node) is not None
         except _NoValue:
@@ -308,9 +317,9 @@ class _Evaluator:
     def _compare(self, node: ast.Compare) -> Any:
         match node.ops, node.comparators:
             case [ast.Eq() | ast.Is()], [ast.Constant(value=None)]:
-                return not self._has(node.left)
+                return not self.has(node.left)
             case [ast.NotEq() | ast.IsNot()], [ast.Constant(value=None)]:
-                return self._has(node.left)
+                return self.has(node.left)
         return self._plain_compare(node)
 
     def _call(self, call: ast.Call) -> Any:
@@ -318,7 +327,7 @@ class _Evaluator:
         if name == "count":
             return self._count(_counted(call))
         if name == "has":
-            return self._has(call.args[0])
+            return self.has(call.args[0])
         functions: dict[str, Callable[..., Any]] = {
             "age": self._age,
             "len": len,

@@ -75,6 +75,7 @@ def _zone(name: str | None, default: ZoneInfo, user_zone: ZoneInfo) -> ZoneInfo:
 
 
 CronText = Annotated[str, AfterValidator(_cron)]
+Channel = Annotated[str, AfterValidator(_channel)]
 
 
 class HoursSpec(Spec):
@@ -148,7 +149,7 @@ class TriggerSpec(Spec):
     enabled: bool = True
     welcome: bool = False
     timezone: ZoneName | None = None
-    channel: Annotated[str, AfterValidator(_channel)] | None = None
+    channel: Channel | None = None
     mention: Annotated[Names, AfterValidator(_mentions)] = Field(default_factory=list)
     budget_usd: Usd = Decimal("0.25")
     daily_budget_usd: Usd | None = None

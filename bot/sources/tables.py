@@ -106,12 +106,13 @@ def goals(session: Session, now: datetime, reader: str | None) -> Found:
             "agent": goal.agent,
             "status": goal.status,
             "progress": goal.progress,
+            "reading": goal.reading,
             "measure": goal.measure,
             "deadline": goal.deadline,
         }
         for goal in session.exec(query.order_by(col(Goal.id)).limit(MAX_ITEMS))
     ]
-    return Found(items, "goals", ["title", "status", "progress", "deadline"])
+    return Found(items, "goals", ["title", "status", "progress", "reading", "deadline"])
 
 
 TABLES: dict[str, Callable[[Session, datetime, str | None], Found]] = {
