@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.config.load import Loaded, load, load_file
-from bot.config.secrets import VARIABLE
+from bot.config.secrets import VARIABLE, variable_names
 from bot.settings import Settings
 from bot.simulation.scenario import ScenarioError, Script
 
@@ -33,7 +33,8 @@ def setting_of(path: Path, environ: Mapping[str, str], texts: Mapping[str, str] 
     loaded = (load if is_main else load_file)(path, settings, texts)
     if loaded.errors:
         raise ScenarioError("\n".join(map(str, loaded.errors)))
-    return Setting(loaded, settings, unset)
+    in_use = json.dumps([loaded.shared.raw, *(entry.raw for entry in loaded.triggers)], default=str)  # not comments
+    return Setting(loaded, settings, sorted(set(unset) & set(variable_names(in_use))))
 
 
 def setting_for(script: Script, path: Path | None, environ: Mapping[str, str]) -> Setting:

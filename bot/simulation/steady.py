@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from bot.agent.job import Services
 from bot.clock import next_utc_day
+from bot.config.expressions import Expression, ExpressionError
 from bot.config.triggers import CalendarSpec, HeartbeatSpec, ThresholdSpec, TriggerSpec
 from bot.schedule import Every, Hours, next_slot
 from bot.simulation.world import ScriptedLooker
@@ -81,11 +82,12 @@ class SteadyPolls:
         cadence, saw = spec.cadence(zone), run.record.get("saw", [])
         if not isinstance(cadence, Every) or run.count < 2 or spec.type == "goal":  # one quiet run may be a baseline
             return None
-        has_items = [note["source"] for note in saw if note.get("count")]
-        if any(source in TABLES for source in has_items) or (has_items and _depends_on_time(spec)):
+        if any(note["source"] in TABLES and note.get("count") for note in saw):  # their rows age
             return None
         # Daily totals are kept by day, so each day has one real poll.
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
+        if condition := _condition_of(spec):
+            until = self._first_change(condition, [note["source"] for note in saw], run.last_for, cadence, until)
         return _Steady(run.id, until, cadence, spec.hours(zone), any(note["source"] in TABLES for note in saw))
 
     def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerSpec, now: datetime) -> Iterator[datetime]:
@@ -101,8 +103,36 @@ class SteadyPolls:
                     if alert.alerted_at and spec.cooldown:
                         yield alert.alerted_at + spec.cooldown - spec.every
 
+    def _first_change(
+        self, condition: Expression, sources: list[str], now: datetime, every: Every, until: datetime
+    ) -> datetime:
+        """Items grow older, so a condition on their age can turn with no change in them. Returns a time before that."""
+        if not any(word in condition.text.lower() for word in ("age", "now")):
+            return until
+        verdicts = self._verdicts(condition, sources, now)
+        while now < until and (later := every.next_after(now)):
+            if verdicts is None or self._verdicts(condition, sources, later) != verdicts:
+                return now
+            now = later
+        return until
 
-def _depends_on_time(spec: TriggerSpec) -> bool:
-    when = spec.pre_filter.when if isinstance(spec, HeartbeatSpec) and spec.pre_filter else None
-    expression = spec.watch if isinstance(spec, ThresholdSpec) else when
-    return expression is not None and any(word in expression.text.lower() for word in ("age", "now"))
+    def _verdicts(self, condition: Expression, sources: list[str], at: datetime) -> list[bool] | None:
+        def count(source: str) -> int:
+            if source not in sources:
+                raise ExpressionError(f"the last poll had no need to read {source}")
+            return len(self._looker.items.get(source, []))
+
+        try:
+            if not condition.per_item:
+                return [condition.evaluate(None, sources[0], at, count)]
+            judged = [source for source in sources if condition.item_source in (None, source)]
+            items = [(source, item) for source in judged for item in self._looker.items.get(source, [])]
+            return [condition.evaluate(item, source, at, count) for source, item in items]
+        except ExpressionError:
+            return None
+
+
+def _condition_of(spec: TriggerSpec) -> Expression | None:
+    if isinstance(spec, ThresholdSpec):
+        return spec.watch
+    return spec.pre_filter.when if isinstance(spec, HeartbeatSpec) and spec.pre_filter else None
