@@ -54,9 +54,9 @@ class People:
 
     def __init__(self, settings: Settings, db: Database, slack: "WebClient | None", clock: Clock) -> None:
         self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
-        self._owners = [_tidy(entry) for entry in settings.owner]
-        self._approvers = [*self._owners, *map(_tidy, settings.approvers)]
-        self._users = [*self._approvers, *map(_tidy, settings.users)]
+        self._owners = [tidy(entry) for entry in settings.owner]
+        self._approvers = [*self._owners, *map(tidy, settings.approvers)]
+        self._users = [*self._approvers, *map(tidy, settings.users)]
         self._profiles: dict[str, tuple[float, Json]] = {}  # by id or email, with when it was read
 
     @property
@@ -181,7 +181,7 @@ def dm_key(channel: str) -> str:
     return f"dm:{channel}"
 
 
-def _tidy(entry: str) -> str:
+def tidy(entry: str) -> str:
     """An id or an email, also as Slack pastes them: <@U123>, <mailto:a@b.c|a@b.c>."""
     bare = entry.strip("<>").partition("|")[0].removeprefix("mailto:").removeprefix("@")
     return bare.lower() if "@" in bare else bare.upper()

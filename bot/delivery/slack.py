@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 DEFAULT_URL = "https://slack.com/api/"
 LONGEST_RETRY_AFTER = 3600
 
-_TOKEN_ERRORS = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
-_TOKEN_ERRORS |= {"not_allowed_token_type"}
+TOKEN_ERRORS = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
+TOKEN_ERRORS |= {"not_allowed_token_type"}
 _PASSING_ERRORS = {"service_unavailable", "request_timeout", "internal_error", "fatal_error"}
 _FIXES = {
     "not_in_channel": "Invite me: type /invite in {to} and choose this app.",
@@ -58,7 +58,7 @@ def slack_client(settings: Settings) -> "WebClient | None":
 class SlackRefusal(Undeliverable):
     def __init__(self, code: str, to: str, needed: str) -> None:
         self.code = code
-        if code in _TOKEN_ERRORS:
+        if code in TOKEN_ERRORS:
             fix = "Reinstall the Slack app, put its new bot token in SLACK_BOT_TOKEN, and restart me."
             super().__init__(f"Slack does not accept the bot token ({code})", fix, everywhere=True)
         else:

@@ -1,13 +1,17 @@
 """What a reaction to one of the bot's messages does."""
 
-from sqlmodel import Session
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from sqlmodel import Session, col, select
 
 from bot.approvals import cards
 from bot.delivery import outbox
 from bot.operations import stop
-from bot.operations.ambient import Actor, Ambient
+from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.store import tallies
+from bot.store.tables import Approval, Message, Thread
 
 YES, NO = "white_check_mark", "x"
 # Consent is not guessed at, so these only earn a hint.
@@ -33,6 +37,31 @@ def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> s
     if name == NO:
         stop.cross_out(ambient, actor, message)
     return None
+
+
+def open_to_reactions(ambient: Ambient) -> list[tuple[str, str]]:
+    """The channel and ts of each Slack post on which a reaction would still decide something."""
+    pending = select(Approval.message_id).where(Approval.status == "pending")
+    lines = select(Thread.line_id).where(col(Thread.line_id).is_not(None))
+    with ambient.db.read() as session:
+        ids = [*session.exec(pending), *session.exec(lines)]
+        posts = session.exec(select(Message).where(col(Message.id).in_(ids)).order_by(col(Message.id))).all()
+    return [(each.channel, each.ts) for each in posts if each.parts and each.channel and each.ts]
+
+
+def catch_up(ambient: Ambient, channel: str, ts: str, standing: Mapping[str, Sequence[str]]) -> None:
+    """Act on the reactions that stand on a post, given as people by name. Their order is unknown, so ❌ goes first."""
+    with ambient.db.read() as session:
+        message, approval = outbox.message_at(session, channel, ts), cards.approval_at(session, channel, ts)
+    votes = [(name, person) for name in (NO, YES) for person in standing.get(name, ())]
+    for name, person in votes:
+        actor = Actor(person, ambient.people.name(person))
+        with suppress(Refused):
+            if approval:
+                decide(ambient, actor, approval.id, name == YES, approval.revision)
+                return
+            if message and name == NO and stop.cross_out(ambient, actor, message):
+                return
 
 
 def count_reaction(ambient: Ambient, session: Session, trigger: str | None) -> None:

@@ -84,8 +84,8 @@ def reply(
         concerns_us = thread is not None or outbox.message_at(session, channel, heard.thread_ts) is not None
     if not (concerns_us or heard.addresses_us):
         return None
-    if heard.addresses_us and not ambient.people.is_user(actor.id):
-        _refuse(ambient, heard)
+    if heard.addresses_us and (refusal := refusal_for(ambient, actor.id)):
+        _refuse(ambient, heard, refusal)
         if direct or not concerns_us:
             return None
     joins = heard.addresses_us and heard.thread_ts != ts and not (thread and thread.addressed)
@@ -113,6 +113,13 @@ def reply_in_inbox(ambient: Ambient, actor: Actor, text: str, message_id: int | 
         run = _take_in(ambient, session, heard, ())
     assert run is not None  # it is new, from the owner, and for us
     return run
+
+
+def refusal_for(ambient: Ambient, person: str) -> str | None:
+    """What to tell someone who may not use the bot, as Markdown. None for anyone who may."""
+    if ambient.people.is_user(person):
+        return None
+    return REFUSAL if ambient.people.has_owner else NO_OWNER.format(id=person)
 
 
 def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Turn, **given: Any) -> Run:
@@ -203,7 +210,7 @@ def _catch_up(
 
 
 def _in_order_of_writing(session: Session, thread: Thread, new: Run) -> Run:
-    """Slack's events can overtake each other. Runs that have not begun trade messages, so that the oldest goes first."""
+    """Slack's events can overtake each other. Runs that have not begun trade messages, so the oldest goes first."""
     if thread.channel == INBOX:
         return new
     mine = new.input
@@ -216,12 +223,11 @@ def _in_order_of_writing(session: Session, thread: Thread, new: Run) -> Run:
     return next(run for run in runs if run.input == mine)
 
 
-def _refuse(ambient: Ambient, heard: _Heard) -> None:
+def _refuse(ambient: Ambient, heard: _Heard, words: str) -> None:
     now, has_owner = ambient.now, ambient.people.has_owner
     once = f"refused:{heard.channel}:{heard.actor.id}" if has_owner else f"acted:{heard.channel}:{heard.ts}"
     with ambient.db.write() as session:
         if _first_time(session, now, once):
-            words = REFUSAL if has_owner else NO_OWNER.format(id=heard.actor.id)
             outbox.post(session, now, words, to=heard.channel, kind="reply", thread_ts=heard.thread_ts)
 
 

@@ -1,0 +1,40 @@
+"""A press of a button, on a message or on the Home tab, and what the person is shown for it."""
+
+from bot.delivery import blocks
+from bot.operations.ambient import Refused
+from bot.operations.press import press
+from bot.slack import edit_form, home, summaries
+from bot.slack.commands import MAX_ROWS
+from bot.slack.deadline import Answer
+from bot.slack.workspace import SlackTrouble, Workspace
+from bot.store.tables import Json
+
+
+def pressed(workspace: Workspace, body: Json) -> Answer | None:
+    ambient, actor, button = workspace.ambient, workspace.actor(body["user"]["id"]), body["actions"][0]
+    action, channel = button["action_id"], (body.get("channel") or {}).get("id")
+    try:
+        if action == "edit":
+            words = _open(workspace, body["trigger_id"], edit_form.form(ambient, actor, button.get("value", "")))
+        else:
+            words = "" if action == home.REFRESH else press(ambient, actor, action, button.get("value", ""), channel)
+        done = True
+    except Refused as refusal:
+        words, done = str(refusal), False
+
+    if (body.get("view") or {}).get("type") == "home":
+        home.publish(workspace, actor.id, words)
+        return None
+    if done and action in ("approve", "reject", "edit"):
+        return None  # the card or the form shows it
+    if done and action == "forget":
+        return Answer([blocks.context(words), *summaries.facts(ambient, actor, MAX_ROWS)], replaces=True)
+    return Answer(summaries.said(words))
+
+
+def _open(workspace: Workspace, trigger_id: str, view: Json) -> str:
+    try:
+        workspace.call("views.open", trigger_id=trigger_id, view=view)
+    except SlackTrouble as trouble:
+        raise Refused(f"The form did not open: {trouble}. Try again.") from None
+    return ""

@@ -1,0 +1,149 @@
+"""/ambient and /loop-stop. Each answers with blocks that only the caller sees, or raises Refused."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.delivery import blocks
+from bot.delivery.text import literal
+from bot.operations import pause, schedules, skills
+from bot.operations.access import Reader
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.reply import refusal_for
+from bot.operations.stop import stop_loops
+from bot.operations.wake import wake
+from bot.operations.why import why
+from bot.operations.words import parse_time, when
+from bot.slack import summaries
+from bot.slack.summaries import said
+from bot.slack.workspace import Workspace
+from bot.store.tables import Json
+from bot.units import did_you_mean
+
+MAX_ROWS = 45  # a message holds 50 blocks
+_DRESSING = "`*\"'“”‘’"  # around a name that was copied from a message
+
+
+@dataclass(frozen=True)
+class Asked:
+    workspace: Workspace
+    actor: Actor
+    channel: str
+    text: str  # what follows the command's name
+
+    @property
+    def ambient(self) -> Ambient:
+        return self.workspace.ambient
+
+    @property
+    def reader(self) -> Reader:
+        return self.workspace.reader(self.actor.id, self.channel)
+
+    def named(self, usage: str) -> tuple[str, str]:
+        """The first word, and the rest."""
+        name, rest = _first_word(self.text)
+        if not name:
+            raise Refused(f"Which one? Say /ambient {usage}")
+        return name, rest
+
+
+def loop_stop(asked: Asked) -> list[Json]:
+    words = {word.strip(f"{_DRESSING}-,.") for word in asked.text.lower().split()} - {"", "all"}
+    if unknown := words - {"mine", "here"}:
+        raise Refused(f"Nothing was stopped: '{min(unknown)}' is not known. Say /loop-stop [mine] [here].")
+    channel = asked.channel if "here" in words else None
+    return said(stop_loops(asked.ambient, asked.actor, mine="mine" in words, channel=channel))
+
+
+def ambient(asked: Asked) -> list[Json]:
+    word, rest = _first_word(asked.text)
+    name = word.lower().replace("_", "-") or "help"
+    name = _ALIASES.get(name, name)
+    if refusal := refusal_for(asked.ambient, asked.actor.id):
+        return blocks.sections(refusal)
+    if name not in SUBCOMMANDS:
+        raise Refused(f"There is no /ambient {word}{did_you_mean(name, list(SUBCOMMANDS)) or '; see /ambient help.'}")
+    return SUBCOMMANDS[name].answer(Asked(asked.workspace, asked.actor, asked.channel, rest))
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    first, rest = [*text.split(None, 1), "", ""][:2]
+    return first.strip(_DRESSING), rest
+
+
+def _status(asked: Asked) -> list[Json]:
+    parts, reader = (summaries.trouble, summaries.triggers, summaries.budget), asked.reader
+    return [block for part in parts for block in part(asked.ambient, reader)]
+
+
+def _wake(asked: Asked) -> list[Json]:
+    name, text = asked.named("wake NAME")
+    run = wake(asked.ambient, asked.actor, name, text)
+    assert run is not None
+    return said(f"Woke {run.trigger}. If it stays quiet, /ambient why {run.trigger} says why.")
+
+
+def _why(asked: Asked) -> list[Json]:
+    name, time = asked.named("why NAME")
+    ambient = asked.ambient
+    at = parse_time(time.removeprefix("--at"), ambient.now, ambient.people.zone(asked.actor.id)) if time else None
+    return blocks.sections(why(ambient, name, at, asked.reader).markdown)
+
+
+def _skill(asked: Asked) -> list[Json]:
+    name, text = _first_word(asked.text)
+    if name:
+        run = skills.invoke(asked.ambient, asked.actor, name, text, asked.channel)
+        return said(f"Running it in a new thread{' in our DM' if run.private_to else ''}.")
+    known = [each for each in skills.skills(asked.ambient, Reader(asked.actor.id)) if each.status == "active"]
+    lines = (f"- **{literal(each.name)}**: {literal(' '.join(each.description.split())[:200])}" for each in known)
+    return blocks.sections("\n".join(lines) or "There are no skills yet.")
+
+
+def _schedules(asked: Asked) -> list[Json]:
+    ambient, (word, name) = asked.ambient, _first_word(asked.text)
+    if word.lower() == "delete":
+        return said(schedules.delete(ambient, asked.actor, name.strip(_DRESSING)))
+    zone = ambient.people.zone(asked.actor.id)
+    lines = (
+        f"{each.name}: {each.what[:200]} · {each.when}"
+        + (f" · next at {when(each.next_run, ambient.now, zone)}" if each.next_run else "")
+        for each in schedules.schedules(ambient, asked.actor)
+    )
+    return said("\n".join(lines) or "You have no reminders or schedules. Ask me for one in a DM.")
+
+
+def _switch(operation: Callable[[Ambient, Actor, str | None], str]) -> Callable[[Asked], list[Json]]:
+    return lambda asked: said(operation(asked.ambient, asked.actor, asked.text.strip(_DRESSING) or None))
+
+
+def _help(_: Asked) -> list[Json]:
+    lines = [f"- `{f'/ambient {name} {each.arguments}'.strip()}` {each.does}" for name, each in SUBCOMMANDS.items()]
+    lines.append("- `/loop-stop [mine] [here]` Cancel pending follow-ups. In a thread, reply `stop`")
+    return blocks.sections("\n".join(["DM me or mention me to talk. Only you see what these answer:", "", *lines]))
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    arguments: str
+    does: str
+    answer: Callable[[Asked], list[Json]]
+
+
+SUBCOMMANDS = {
+    "status": Subcommand("", "Each trigger's health and next run", _status),
+    "budget": Subcommand("", "Today's spend", lambda asked: summaries.budget(asked.ambient, asked.reader)),
+    "follow-ups": Subcommand(
+        "", "The pending follow-ups", lambda asked: summaries.follow_ups(asked.ambient, asked.reader, MAX_ROWS)
+    ),
+    "why": Subcommand("NAME [time]", "Why a trigger spoke, or did not", _why),
+    "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
+    "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
+    "resume": Subcommand("[NAME]", "Resume a trigger, or everything", _switch(pause.resume)),
+    "memory": Subcommand(
+        "", "What I remember of you", lambda asked: summaries.facts(asked.ambient, asked.actor, MAX_ROWS)
+    ),
+    "skill": Subcommand("[NAME] [text]", "Run a skill, or list them", _skill),
+    "schedules": Subcommand("[delete NAME]", "Your reminders and schedules", _schedules),
+    "help": Subcommand("", "This list", _help),
+}
+_ALIASES = {"list": "status", "followups": "follow-ups", "follow-up": "follow-ups", "skills": "skill"}

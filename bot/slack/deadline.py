@@ -1,0 +1,79 @@
+"""Answering a person within Slack's 3 s, however long the work takes."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from http.client import HTTPException
+from typing import TypeVar
+
+from slack_bolt import Respond
+
+from bot.operations.ambient import Refused
+from bot.slack.summaries import said
+from bot.store.tables import Json
+
+log = logging.getLogger(__name__)
+
+WAIT_SECONDS = 1.5
+MAX_BLOCKS = 50
+FAULT = "Something went wrong on my side. Try again in a moment; the log has the cause."
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """For the eyes of the person who asked."""
+
+    blocks: list[Json]
+    replaces: bool = False  # the message that the button stood on
+
+    @property
+    def message(self) -> Json:
+        shown = self.blocks[:MAX_BLOCKS]
+        text = next(block["text"]["text"] for block in shown if block["type"] == "section")
+        return {"text": text, "blocks": shown, "response_type": "ephemeral"}
+
+
+def begin(work: Callable[[], T]) -> Future[T]:
+    """Wait for the work while there is time, so that what Slack is told has arrived has nearly always been done."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="slack request", daemon=True).start()
+    wait([future], WAIT_SECONDS)
+    return future
+
+
+def answer_of(work: Future[Answer | None]) -> Answer | None:
+    try:
+        return work.result()
+    except Refused as refusal:
+        return Answer(said(str(refusal)))
+    except Exception:
+        log.exception("A request from Slack met a fault")
+        return Answer(said(FAULT))
+
+
+def respond_later(work: Future[Answer | None], respond: Respond, thread_ts: str | None = None) -> None:
+    """Through the request's `response_url`, which also reaches channels that the bot is not in."""
+
+    def send() -> None:
+        if (answer := answer_of(work)) and respond.response_url:
+            try:
+                # Left unsaid, `replace_original` is true, and the answer would take a card's place.
+                status = respond(**answer.message, replace_original=answer.replaces, thread_ts=thread_ts).status_code
+            except (OSError, HTTPException) as error:
+                log.warning("An answer did not reach Slack (%s)", type(error).__name__)
+            else:
+                if status != 200:
+                    log.warning("Slack did not take an answer (HTTP %s)", status)
+
+    threading.Thread(target=send, name="slack answer", daemon=True).start()

@@ -1,0 +1,60 @@
+"""The form behind a card's Edit button."""
+
+from bot.approvals import cards
+from bot.delivery import blocks
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.decide import card_to_decide, edit
+from bot.operations.press import read_card_button
+from bot.slack.summaries import said
+from bot.store.tables import Json
+
+CALLBACK = "edit_card"
+MAX_CHARS = 3000  # that an input holds
+MAX_INPUTS = 50
+
+
+def form(ambient: Ambient, actor: Actor, value: str) -> Json:
+    """`value` is the button's. Raises Refused."""
+    approval_id, revision = read_card_button(value)
+    approval = card_to_decide(ambient, actor, approval_id)
+    if approval.status != "pending":
+        raise Refused(f"This card is already settled. {approval.verdict.rstrip('.')}.")
+    if approval.revision != revision:
+        raise Refused("This card has been edited since you saw it. Read the new one first.")
+    texts = cards.editable_params(approval)
+    fitting = [name for name, text in texts.items() if len(text) <= MAX_CHARS and 0 < len(name) < 256][:MAX_INPUTS]
+    if not fitting:
+        raise Refused(f"Slack's forms hold at most {MAX_CHARS:,} characters. Edit this one on the dashboard.")
+    note = "Saving posts a new card, which still needs approval."
+    if others := [name for name in texts if name not in fitting]:
+        note += f" Too long for Slack, so edit on the dashboard: {', '.join(others)}."
+    return {
+        "type": "modal",
+        "callback_id": CALLBACK,
+        "private_metadata": value,
+        "title": _plain("Edit the proposal"),
+        "submit": _plain("Save"),
+        "blocks": [*said(approval.title)[:1], *(_input(name, texts[name]) for name in fitting), blocks.context(note)],
+    }
+
+
+def save(ambient: Ambient, actor: Actor, view: Json) -> Json:
+    """What to answer a submission with: nothing, which closes the form, or an error to show in it."""
+    changes = {name: state["text"].get("value") or "" for name, state in view["state"]["values"].items()}
+    try:
+        approval_id, revision = read_card_button(view["private_metadata"])
+        decision = edit(ambient, actor, approval_id, changes, revision)
+        error = None if decision.taken else decision.text
+    except Refused as refusal:
+        error = str(refusal)
+    return {"response_action": "errors", "errors": {next(iter(changes)): error}} if error else {}
+
+
+def _input(name: str, text: str) -> Json:
+    element = {"type": "plain_text_input", "action_id": "text", "multiline": len(text) > 60 or "\n" in text}
+    element |= {"initial_value": text} if text else {}
+    return {"type": "input", "block_id": name, "label": _plain(name), "optional": True, "element": element}
+
+
+def _plain(text: str) -> Json:
+    return {"type": "plain_text", "text": text}

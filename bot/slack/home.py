@@ -1,0 +1,48 @@
+"""The Home tab: the budget, what waits on the viewer, the triggers' health, and what comes next."""
+
+import logging
+
+from bot.delivery import blocks
+from bot.operations.reply import refusal_for
+from bot.operations.words import when
+from bot.slack import summaries
+from bot.slack.workspace import SlackTrouble, Workspace
+from bot.store.tables import Json
+
+log = logging.getLogger(__name__)
+
+MAX_APPROVALS, MAX_FOLLOW_UPS = 12, 20  # a view holds 100 blocks
+REFRESH = "home_refresh"
+
+
+def publish(workspace: Workspace, person: str, note: str = "") -> None:
+    """`note` is what came of the button that they pressed."""
+    view = {"type": "home", "blocks": summaries.said(note) + _blocks(workspace, person)}
+    try:
+        workspace.call("views.publish", user_id=person, view=view)
+    except SlackTrouble as trouble:
+        log.warning("The Home tab of %s was not updated: %s", person, trouble)
+
+
+def _blocks(workspace: Workspace, person: str) -> list[Json]:
+    ambient = workspace.ambient
+    if refusal := refusal_for(ambient, person):
+        return blocks.sections(refusal)
+    reader, zone = workspace.reader(person), ambient.people.zone(person)
+    parts = {
+        "Budget": summaries.budget(ambient, reader),
+        "Waiting for you": summaries.approvals(ambient, reader, MAX_APPROVALS),
+        "Follow-ups": summaries.follow_ups(ambient, reader, MAX_FOLLOW_UPS),
+        "Triggers": summaries.triggers(ambient, reader),
+        "Next": summaries.upcoming(ambient, reader),
+    }
+    return [
+        *summaries.trouble(ambient, reader),
+        *(block for title, part in parts.items() for block in (_header(title), *part)),
+        *blocks.actions([{"action": REFRESH, "label": "Refresh"}]),
+        blocks.context(f"As of {when(ambient.now, ambient.now, zone)} ({zone}) · /ambient help lists the commands"),
+    ]
+
+
+def _header(title: str) -> Json:
+    return {"type": "header", "text": {"type": "plain_text", "text": title}}

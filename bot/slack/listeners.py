@@ -1,0 +1,82 @@
+"""The Bolt app: what is listened for, and who takes it."""
+
+import logging
+import re
+from collections.abc import Callable
+
+from slack_bolt import Ack, App, Respond
+from slack_bolt.authorization import AuthorizeResult
+
+from bot.slack import buttons, commands, edit_form, events, markup, shortcut
+from bot.slack.arrivals import Arrivals
+from bot.slack.deadline import Answer, answer_of, begin, respond_later
+from bot.slack.manifest import TRACK_AS_GOAL
+from bot.slack.workspace import Workspace
+from bot.store.tables import Json
+
+ANY = re.compile(".")
+
+# Bolt warns that it passes over a token in favour of `authorize`, which is what we want.
+_bolt_log = logging.getLogger("slack_bolt")
+_bolt_log.setLevel(logging.ERROR)
+
+
+def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], None]) -> App:
+    def authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
+        """Bolt's own would ask Slack, and drop the event if Slack did not answer."""
+        return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id, bot_token=workspace.client.token)
+
+    app = App(
+        name="ambient",
+        logger=_bolt_log,
+        client=workspace.client,
+        authorize=authorize,
+        process_before_response=True,  # an event is acknowledged only once its listener has stored it
+        request_verification_enabled=False,  # SlackApp does it, before the body is parsed
+        ignoring_self_events_enabled=False,
+        attaching_conversation_kwargs_enabled=False,
+    )
+
+    @app.event(ANY)  # Slack repeats what no listener takes
+    def on_event(body: Json, event: Json) -> None:
+        if event["type"] in ("tokens_revoked", "app_uninstalled"):
+            on_revoked()
+        installed = (each["user_id"] for each in body.get("authorizations") or () if each.get("is_bot"))
+        if gist := events.gist(event, next(installed, workspace.bot_user)):
+            arrivals.keep(body["event_id"], gist)
+
+    @app.command(ANY)
+    def on_command(ack: Ack, command: Json, respond: Respond) -> None:
+        # A second app in one workspace needs other names, such as /loop-stop-dev.
+        answer = commands.loop_stop if "loop-stop" in command["command"] else commands.ambient
+        person, channel, text = command["user_id"], command["channel_id"], markup.typed(command.get("text") or "")
+        work = begin(lambda: Answer(answer(commands.Asked(workspace, workspace.actor(person), channel, text))))
+        if work.done() and (answered := answer_of(work)):
+            ack(**answered.message)
+        else:
+            ack()
+            respond_later(work, respond)
+
+    @app.action(ANY)
+    def on_button(ack: Ack, body: Json, respond: Respond) -> None:
+        respond_later(begin(lambda: buttons.pressed(workspace, body)), respond, _thread_of(body))
+        ack()
+
+    @app.message_shortcut(TRACK_AS_GOAL)
+    def on_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
+        respond_later(begin(lambda: shortcut.track_as_goal(workspace, body)), respond, _thread_of(body))
+        ack()
+
+    @app.view(edit_form.CALLBACK)
+    def on_edit(ack: Ack, body: Json, view: Json) -> None:
+        work = begin(lambda: edit_form.save(workspace.ambient, workspace.actor(body["user"]["id"]), view))
+        ack(**(work.result() if work.done() else {}))
+
+    return app
+
+
+def _thread_of(body: Json) -> str | None:
+    """The thread in which the person is looking at the message, unless that is its first."""
+    message = body.get("message") or {}
+    thread_ts = message.get("thread_ts") or (body.get("container") or {}).get("thread_ts")
+    return None if thread_ts == message.get("ts") else thread_ts

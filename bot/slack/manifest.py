@@ -1,0 +1,79 @@
+"""The Slack app that Ambient needs, and why it needs each scope."""
+
+import json
+from urllib.parse import quote
+
+from bot.store.tables import Json
+
+ROUTE = "/slack/events"
+TRACK_AS_GOAL = "track_as_goal"
+MAX_NAME_CHARS = 35
+APP_TOKEN_MEND = (
+    "Under Basic Information → App-Level Tokens, generate one with the scope connections:write, "
+    "and put it in SLACK_APP_TOKEN."
+)
+
+SCOPES = {
+    "chat:write": "post and edit messages",
+    "im:write": "open a DM",
+    "im:history": "hear DMs",
+    "app_mentions:read": "hear mentions",
+    "channels:history": "hear thread replies in public channels, and find a post whose reply was lost",
+    "channels:read": "find a public channel by name, and know who is in it",
+    "reactions:read": "hear ✅ and ❌",
+    "reactions:write": "show 👀 while working",
+    "commands": "take /ambient, /loop-stop and the shortcut",
+    "users:read": "know people's names and time zones",
+}
+EMAIL_SCOPES = {"users:read.email": "find the people whom the settings name by email"}
+PRIVATE_SCOPES = {
+    "groups:history": "hear thread replies in private channels",
+    "groups:read": "find a private channel by name, and know who is in it",
+}
+EVENTS = ("app_home_opened", "app_mention", "message.channels", "message.im", "reaction_added", "tokens_revoked")
+
+
+def manifest(name: str, *, base_url: str | None, emails: bool, private_channels: bool) -> Json:
+    """For Socket Mode, unless Slack is to send its requests to `base_url`."""
+    url = base_url.rstrip("/") + ROUTE if base_url else None
+    request_url, command_url = ({"request_url": url}, {"url": url}) if url else ({}, {})
+    commands = [
+        ("/ambient", "Status, budget, follow-ups and more", "status | budget | follow-ups | why NAME | help"),
+        ("/loop-stop", "Cancel pending follow-ups", "[mine] [here]"),
+    ]
+    shortcut = {"name": "Track as goal", "description": "Pursue this thread as a goal", "callback_id": TRACK_AS_GOAL}
+    events = [*EVENTS, *(["message.groups"] if private_channels else [])]
+    return {
+        "display_information": {"name": name, "description": "Wakes on its own, and acts only on your approval"},
+        "features": {
+            "bot_user": {"display_name": name, "always_online": True},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
+            "slash_commands": [
+                {"command": command, "description": does, "usage_hint": hint, **command_url}
+                for command, does, hint in commands
+            ],
+            "shortcuts": [{**shortcut, "type": "message"}],
+        },
+        "oauth_config": {
+            "scopes": {
+                "bot": sorted(
+                    [*SCOPES, *(EMAIL_SCOPES if emails else ()), *(PRIVATE_SCOPES if private_channels else ())]
+                )
+            }
+        },
+        "settings": {
+            "socket_mode_enabled": url is None,
+            "event_subscriptions": {"bot_events": sorted(events), **request_url},
+            "interactivity": {"is_enabled": True, **request_url},
+        },
+    }
+
+
+def creation_link(manifest: Json) -> str:
+    """Opens Slack's form for a new app, filled in."""
+    compact = json.dumps(manifest, separators=(",", ":"))
+    return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"

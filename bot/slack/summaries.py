@@ -1,0 +1,137 @@
+"""The blocks that /ambient and the Home tab share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import timedelta
+from typing import TypeVar
+
+from bot.delivery import blocks
+from bot.delivery.outbox import Button
+from bot.delivery.people import is_dm_id
+from bot.delivery.text import code_block, literal, plain
+from bot.money import dollars
+from bot.operations import budget as budgets
+from bot.operations import inbox, listing, memory, stop
+from bot.operations.access import Reader
+from bot.operations.ambient import Actor, Ambient
+from bot.operations.words import relative, when
+from bot.store.tables import Json
+from bot.triggers.conversation import loop
+from bot.units import counted
+
+BAR_CELLS = 20
+MAX_LINES = 25  # of triggers
+MAX_WAKES = 5
+MAX_CARD_CHARS = 2500  # a longer proposal is decided on its card, which shows all of it
+
+_MARKS = {"green": "🟢", "amber": "⚠️", "red": "❌", "grey": "⏸️"}  # they differ in shape as well as colour
+
+T = TypeVar("T")
+
+
+def said(words: str) -> list[Json]:
+    """Plain words as blocks."""
+    return blocks.sections(literal(words))
+
+
+def budget(ambient: Ambient, reader: Reader) -> list[Json]:
+    today = budgets.budget(ambient)
+    spent, taken = (
+        min(round(BAR_CELLS * amount / today.cap), BAR_CELLS) if today.cap else BAR_CELLS
+        for amount in (today.spent, today.spent + today.reserved + today.held_back)
+    )
+    bar = "█" * spent + "▒" * (taken - spent) + "░" * (BAR_CELLS - taken)
+    head = f"`{bar}` **{dollars(today.spent)}** of {dollars(today.cap)} spent today, {dollars(today.remaining)} left"
+    facts = {
+        f"{dollars(today.reserved)} reserved": today.reserved,
+        f"{dollars(today.held_back)} held back for high-priority runs": today.held_back,
+        f"{counted(today.deferred, 'run')} deferred": today.deferred,
+        f"forecast {dollars(today.forecast)}": True,
+        f"chat {dollars(today.chat.spent)} of {dollars(today.chat.cap)}": True,
+        f"starts afresh at {when(today.resets_at, ambient.now, ambient.people.zone(reader.person))}": True,
+    }
+    return [*blocks.sections(head), blocks.context(" · ".join(fact for fact, applies in facts.items() if applies))]
+
+
+def trouble(ambient: Ambient, reader: Reader) -> list[Json]:
+    """Empty when all is well."""
+    status = listing.status(ambient)
+    lines = [f"Nothing wakes, because {status.off}."] if status.off else []
+    if not status.serving:
+        lines.append("No worker is running, so nothing wakes and nobody is answered.")
+    if ambient.people.is_owner(reader.person):
+        lines += [_short(plain(notice.text), 400) for notice in status.notices[:5]]
+    return said("\n".join(f"⚠️ {line}" for line in lines))
+
+
+def triggers(ambient: Ambient, reader: Reader) -> list[Json]:
+    """What needs attention comes first."""
+    found, now = listing.triggers(ambient, reader), ambient.now
+    lines = []
+    for each in found[:MAX_LINES]:
+        facts = (
+            each.cadence,
+            each.next_run and f"next {relative(each.next_run, now) if each.next_run > now else 'now'}",
+            each.last_ok and f"last OK {relative(each.last_ok, now)}",
+            _short(each.reason, 200),
+        )
+        lines.append(f"{_MARKS[each.health]} **{literal(each.name)}** {literal(' · '.join(filter(None, facts)))}")
+    return blocks.sections("\n".join(lines) or "There are no triggers that you can see.") + _more(len(found), MAX_LINES)
+
+
+def upcoming(ambient: Ambient, reader: Reader) -> list[Json]:
+    now, zone = ambient.now, ambient.people.zone(reader.person)
+    wakes = listing.upcoming(ambient, reader, within=timedelta(days=7), limit=MAX_WAKES, each_once=True)
+    lines = (f"{when(each.at, now, zone)} · {each.trigger}{' (deferred)' if each.deferred else ''}" for each in wakes)
+    return said("\n".join(lines) or "Nothing is due in the next seven days.")
+
+
+def approvals(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
+    def card(approval: inbox.ApprovalView) -> list[Json]:
+        title, shown = f"**{literal(_short(approval.title, 200))}**", blocks.sections(code_block(approval.shown))
+        if len(approval.shown) > MAX_CARD_CHARS or len(shown) > 1:
+            return blocks.sections(f"{title}\nToo long to show here. Decide on its card, approval {approval.id}.")
+        value = f"{approval.id}:{approval.revision}"
+        buttons = [Button("approve", "Approve", value, "primary"), Button("reject", "Reject", value, "danger")]
+        buttons += [Button("edit", "Edit", value)] if approval.editable else []
+        return [*blocks.sections(title), *shown, *blocks.actions([asdict(button) for button in buttons])]
+
+    return _listed(inbox.approvals(ambient, reader), card, most, "Nothing waits for your decision.")
+
+
+def follow_ups(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
+    zone, people = ambient.people.zone(reader.person), ambient.people
+
+    def row(each: stop.FollowUp) -> list[Json]:
+        [line] = said(f"{when(each.due_at, ambient.now, zone)}: {_short(each.reason, 300) or 'checking back'}")
+        if each.channel.isupper() and not is_dm_id(each.channel):
+            line["text"]["text"] += f" · <#{blocks.escape(each.channel)}>"
+        may_cancel = each.person == reader.person or people.is_approver(reader.person)
+        return [_with_button(line, Button(loop.CANCEL, "Cancel", str(each.id))) if may_cancel else line]
+
+    return _listed(stop.follow_ups(ambient, reader), row, most, "No follow-up is pending.")
+
+
+def facts(ambient: Ambient, actor: Actor, most: int) -> list[Json]:
+    def row(fact: memory.Remembered) -> list[Json]:
+        line = said(f"{' '.join(fact.text.split())}{' (only in our DM)' if fact.private else ''}")[0]
+        return [_with_button(line, Button("forget", "Forget", str(fact.id)))]
+
+    return _listed(memory.facts(ambient, actor), row, most, "I remember nothing about you.")
+
+
+def _listed(items: Sequence[T], show: Callable[[T], list[Json]], most: int, none: str) -> list[Json]:
+    return [block for item in items[:most] for block in show(item)] + _more(len(items), most) or said(none)
+
+
+def _more(count: int, shown: int) -> list[Json]:
+    return [blocks.context(f"and {count - shown:,} more")] if count > shown else []
+
+
+def _with_button(section: Json, button: Button) -> Json:
+    return section | {"accessory": blocks.actions([asdict(button)])[0]["elements"][0]}
+
+
+def _short(text: str, most: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"

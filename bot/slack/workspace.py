@@ -1,0 +1,94 @@
+"""What the listeners ask of Slack. Posts are not among it: those go through the outbox."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from bot.delivery import blocks
+from bot.delivery.channel import Later, Undeliverable
+from bot.delivery.slack import SlackApi, request_timeout, slack_client
+from bot.delivery.text import literal
+from bot.operations.access import Reader
+from bot.operations.ambient import Actor, Ambient
+from bot.operations.reply import Earlier
+from bot.slack import markup
+from bot.store import values
+from bot.store.tables import Json
+
+log = logging.getLogger(__name__)
+
+TIMEOUT = timedelta(seconds=5)  # somebody is waiting for each of these calls
+MAX_PAGES = 10
+SlackTrouble = (Later, Undeliverable)
+
+_BOT_USER = "slack.bot_user"
+
+
+class Workspace:
+    def __init__(self, ambient: Ambient) -> None:
+        client = slack_client(ambient.settings)
+        assert client is not None
+        timeout = min(TIMEOUT, request_timeout(ambient.settings))
+        client.timeout = int(timeout.total_seconds())
+        self.ambient, self.client = ambient, client
+        self._api = SlackApi(client, ambient.clock, timeout)
+        with ambient.db.read() as session:
+            self.bot_user: str | None = values.get(session, _BOT_USER)
+
+    def call(self, method: str, **arguments: Any) -> Json:
+        """Raises Later or SlackRefusal."""
+        return self._api.call(method, str(arguments.get("channel", "Slack")), **arguments)
+
+    def pages(self, method: str, key: str, **arguments: Any) -> Iterator[Json]:
+        cursor = None
+        for _ in range(MAX_PAGES):
+            page = self.call(method, **arguments, limit=200, cursor=cursor)
+            yield from page[key]
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                return
+
+    def identify(self) -> str:
+        """Ask Slack for the bot's own user id, which also proves the token."""
+        bot_user = str(self.call("auth.test")["user_id"])
+        if bot_user != self.bot_user:
+            with self.ambient.db.write() as session:
+                values.put(session, _BOT_USER, bot_user)
+            self.bot_user = bot_user
+        return bot_user
+
+    def actor(self, person: str) -> Actor:
+        return Actor(person, self.ambient.people.name(person))
+
+    def reader(self, person: str, here: str | None = None) -> Reader:
+        """With the channels that they share with the bot. Where Slack will not say, they see less."""
+        channels = [here] if here else []
+        if not self.ambient.people.is_owner(person):
+            for kind in ("public_channel", "private_channel"):  # each needs a scope of its own
+                with suppress(*SlackTrouble):
+                    for each in self.pages("users.conversations", "channels", user=person, types=kind):
+                        channels += [each["id"], f"#{each['name']}"]
+        return Reader(person, channels)
+
+    def thread(self, channel: str, thread_ts: str) -> list[Earlier]:
+        """What has been written in it, oldest first. Raises Later or SlackRefusal."""
+        return [
+            Earlier(
+                None if each.get("bot_id") else each.get("user"),
+                markup.words_of(each, self.bot_user),
+                each["ts"],
+                ours=self.bot_user is not None and each.get("user") == self.bot_user,
+            )
+            for each in self.pages("conversations.replies", "messages", channel=channel, ts=thread_ts)
+            if each.get("subtype") in (*markup.WRITTEN, "bot_message")
+        ]
+
+    def whisper(self, person: str, channel: str, thread_ts: str | None, words: str) -> None:
+        """Show plain words to one person."""
+        post = blocks.posts(literal(words))[0]
+        place = {"channel": channel, "user": person, "thread_ts": thread_ts}
+        try:
+            self.call("chat.postEphemeral", text=post.fallback, blocks=post.blocks, **place)
+        except SlackTrouble as trouble:
+            log.warning("A hint for %s was not shown: %s", person, trouble)
