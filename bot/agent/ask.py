@@ -49,6 +49,7 @@ class Ask(BaseModel):
     about: list[str] = []  # people whose remembered facts bear on it, as far as `reader` may see them
     to: str = "owner"  # where its cards go
     thread_ts: str | None = None
+    parent_id: int | None = None  # or the message under which they go
     session: str | None = None  # names a command-line agent's session to resume
 
 

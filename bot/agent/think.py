@@ -49,6 +49,11 @@ def has_progress(state: Json) -> bool:
     return STATE_KEY in state
 
 
+def has_acted(state: Json) -> bool:
+    """Whether something was done that starting afresh would do again."""
+    return has_progress(state) and bool(state[STATE_KEY]["acted"])
+
+
 def _record(thought: Thought, frame: Frame, answer: Answer | NoAnswer) -> None:
     job, progress = thought.job, thought.progress
     with job.services.db.read() as session:

@@ -13,6 +13,7 @@ from bot.triggers.conversation.follow_up import FollowUpWork
 from bot.triggers.conversation.reflection import ReflectionWork
 from bot.triggers.cron import CronWork
 from bot.triggers.draft import DraftWork
+from bot.triggers.goal.work import GoalWork
 from bot.triggers.heartbeat import HeartbeatWork
 from bot.triggers.status_change import status_work
 from bot.triggers.threshold import ThresholdWork
@@ -24,6 +25,7 @@ BY_TYPE: dict[str, Callable[[Job, Trigger, TriggerSpec], Work]] = {
     "status_change": status_work,
     "heartbeat": HeartbeatWork,
     "calendar": CalendarWork,
+    "goal": GoalWork,
 }
 
 BY_KIND: dict[str, Callable[[Job], Work]] = {

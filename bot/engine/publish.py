@@ -17,6 +17,7 @@ from bot.store.database import signal
 from bot.store.runs import DUE, cancel_runs
 from bot.store.tables import Charge, Json, Message, Run, Tally, Trigger
 from bot.triggers import health
+from bot.triggers.goal.visions import follow_visions
 from bot.triggers.plan import add_trigger_run, adopt, plan
 
 log = logging.getLogger(__name__)
@@ -54,7 +55,7 @@ def _describe(problem: Problem) -> str:
 
 class _Publishing:
     def __init__(self, services: Services, session: Session, loaded: Loaded, now: datetime) -> None:
-        self.session, self.loaded, self.now = session, loaded, now
+        self.session, self.loaded, self.now, self.catalog = session, loaded, now, services.catalog
         self.zone = services.people.zone()
         self.main_file = _name_of(services.settings.triggers)
         # Its `heartbeat` section and its sources bear on the other files too.
@@ -78,6 +79,7 @@ class _Publishing:
         for row in absent:
             if row.name not in named | kept and not row.removed_at:
                 self._remove(row)
+        follow_visions(self.session, self.now, self.catalog.shared(self.session), self.zone)
         self._report(kept)
 
     def _to_keep(self, absent: list[Trigger], fingerprint: str) -> set[str]:

@@ -11,7 +11,7 @@ from bot.operations.words import when
 from bot.store import values
 from bot.store.database import signal
 from bot.store.runs import DUE
-from bot.store.tables import Trigger
+from bot.store.tables import Goal, Trigger
 from bot.triggers import health
 from bot.triggers.plan import plan
 
@@ -66,6 +66,9 @@ def resume(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
         trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
         if not trigger.enabled:
             raise Refused(f"{trigger.name} says enabled: false in {trigger.file}, line {trigger.line}. Change that.")
+        goal = session.exec(select(Goal).where(Goal.trigger_id == trigger.id, Goal.status == "paused")).first()
+        if goal:
+            raise Refused(f"Its goal is paused. To carry on with it: ambient goals resume {goal.id}")
         spec = spec_of(ambient, trigger)
         if spec is None:
             raise Refused(f"The entry of {trigger.name} cannot be read here; ambient check says why.")

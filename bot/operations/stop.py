@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, select
 
-from bot.operations import memory
+from bot.operations import goals, memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.views import Time, View
-from bot.store.tables import Goal, Message, Outcome, Phase, Run, RunKind, Thread
+from bot.store.tables import Message, Outcome, Phase, Run, RunKind, Thread
 from bot.triggers.conversation import loop, threads
 from bot.triggers.conversation.transcript import FOLLOW_UP
 from bot.units import counted
@@ -46,7 +46,7 @@ def stop_loops(ambient: Ambient, actor: Actor, *, mine: bool = False, channel: s
     approver = ambient.people.is_approver(actor.id)
     with ambient.db.write() as session:
         words = _stop(ambient, session, actor, everyones=approver and not mine, channel=channel)
-        paused = 0 if channel else _pause_goals(ambient, session, actor, approver)
+        paused = 0 if channel else goals.pause_theirs(ambient, session, actor)
     return f"{words} Paused {counted(paused, 'goal')}." if paused else words
 
 
@@ -124,14 +124,6 @@ def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, 
     scope = ("" if everyones else " of yours") + (" here" if channel else "")
     words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"
     return f"{words}." if cancelled else f"{words}: there were none."
-
-
-def _pause_goals(ambient: Ambient, session: Session, actor: Actor, approver: bool) -> int:
-    theirs = col(Goal.person).in_(ids_of(ambient, actor.id))
-    active = update(Goal).where(
-        col(Goal.status) == "active", theirs | col(Goal.person).is_(None) if approver else theirs
-    )
-    return session.exec(active.values(status="paused", updated_at=ambient.now)).rowcount
 
 
 def _end(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> int:

@@ -120,4 +120,4 @@ def _place(thought: Thought, stays: bool = False) -> Json:
     ask, people = thought.ask, thought.job.services.people
     if ask.reader and not stays and not people.is_approver(ask.reader):
         return {"to": outbox.OWNER, "private_to": people.owner}
-    return {"to": ask.to, "thread_ts": ask.thread_ts, "private_to": ask.reader}
+    return {"to": ask.to, "thread_ts": ask.thread_ts, "parent_id": ask.parent_id, "private_to": ask.reader}

@@ -1,0 +1,251 @@
+"""Seeing goals, setting one, and changing its status."""
+
+from typing import Literal
+
+from sqlmodel import Session, col, func, select
+
+from bot.agent.data import clip
+from bot.agent.memory import DEFAULT_AGENT
+from bot.config.agents import Vision
+from bot.config.checks import check_vision
+from bot.config.fields import ConfigError, parse_spec
+from bot.config.secrets import scrub
+from bot.delivery.people import is_dm_id
+from bot.delivery.text import literal
+from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.listing import cadence_of
+from bot.operations.views import Time, View
+from bot.store import values
+from bot.store.tables import Goal, Trigger
+from bot.triggers import health
+from bot.triggers.goal import life, thread
+from bot.triggers.goal.pursuit import GoalPhase, Pursuit, Step
+from bot.units import in_utc
+
+STATUSES = ("active", "paused", "achieved", "missed", "dropped")
+MAX_TITLE_CHARS = 200
+MAX_BACKGROUND_BYTES = 4_000
+MAX_EACH = 5  # open goals of one person who is no approver
+
+_SAID = {"active": "Resumed", "paused": "Paused", "achieved": "Marked as achieved", "dropped": "Dropped"}
+
+
+class GoalEvent(View):
+    at: Time
+    event: str  # created, edited, measured, a phase, or a status
+    text: str  # Markdown for a phase
+    by: str | None
+    value: float | None  # of a measure that comes down to one number
+
+
+class GoalView(View):
+    id: int
+    title: str
+    agent: str
+    person: str | None
+    status: Literal["active", "paused", "achieved", "missed", "dropped"]
+    measure: str | None
+    reading: str  # the measure as last read, in words
+    deadline: Time | None
+    progress: str  # the latest review, in Markdown
+    phase: GoalPhase | None  # None between rounds
+    steps: list[Step]
+    history: list[GoalEvent]  # oldest first
+    trigger: str | None  # its name for `wake`, `runs` and `why`
+    cadence: str  # in English
+    next_run: Time | None
+    trouble: str  # why an active goal is failing or held still
+    from_vision: bool
+    created_at: Time
+    updated_at: Time
+
+
+def goals(ambient: Ambient, reader: Reader = OPERATOR) -> list[GoalView]:
+    """The open ones first."""
+    with ambient.db.read() as session:
+        sight = Sight(ambient, session, reader)
+        rows = session.exec(select(Goal).order_by(col(Goal.id))).all()
+        views = [_view(ambient, session, row) for row in rows if _sees(session, sight, row)]
+    return sorted(views, key=lambda view: STATUSES.index(view.status))
+
+
+def goal(ambient: Ambient, goal_id: int, reader: Reader = OPERATOR) -> GoalView:
+    with ambient.db.read() as session:
+        row = _find(session, goal_id)
+        if not _sees(session, Sight(ambient, session, reader), row):
+            raise NotFound(f"There is no goal {goal_id}.")
+        return _view(ambient, session, row)
+
+
+def create(
+    ambient: Ambient,
+    actor: Actor,
+    title: str,
+    *,
+    agent: str | None = None,
+    measure: str | None = None,
+    deadline: str | None = None,
+    every: str | None = None,
+    schedule: str | None = None,
+    channel: str | None = None,
+) -> GoalView:
+    """From what a person typed; an empty text is one not given. With no channel, it posts to the owner."""
+    require_approver(ambient, actor, "set a goal")
+    typed = {"measure": measure, "deadline": deadline, "every": every, "schedule": schedule, "channel": channel}
+    with ambient.db.write() as session:
+        shared, slug = ambient.services.catalog.shared(session), (agent or "").strip() or DEFAULT_AGENT
+        if slug not in (known := {DEFAULT_AGENT, *shared.agents}):
+            raise Refused(f"There is no agent named '{slug}'{offer(slug, known)}")
+        vision = _vision(ambient, session, title, **typed)
+        row = _new(ambient, actor, agent=None if slug == DEFAULT_AGENT else slug)
+        life.start(session, ambient.now, row, vision, ambient.people.zone(), actor.name)
+        return _view(ambient, session, row)
+
+
+def track_thread(
+    ambient: Ambient, actor: Actor, *, channel: str, thread_ts: str, title: str, background: str = ""
+) -> str:
+    """Make a Slack thread a goal, which reports there. One from a DM is private. `background` is its text."""
+    if not ambient.people.is_user(actor.id):
+        raise NotAllowed("Only the people on my list can set a goal.")
+    words = " ".join(title.split())
+    with ambient.db.write() as session:
+        values.lock(session, "goals")
+        here = select(Goal, Trigger).join(Trigger, col(Trigger.id) == Goal.trigger_id)
+        for known, trigger in session.exec(here.where(col(Goal.status).in_(life.OPEN))):
+            if thread.root_of(session, known, trigger) == (channel, thread_ts):
+                return f"This thread is already goal {known.id}: {known.title}"
+        theirs = select(func.count()).where(Goal.person == actor.id, col(Goal.status).in_(life.OPEN))
+        if not ambient.people.is_approver(actor.id) and session.exec(theirs).one() >= MAX_EACH:
+            raise Refused(f"You have {MAX_EACH} open goals, which is the limit. Drop one first.")
+        secrets = ambient.services.catalog.shared(session).secrets
+        short = clip(scrub(words, secrets), MAX_TITLE_CHARS) if len(words) > MAX_TITLE_CHARS else words
+        vision = _vision(ambient, session, short, channel=channel)
+        row = _new(ambient, actor, private_to=actor.id if is_dm_id(channel) else None)
+        said = background or (words if short != words else "")
+        Pursuit(background=clip(scrub(said, secrets), MAX_BACKGROUND_BYTES)).store(row)
+        life.start(session, ambient.now, row, vision, ambient.people.zone(row.private_to), actor.name, thread_ts)
+        return f"Tracking this thread as goal {row.id}: {row.title}"
+
+
+def set_status(ambient: Ambient, actor: Actor, goal_id: int, status: str, deadline: str | None = None) -> str:
+    """`active` resumes a paused goal or reopens one that has ended, with a new `deadline` if one is given."""
+    if status not in _SAID:
+        raise Refused(f"A goal cannot be set to '{status}'{offer(status, _SAID)}")
+    with ambient.db.write() as session:
+        row = _find(session, goal_id)
+        _check_may_change(ambient, actor, row)
+        trigger = life.lock(session, row)
+        if status == "active":
+            _prepare_to_go_on(ambient, session, row, trigger, deadline)
+        elif row.status not in (*life.OPEN, status):
+            raise Refused(f"Goal {row.id} has ended: it is {row.status}.")
+        held = status == "active" and trigger is not None and (trigger.paused_by or trigger.disabled_at or deadline)
+        if row.status == status and not held:
+            return f"Goal {row.id} was already {status}."
+        _change(ambient, session, actor, row, trigger, status)
+        return f"{_SAID[status]} goal {row.id}: {row.title}"
+
+
+def pause_theirs(ambient: Ambient, session: Session, actor: Actor) -> int:
+    """For /loop-stop. Goals that belong to nobody are any approver's. Returns how many were paused."""
+    own = col(Goal.person).in_(ids_of(ambient, actor.id))
+    theirs = own | col(Goal.person).is_(None) if ambient.people.is_approver(actor.id) else own
+    paused = 0
+    for row in session.exec(select(Goal).where(Goal.status == "active", theirs).order_by(col(Goal.id))).all():
+        trigger = life.lock(session, row)
+        if row.status == "active":
+            _change(ambient, session, actor, row, trigger, "paused")
+            paused += 1
+    return paused
+
+
+def _change(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger: Trigger | None, status: str) -> None:
+    life.set_status(session, ambient.now, row, trigger, status, ambient.people.zone(row.private_to), actor.name)
+    if trigger and thread.opener_of(session, row):
+        thread.post(session, ambient.now, row, trigger, literal(f"{_SAID[status]} by {actor.name}."))
+
+
+def _prepare_to_go_on(
+    ambient: Ambient, session: Session, row: Goal, trigger: Trigger | None, deadline: str | None
+) -> None:
+    if trigger is None:
+        raise Refused(f"Goal {row.id} ended too long ago to be reopened. Set a new one.")
+    if deadline and row.vision:
+        raise Refused(f"Goal {row.id} is the vision of {row.agent}, so its deadline is changed in the file.")
+    if moment := _vision(ambient, session, "-", deadline=deadline).deadline:
+        row.deadline = in_utc(moment, ambient.people.zone(row.private_to))
+    if row.status not in life.OPEN and row.deadline and row.deadline <= ambient.now:
+        raise Refused(f"The deadline of goal {row.id} has passed. Give it a new one.")
+    agent = ambient.services.catalog.shared(session).agents.get(row.agent or "")
+    later = select(Goal.id).where(Goal.agent == row.agent, col(Goal.vision).is_not(None), Goal.id > row.id)
+    if row.vision and row.status not in life.OPEN and (not (agent and agent.vision) or session.exec(later).first()):
+        raise Refused(f"Goal {row.id} is no longer the vision of {row.agent}.")
+
+
+def _vision(ambient: Ambient, session: Session, title: str, **typed: str | None) -> Vision:
+    """What a person types never reads the environment."""
+    shared, title = ambient.services.catalog.shared(session), " ".join(title.split())
+    if not title:
+        raise Refused("A goal needs a title.")
+    if len(title) > MAX_TITLE_CHARS:
+        raise Refused(f"The title has {len(title):,} characters, and the limit is {MAX_TITLE_CHARS}.")
+    given = {key: text.strip() for key, text in typed.items() if text and text.strip()}
+    try:
+        vision = parse_spec(Vision, {"title": scrub(title, shared.secrets), **given})
+        check_vision(vision, shared)
+    except ConfigError as error:
+        raise Refused(f"That cannot be used: {error}") from None
+    if vision.deadline and in_utc(vision.deadline, ambient.people.zone()) <= ambient.now:
+        raise Refused(f"The deadline {given['deadline']} has already passed.")
+    return vision
+
+
+def _new(ambient: Ambient, actor: Actor, **columns: str | None) -> Goal:
+    person = ambient.people.canonical(actor.id)
+    return Goal(title="", person=person, created_at=ambient.now, updated_at=ambient.now, **columns)
+
+
+def _find(session: Session, goal_id: int) -> Goal:
+    row = session.get(Goal, goal_id) if 0 < goal_id <= MAX_ID else None
+    if row is None:
+        raise NotFound(f"There is no goal {goal_id}.")
+    return row
+
+
+def _check_may_change(ambient: Ambient, actor: Actor, row: Goal) -> None:
+    ids, people = ids_of(ambient, actor.id), ambient.people
+    if row.private_to and row.private_to not in ids:
+        raise NotFound(f"There is no goal {row.id}.")
+    if not people.is_approver(actor.id) and not (row.person in ids and people.is_user(actor.id)):
+        raise NotAllowed(f"Only an approver, or whoever set it, can change goal {row.id}.")
+
+
+def _sees(session: Session, sight: Sight, row: Goal) -> bool:
+    if row.private_to:
+        return row.private_to in sight.ids
+    trigger = _trigger_of(session, row)
+    return row.person in sight.ids or sight.reaches(thread.place_of(trigger) if trigger else None)
+
+
+def _trigger_of(session: Session, row: Goal) -> Trigger | None:
+    return session.get(Trigger, row.trigger_id) if row.trigger_id else None
+
+
+def _view(ambient: Ambient, session: Session, row: Goal) -> GoalView:
+    trigger, pursuit, off = _trigger_of(session, row), Pursuit.of(row), health.all_off(session, ambient.settings)
+    running = trigger if row.status == "active" else None
+    kept = ("id", "title", "person", "status", "measure", "reading", "deadline", "progress", "created_at", "updated_at")
+    return GoalView(
+        **{field: getattr(row, field) for field in kept},
+        agent=row.agent or DEFAULT_AGENT,
+        phase=pursuit.round.phase if pursuit.round else None,
+        steps=pursuit.steps,
+        history=[GoalEvent(**event) for event in row.history],
+        trigger=trigger.name if trigger else None,
+        cadence=cadence_of(ambient, trigger) if trigger else "",
+        next_run=running.next_fire_at if running and not off else None,
+        trouble=health.health_of(running, ambient.settings, ambient.now, off).reason if running else "",
+        from_vision=row.vision is not None,
+    )

@@ -1,0 +1,1 @@
+"""Goals: what an agent works towards over weeks, a round at a time."""

@@ -1,0 +1,74 @@
+"""How far a goal has come: its plan, and the round under way. Each phase is a run, and stores this as it ends."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bot.store.tables import Goal
+
+MAX_STEPS = 6  # that a plan leaves to do
+MAX_EXECUTED = 3  # steps in one round; the others stay due
+MAX_PAST_STEPS = 12  # that are kept, and shown to the model
+
+
+class GoalPhase(StrEnum):
+    ASSESS = "assess"
+    DEBATE = "debate"
+    PLAN = "plan"
+    EXECUTE = "execute"
+    REVIEW = "review"
+
+
+class Step(BaseModel):
+    task: str
+    agent: str
+    due: date  # in the zone of the goal's person
+    status: Literal["pending", "reported", "interrupted"] = "pending"
+    result: str = ""
+
+
+class Round(BaseModel):
+    why: str
+    asked: list[str] = []  # what people added with `wake --text`
+    phase: GoalPhase = GoalPhase.ASSESS
+    assessment: str = ""
+    objections: dict[str, str] = {}  # by who made them
+    executed: int = 0
+
+
+class Pursuit(BaseModel):
+    background: str = ""  # what the thread that it came from had said
+    planned: bool = False
+    reviewed: str = ""  # the mark of the reading that the last round ended with
+    steps: list[Step] = []  # those that are over, then those to do
+    round: Round | None = None
+
+    @classmethod
+    def of(cls, goal: Goal) -> "Pursuit":
+        return cls.model_validate(goal.pursuit)
+
+    def store(self, goal: Goal) -> None:
+        goal.pursuit = self.model_dump(mode="json")
+
+    def due(self, today: date) -> Step | None:
+        return next((step for step in self.steps if step.status == "pending" and step.due <= today), None)
+
+    def replan(self, steps: list[Step]) -> None:
+        """A plan replaces all that was still to do."""
+        past = [step for step in self.steps if step.status != "pending"][-MAX_PAST_STEPS:]
+        self.steps, self.planned = [*past, *sorted(steps, key=lambda step: step.due)[:MAX_STEPS]], True
+
+    def go_on(self, today: date) -> None:
+        """After the plan or a step: to the next step that is due, else to the review."""
+        assert self.round
+        more = self.round.executed < MAX_EXECUTED and self.due(today)
+        self.round.phase = GoalPhase.EXECUTE if more else GoalPhase.REVIEW
+
+    def interrupt(self, today: date) -> None:
+        """The step under way has acted and will not finish. Starting it afresh would act again."""
+        if self.round and self.round.phase is GoalPhase.EXECUTE and (step := self.due(today)):
+            step.status, step.result = "interrupted", "It was stopped after part of it had been done."
+            self.round.executed += 1
+            self.go_on(today)
