@@ -12,10 +12,12 @@ from bot.budget.ledger import Status
 from bot.budget.prices import TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, tokens_read, tokens_written
 from bot.simulation.scenario import ScriptedAnswer
 from bot.store.database import Database
-from bot.store.tables import Charge, Json, Run
+from bot.store.tables import Charge, Json
+from bot.triggers.base import PERSON_ADDS
 from bot.triggers.heartbeat import OK, SILENCE_RULE
 
 MAX_CHARGES = 20_000
+_SIGNS_OF_NEWS = '\n{"change":', PERSON_ADDS
 _ERRORS = {
     "overloaded": (Trouble.BUSY, "the model is overloaded"),
     "credit": (Trouble.ACCOUNT, "the account is out of credit"),
@@ -59,8 +61,7 @@ class ScriptedModel:
         self.calls += 1
         with self._db.read() as session:  # runs go one at a time, so the open charge is this request's
             charge = session.exec(select(Charge).where(Charge.status == Status.OPEN)).one()
-            run = session.get_one(Run, charge.run_id)
-        answer = self.answers.popleft() if self.answers else self._unscripted(request, run)
+        answer = self.answers.popleft() if self.answers else self._unscripted(request)
         if answer.error:
             raise ModelError(*_ERRORS[answer.error])
         text = answer.text if answer.json_ is None else json.dumps(answer.json_)
@@ -82,11 +83,11 @@ class ScriptedModel:
             "output_tokens": min(habit.written, request["max_tokens"]),
         }
 
-    def _unscripted(self, request: Json, run: Run) -> ScriptedAnswer:
+    def _unscripted(self, request: Json) -> ScriptedAnswer:
         if schema := request.get("output_config", {}).get("format", {}).get("schema"):
             return ScriptedAnswer(json_=_least(schema))
-        data = run.state.get("brief", {}).get("data", {})
-        has_news = data.get("seen", {}).get("news") or data.get("texts")
+        task = str(request["messages"][-1]["content"])
+        has_news = any(sign in task for sign in _SIGNS_OF_NEWS)
         if SILENCE_RULE in str(request.get("system")) and not has_news:
             return ScriptedAnswer(text=OK)
         return ScriptedAnswer(text=f"(The stand-in model's answer {self.calls}.)")

@@ -3,9 +3,9 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sqlmodel import col, select, update
+from sqlmodel import col, select
 
 from bot.agent.job import Services
 from bot.clock import VirtualClock
@@ -31,7 +31,7 @@ from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.tables import Approval, Message, Run, Trigger
-from bot.triggers.plan import add_trigger_run
+from bot.triggers.plan import add_trigger_run, plan
 from bot.units import did_you_mean
 
 PLAYER = Actor(LOCAL, "the owner")
@@ -71,11 +71,16 @@ class Stage:
         if not first_start:
             publish(services, self.loaded)
             with self.db.write() as session:
-                past = update(Trigger).where(col(Trigger.next_fire_at) < self.start)
-                session.exec(past.values(next_fire_at=None, last_slot_at=self.start))
-                welcoming = [entry.name for entry in self.loaded.triggers if entry.spec.welcome]
-                session.exec(update(Trigger).where(col(Trigger.name).in_(welcoming)).values(welcomed=True))
+                for trigger in session.exec(select(Trigger)).all():
+                    self._as_if_long_running(trigger)
         publish(services, self.loaded, serving=True)
+
+    def _as_if_long_running(self, trigger: Trigger) -> None:
+        spec = self.ambient.services.catalog.spec(trigger)
+        plan(trigger, spec, self.zone, self.start, since=self.start - timedelta(seconds=1))  # the start itself counts
+        trigger.welcomed = trigger.welcomed or spec.welcome
+        if trigger.next_fire_at and trigger.next_fire_at < self.start:
+            trigger.next_fire_at, trigger.last_slot_at = None, self.start
 
     def play(self, script: Script | None, end: datetime) -> None:
         """From the start until just before `end`. Raises ScenarioError."""

@@ -24,6 +24,7 @@ from bot.triggers.work import Brief, Fault, Gate, Stop, Work
 
 MAX_FINDINGS = 1000  # in one ask, before it is fitted to its budget
 RETRY_ONE_OFF = timedelta(days=1)
+PERSON_ADDS = "For this run, a person adds:"
 
 S = TypeVar("S", bound=TriggerSpec)
 
@@ -95,7 +96,7 @@ class TriggerWork(Work, Generic[S]):
         spec, fill = self.spec, self.wording.fill
         if not needs_model(spec):
             return None
-        added = [f"For this run, a person adds: {text}" for text in self.texts]
+        added = [f"{PERSON_ADDS} {text}" for text in self.texts]
         if self.looking.unreadable:
             options["context"] = {**options.get("context", {}), "could_not_read": self.looking.unreadable}
         return Ask(

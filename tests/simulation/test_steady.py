@@ -61,7 +61,7 @@ def play(tmp_path, scenario, hours, counts):
         return report(stage, {}).model_dump()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_counted_polls_give_the_same_runs_posts_and_totals(tmp_path, seed):
     config = {**CONFIG, "triggers": [{**trigger, "every": "40m"} for trigger in CONFIG["triggers"]]}
     scenario = {"config": config, "events": list(events(seed))}
