@@ -1,13 +1,14 @@
 """What each button does, in Slack and on the dashboard."""
 
 from bot.approvals import cards
-from bot.operations import pause, stop
+from bot.operations import goals, pause, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.reactions import count_reaction
 from bot.operations.why import why_run
 from bot.store.tables import Trigger
+from bot.triggers.goal.thread import GOAL_BUTTONS
 
 CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze", "forget")
 _UNKNOWN = "That button is not one that I know."
@@ -29,16 +30,23 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         words = (pause.snooze if action == "snooze" else pause.mute)(ambient, actor, name)
         _count(ambient, name)
         return words
+    if action in GOAL_BUTTONS:
+        return goals.set_status(ambient, actor, _id(value), GOAL_BUTTONS[action])
     if action in CONVERSATION_BUTTONS:
         return stop.press(ambient, actor, action, value)
     raise Refused(_UNKNOWN)
 
 
-def _decide(ambient: Ambient, actor: Actor, value: str, approve: bool) -> str:
+def read_card_button(value: str) -> tuple[int, int]:
+    """The approval's id, and the revision that the person saw. Raises Refused."""
     try:
-        approval_id, revision = cards.read_button(value)
+        return cards.read_button(value)
     except ValueError:
         raise Refused(_UNKNOWN) from None
+
+
+def _decide(ambient: Ambient, actor: Actor, value: str, approve: bool) -> str:
+    approval_id, revision = read_card_button(value)
     decision = decide(ambient, actor, approval_id, approve, revision)
     if not decision.taken or decision.approval is None:
         raise Refused(decision.text)
