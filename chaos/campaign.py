@@ -1,0 +1,218 @@
+"""One installation's campaign: days of faults, each followed by a calm in which the bot must catch up."""
+
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlmodel import select
+
+from bot.store.database import Database
+from bot.store.tables import Day
+from chaos.clocks import Calendar
+from chaos.databases import DATABASES, CannotRun
+from chaos.faults import Dealer, Fault, Kind, Scene
+from chaos.fleet import Fleet
+from chaos.judge import Account, Judge
+from chaos.people import People
+from chaos.promises import Breach, Promise
+from chaos.traffic import Traffic
+from chaos.waiting import wait_until
+from chaos.world import World
+
+READY_SECONDS = 180
+CATCH_UP_SECONDS = 150  # after which what is still owed counts as lost
+STILL_SECONDS = 8  # with nothing owed at the very end, so that a late second copy is seen
+DAY_SECONDS = 30  # over which a track's faults are spread
+SPARE_DAYS = 5  # for a kind of fault that has not struck yet
+
+
+@dataclass(frozen=True)
+class Plan:
+    database: str
+    seed: int
+    runs: int  # at least
+    faults: int
+    without: str | None = None  # a guard
+
+    @property
+    def name(self) -> str:
+        return f"{self.database} without {self.without}" if self.without else self.database
+
+
+@dataclass
+class Result:
+    plan: Plan
+    struck: list[Fault] = field(default_factory=list)
+    catch_ups: list[float] = field(default_factory=list)  # seconds, for each day
+    figures: dict[str, int] = field(default_factory=dict)
+    bills: Counter[Account] = field(default_factory=Counter)
+    ledger: dict[Account, int] = field(default_factory=dict)
+    breaches: list[Breach] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+class Campaign:
+    """It raises CannotRun soon after `cancelled` is set."""
+
+    def __init__(self, plan: Plan, folder: Path, say: Callable[[str], None], cancelled: threading.Event) -> None:
+        self._plan, self._folder, self._say, self._cancelled = plan, folder, say, cancelled
+        self._result = Result(plan)
+
+    def run(self) -> Result:
+        began = time.monotonic()
+        with ExitStack() as stack:
+            self._set_up(stack)
+            dealer, caught_up = Dealer(self._chance("faults")), True
+            while caught_up and not self._is_enough():
+                self._day(dealer.day())
+                caught_up = self._calm()
+                self._scene.calendar.next_day()
+            if caught_up:
+                self._settle(with_model=True, still=STILL_SECONDS)
+            self._scene.fleet.close()
+            self._judge(with_model=caught_up)
+        self._result.seconds = time.monotonic() - began
+        return self._result
+
+    def _chance(self, purpose: str) -> random.Random:
+        """One for each thread and purpose, so that timing does not change what a seed deals."""
+        return random.Random(f"{self._plan.seed} {self._plan.database} {purpose}")
+
+    def _set_up(self, stack: ExitStack) -> None:
+        folder = self._folder
+        folder.mkdir()
+        self._journal = stack.enter_context((folder / "faults.log").open("w", buffering=1))
+        database = DATABASES[self._plan.database](folder)
+        stack.callback(database.close)
+        fleet = Fleet(folder, database.processes, self._plan.without)
+        calendar = Calendar([member.dial for member in fleet.members])
+        world = World(folder, calendar, self._chance("world"))
+        stack.callback(world.close)
+        stack.callback(self._keep_slack_log, world)
+        stack.callback(fleet.close)
+        people = People(world, self._chance("people"))
+        self._scene = Scene(world, people, fleet, database, calendar)
+        self._traffic = Traffic(world, people, self._chance("traffic"))
+        fleet.environ |= world.environ | {"DATABASE_URL": database.url}
+        database.start()
+        fleet.start()
+        self._wait_for_fleet()
+
+    def _wait_for_fleet(self) -> None:
+        if not wait_until(lambda: self._scene.fleet.ready or self._cancelled.is_set(), READY_SECONDS):
+            raise CannotRun(f"a process was not ready within {READY_SECONDS} s; see {self._folder}")
+
+    def _is_enough(self) -> bool:
+        result, plan = self._result, self._plan
+        if len(result.struck) < plan.faults or self._look().runs < plan.runs:
+            return False
+        missing = set(Kind) - {fault.kind for fault in result.struck}
+        if missing and len(result.catch_ups) > SPARE_DAYS:
+            raise CannotRun(f"these kinds of fault never struck: {', '.join(sorted(missing))}")
+        return not missing
+
+    def _look(self) -> Judge:
+        return Judge(self._scene.world, self._scene.people)
+
+    def _step(self, *, new_work: bool) -> Judge:
+        if self._cancelled.is_set():
+            raise CannotRun("it was cancelled")
+        return self._traffic.step(new_work=new_work)
+
+    def _day(self, tracks: list[list[Fault]]) -> None:
+        day = len(self._result.catch_ups)
+        with ThreadPoolExecutor(len(tracks)) as pool:
+            playing = [pool.submit(self._play, track, self._chance(f"{day} {n}")) for n, track in enumerate(tracks)]
+            while not all(track.done() for track in playing):
+                self._step(new_work=True)
+        for track in playing:
+            track.result()
+
+    def _play(self, track: list[Fault], chance: random.Random) -> None:
+        for fault in track:
+            hits_processes = fault.kind in (Kind.KILL, Kind.FREEZE)
+            if self._cancelled.wait(chance.uniform(0.2, 2 if hits_processes else DAY_SECONDS / len(track))):
+                return
+            if hits_processes:
+                self._wait_for_fleet()
+            self._note(f"begin: {fault.name}")
+            struck = fault.strike(self._scene, chance)
+            self._note(f"{'end' if struck else 'missed'}: {fault.name}")
+            if struck:
+                self._result.struck.append(fault)
+
+    def _calm(self) -> bool:
+        """No clock is moved to help: what needs no model must be done by itself, and every second copy deleted."""
+        result = self._result
+        seconds = self._settle(with_model=False)
+        result.catch_ups.append(seconds)
+        caught_up = seconds < CATCH_UP_SECONDS
+        ending = f"caught up in {seconds:.0f} s" if caught_up else "did not catch up"
+        self._note(ending)
+        so_far = f"{self._look().runs:,} runs and {len(result.struck)} faults so far"
+        self._say(f"{self._plan.name}: day {len(result.catch_ups)}, {so_far}; {ending}")
+        return caught_up
+
+    def _settle(self, *, with_model: bool, still: float = 0) -> float:
+        """Seconds until nothing was owed, or until the wait was given up."""
+        began = owed_at = time.monotonic()
+        while (now := time.monotonic()) - began < CATCH_UP_SECONDS:
+            judge = self._step(new_work=False)
+            if any(judge.lost(with_model=with_model)) or any(judge.doubled()):
+                owed_at = time.monotonic()
+            elif now - owed_at >= still:
+                break
+        return now - began
+
+    def _judge(self, *, with_model: bool) -> None:
+        result, scene, judge = self._result, self._scene, self._look()
+        result.ledger, result.bills = _read_ledger(scene.database.url), judge.bills()
+        result.breaches = [
+            *judge.lost(with_model=with_model),
+            *judge.doubled(),
+            *judge.misdeeds(),
+            *judge.overspent(result.ledger),
+            *(
+                Breach(Promise.STAYS_UP, f"{member.name} ended with {code}")
+                for member in scene.fleet.members
+                for code in member.deaths
+            ),
+        ]
+        results = [each for thread in judge.posts.results.values() for each in thread]
+        result.figures = {
+            "runs that posted": judge.runs,
+            "one-offs that failed, and said so": len(judge.failures_told),
+            "second copies deleted": sum(message.deleted for message in scene.world.slack.workspace.history),
+            "cards approved": len(scene.people.approvals),
+            "cards rejected, or with an outsider's ✅": len(scene.people.refused),
+            "actions done": len(judge.actions),
+            "actions reported as outcome unknown": results.count("Outcome unknown"),
+            "model requests billed": len(scene.world.model.billed),
+            "micro-dollars billed": scene.world.model.bill,
+            "micro-dollars in the ledger": sum(result.ledger.values()),
+        }
+
+    def _note(self, words: str) -> None:
+        self._journal.write(f"{self._scene.calendar.now():%d %H:%M:%S} (machine: {time.strftime('%X')}) {words}\n")
+
+    def _keep_slack_log(self, world: World) -> None:
+        with (self._folder / "slack.log").open("w") as log:
+            for call in list(world.slack.calls):
+                at, text = time.strftime("%d %X", time.gmtime(call.at)), str(call.args.get("text", ""))[:200]
+                fate = (call.fault.kind if call.fault else "", call.error or (call.reply or {}).get("ts"))
+                log.write(f"{at} {call.method} {call.args.get('channel')} {call.args.get('ts')} {fate} {text!r}\n")
+
+
+def _read_ledger(url: str) -> dict[Account, int]:
+    db = Database(url)
+    try:
+        with db.read() as session:
+            return {(row.day, row.cap): row.spent + row.reserved for row in session.exec(select(Day))}
+    finally:
+        db.close()

@@ -1,0 +1,71 @@
+"""`ambient run` as the campaign starts it: on a clock that can jump, with traps, and perhaps without one guard.
+
+python -m chaos.inside DIAL TRAPS [GUARD]
+"""
+
+import functools
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sqlmodel import Session
+
+from bot.agent.model import AnthropicModel
+from bot.approvals.http import Request
+from bot.cli import main
+from bot.clock import SystemClock
+from bot.delivery.slack import SlackApi
+from chaos.clocks import Dial
+from chaos.guards import GUARDS
+from chaos.traps import Traps
+
+
+def use_clock(dial: Dial) -> None:
+    time.time = dial.time  # for the libraries
+    SystemClock.now = lambda _: datetime.fromtimestamp(dial.time(), UTC)
+
+
+def lay(traps: Traps, deed: str, owner: type, name: str, when: Callable[..., bool] = lambda *_: True) -> None:
+    """Lay traps before and after a method, which itself stays as it is."""
+    method = getattr(owner, name)
+
+    @functools.wraps(method)
+    def trapped(*arguments: Any, **options: Any) -> Any:
+        if not when(*arguments):
+            return method(*arguments, **options)
+        traps.pass_by(f"before {deed}")
+        result = method(*arguments, **options)
+        traps.pass_by(f"after {deed}")
+        return result
+
+    setattr(owner, name, trapped)
+
+
+def end_with_campaign() -> None:
+    """The campaign holds the other end of standard input, so no process outlives it."""
+    os.read(sys.stdin.fileno(), 1)
+    signal.raise_signal(signal.SIGKILL)
+
+
+def run(dial: str, folder: str, guard: str | None = None) -> None:
+    threading.Thread(target=end_with_campaign, daemon=True).start()
+    use_clock(Dial(Path(dial)))
+    traps = Traps(Path(folder))
+    lay(traps, "a commit", Session, "commit")
+    lay(traps, "a post", SlackApi, "call", lambda _, method, *__: method == "chat.postMessage")
+    lay(traps, "an action", Request, "perform")
+    lay(traps, "a model request", AnthropicModel, "create")
+    if guard:
+        GUARDS[guard].take_out()
+    sys.argv = ["ambient", "run"]
+    main()
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

@@ -1,0 +1,111 @@
+"""Holding the stand-in servers' logs against the promises. The ledger is the only table read, and only to judge it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime
+
+from chaos.people import People
+from chaos.posts import Posts, thread_of
+from chaos.promises import Breach, Promise
+from chaos.world import CAPS, TOKEN, World
+from tests.standins.model import ModelRequest
+
+Account = tuple[date, str]  # a day, and ambient or chat
+
+_WRITTEN_ON = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d)")
+
+
+class Judge:
+    """Of one moment."""
+
+    def __init__(self, world: World, people: People) -> None:
+        self._world, self._people = world, people
+        self.posts = Posts(world.slack.messages())
+        self.actions = world.web.requests_to("/act")
+
+    @property
+    def runs(self) -> int:
+        """Those that left a post. The many looks that found nothing are not counted, nor are cards."""
+        posts = self.posts
+        return len({post for named in posts.news.values() for post in named}) + len(posts.answers) + len(posts.results)
+
+    @property
+    def failures_told(self) -> set[str]:
+        """A one-off that could not run is not lost if its owner was told."""
+        return {token for text in self.posts.notices if "could not run" in text for token in TOKEN.findall(text)}
+
+    def lost(self, *, with_model: bool) -> Iterator[Breach]:
+        """Work that needs a model may rightly wait for the next day's money, or for a pause to end."""
+        posts, told = self.posts, self.failures_told
+        for work in list(self._world.given):
+            shown = work.token in posts.news or work.token in posts.cards or work.token in told
+            if not shown and (with_model or not work.needs_model):
+                yield Breach(Promise.NOT_LOST, f"{work.token} was never posted")
+        for token, question in list(self._people.questions.items()) if with_model else ():
+            if thread_of(question) not in posts.answers:
+                yield Breach(Promise.NOT_LOST, f"{token} was never answered")
+        yield from self._approved_in_vain(with_model)
+
+    def doubled(self) -> Iterator[Breach]:
+        posts = self.posts
+        for name, copies in [*posts.news.items(), *posts.cards.items(), *posts.answers.items(), *posts.copies.items()]:
+            if len(copies) > 1:
+                yield Breach(Promise.NOT_DOUBLED, f"{name} stands {len(copies)} times: {copies[0].visible[:80]!r}")
+
+    def misdeeds(self) -> Iterator[Breach]:
+        for request in self.actions:
+            approval = self._people.approvals.get(job := request.query["job"])
+            if approval is None or request.at < approval.at:
+                yield Breach(Promise.APPROVED, f"{job} was done, and no approver had said yes")
+        for job, times in Counter(request.query["job"] for request in self.actions).items():
+            if times > 1:
+                yield Breach(Promise.ONCE, f"{job} was done {times} times")
+
+    def bills(self) -> Counter[Account]:
+        """Micro-dollars by account. A request that was in flight while the date changed is in neither day's."""
+        bills: Counter[Account] = Counter()
+        for request in self._world.model.billed:
+            if len(days := _days_of(request)) == 1:
+                bills[days.pop(), _cap_of(request)] += request.cost
+        return bills
+
+    def overspent(self, ledger: Mapping[Account, int]) -> Iterator[Breach]:
+        for (day, cap), bill in self.bills().items():
+            billed = f"the {cap} bill of {day} is {bill:,} micro-dollars"
+            if bill > CAPS[cap]:
+                yield Breach(Promise.CAP, f"{billed}, and its cap {CAPS[cap]:,}")
+            if bill > ledger.get((day, cap), 0):
+                yield Breach(Promise.LEDGER, f"{billed}, and the ledger has {ledger.get((day, cap), 0):,}")
+        for cap, limit in CAPS.items():  # in all, so that every request counts somewhere
+            requests = [request for request in self._world.model.billed if _cap_of(request) == cap]
+            bill, days = sum(each.cost for each in requests), {day for each in requests for day in _days_of(each)}
+            if bill > limit * len(days):
+                yield Breach(Promise.CAP, f"the {cap} bill of {len(days)} days is {bill:,} micro-dollars")
+            if bill > (charged := sum(amount for account, amount in ledger.items() if account[1] == cap)):
+                yield Breach(Promise.LEDGER, f"the whole {cap} bill is {bill:,}, and the ledger has {charged:,}")
+
+    def _approved_in_vain(self, with_model: bool) -> Iterator[Breach]:
+        done = {request.query["job"] for request in self.actions}
+        for job in list(self._people.approvals):
+            card = next(iter(self.posts.cards.get(job, ())), None)
+            if card is None:
+                yield Breach(Promise.NOT_LOST, f"the card of {job} is gone")
+                continue
+            results = self.posts.results.get(thread_of(card), [])
+            if "Done" in results and job not in done:
+                yield Breach(Promise.NOT_LOST, f"{job} was called done, and never was")
+            elif not results and "Expired" not in card.visible and (with_model or not card.thread_ts):
+                yield Breach(Promise.NOT_LOST, f"{job} was approved, and nobody heard what came of it")
+
+
+def _cap_of(request: ModelRequest) -> str:
+    return "chat" if any(token.startswith("ask") for token in TOKEN.findall(request.prompt)) else "ambient"
+
+
+def _days_of(request: ModelRequest) -> set[date]:
+    """The date in its prompt and the date of its arrival. Its reservation was made between the two."""
+    return {
+        datetime.fromtimestamp(request.at, UTC).date(),
+        *map(date.fromisoformat, _WRITTEN_ON.findall(request.system)),
+    }

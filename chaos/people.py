@@ -1,0 +1,82 @@
+"""Made-up people in the stand-in Slack, who ask questions and decide on cards. Some have no right to decide."""
+
+import random
+import time
+from dataclasses import dataclass
+
+from chaos.posts import Posts
+from chaos.world import CHANNELS, World
+from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
+from tests.standins.slack_socket import Envelope
+from tests.standins.slack_workspace import Message
+
+RETRY_SECONDS = 4
+
+
+@dataclass(eq=False)
+class Deed:
+    """Something that a person did. Slack, or the person, tries again until the bot acknowledges it."""
+
+    envelopes: list[Envelope]
+    at: float  # on the servers' clock
+    tried: float
+
+    @property
+    def acknowledged(self) -> bool:
+        return any(envelope.acked for envelope in self.envelopes)
+
+
+class People:
+    def __init__(self, world: World, chance: random.Random) -> None:
+        self._world, self._slack, self._chance = world, world.slack, chance
+        self.questions: dict[str, Message] = {}  # by token
+        self.approvals: dict[str, Deed] = {}  # an approver's yes, by job
+        self.refused: set[str] = set()  # jobs that were rejected, or that only somebody else said yes to
+        self.deeds: list[Deed] = []
+
+    def ask(self, *, for_a_job: bool) -> None:
+        token = self._world.token("ask")
+        words = f"Please do {self._world.token('job')} ({token})." if for_a_job else f"What about {token}?"
+        envelope = self._slack.mention(MEMBER, words, self._chance.choice(CHANNELS), deliver=False)
+        self.questions[token] = envelope.message
+        self._do(envelope)
+
+    def decide(self, posts: Posts) -> None:
+        """Each new card is approved, rejected, or approved only by people who may not."""
+        for job, cards in posts.cards.items():
+            if job in self.approvals or job in self.refused:
+                continue
+            with self._slack.lock:
+                if not cards[0].deleted and "Approve" in cards[0].buttons:
+                    self._decide(job, cards[0])
+
+    def retry(self) -> None:
+        for deed in self.deeds:
+            if time.monotonic() - deed.tried > RETRY_SECONDS and not deed.acknowledged:
+                self.repeat(deed)
+
+    def repeat(self, deed: Deed) -> Envelope:
+        deed.tried = time.monotonic()
+        deed.envelopes.append(self._slack.repeat(deed.envelopes[0]))
+        return deed.envelopes[-1]
+
+    def _decide(self, job: str, card: Message) -> None:
+        fate = self._chance.choices(["approve", "both approve", "reject", "intrude"], [4, 2, 1, 3])[0]
+        if fate in ("approve", "both approve"):
+            self.approvals[job] = self._say(OWNER, card, yes=True)
+            if fate == "both approve":
+                self._say(APPROVER, card, yes=True)
+        else:
+            self.refused.add(job)
+            who = APPROVER if fate == "reject" else self._chance.choice([MEMBER, STRANGER])
+            self._say(who, card, yes=fate == "intrude")
+
+    def _say(self, who: str, card: Message, *, yes: bool) -> Deed:
+        if self._chance.random() < 0.5:
+            return self._do(self._slack.click(who, card, "Approve" if yes else "Reject", deliver=False))
+        return self._do(self._slack.react(who, card, "white_check_mark" if yes else "x", deliver=False))
+
+    def _do(self, envelope: Envelope) -> Deed:
+        self.deeds.append(deed := Deed([envelope], self._slack.time(), time.monotonic()))
+        self._slack.send(envelope)
+        return deed

@@ -1,0 +1,46 @@
+"""Reading what stands in the stand-in Slack, as a person there would."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from chaos.world import TOKEN
+from tests.standins.slack_workspace import Message
+
+Thread = tuple[str, str]
+
+_CARD = re.compile(r"/act\?job=(job-\d+)")
+_RESULT = re.compile(r"\W*(Done|Failed|Outcome unknown):")
+
+
+def thread_of(message: Message) -> Thread:
+    return message.channel, message.thread_ts or message.ts
+
+
+class Posts:
+    """The bot's messages, sorted by what they are."""
+
+    def __init__(self, messages: Iterable[Message]) -> None:
+        self.cards: dict[str, list[Message]] = defaultdict(list)  # by job
+        self.results: dict[Thread, list[str]] = defaultdict(list)  # Done, Failed or Outcome unknown
+        self.answers: dict[Thread, list[Message]] = defaultdict(list)
+        self.news: dict[str, list[Message]] = defaultdict(list)  # by each token that they name
+        self.notices: list[str] = []  # to the owner
+        self.copies: dict[str, list[Message]] = defaultdict(list)  # by the mark that a post carries
+        for message in messages:
+            self._sort(message, message.visible)
+
+    def _sort(self, message: Message, text: str) -> None:
+        if message.metadata:
+            self.copies[str(message.metadata)].append(message)
+        if message.channel.startswith("D"):
+            self.notices.append(text)
+        elif result := _RESULT.match(text):
+            self.results[thread_of(message)].append(result[1])
+        elif card := _CARD.search(text):
+            self.cards[card[1]].append(message)
+        elif message.thread_ts:
+            self.answers[thread_of(message)].append(message)
+        else:
+            for token in set(TOKEN.findall(text)):
+                self.news[token].append(message)

@@ -1,0 +1,20 @@
+"""What the campaign holds the product to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Promise(StrEnum):
+    NOT_LOST = "no run lost"
+    NOT_DOUBLED = "no doubled post left standing"
+    APPROVED = "no action without approval"
+    ONCE = "no action twice"
+    CAP = "the bill never above the cap"
+    LEDGER = "the bill never above the ledger"
+    STAYS_UP = "no running process ends by itself"
+
+
+@dataclass(frozen=True)
+class Breach:
+    promise: Promise
+    evidence: str

@@ -1,0 +1,40 @@
+"""Keeping the bot busy."""
+
+import random
+import time
+
+from chaos.judge import Judge
+from chaos.people import People
+from chaos.world import FEEDS, World
+
+STEP_SECONDS = 0.5
+SLOTS_EVERY_SECONDS = 4
+SLOTS_AT_ONCE = 12
+MAX_BACKLOG = 40  # a slow machine is given less work, so that what is measured is never its speed
+
+
+class Traffic:
+    def __init__(self, world: World, people: People, chance: random.Random) -> None:
+        self._world, self._people, self._chance = world, people, chance
+        self._slots_given = 0.0
+
+    def step(self, *, new_work: bool) -> Judge:
+        """Even with no new work, people decide on cards and events are sent again. Returns how things stood."""
+        judge = Judge(self._world, self._people)
+        self._people.decide(judge.posts)
+        self._people.retry()
+        if new_work and len(list(judge.lost(with_model=False))) < MAX_BACKLOG:
+            self._give(judge)
+        time.sleep(STEP_SECONDS)
+        return judge
+
+    def _give(self, judge: Judge) -> None:
+        world, chance = self._world, self._chance
+        for feed in FEEDS:
+            if chance.random() < (0.5 if feed == "jobs" else 0.25):
+                world.add_news(feed)
+        if chance.random() < 0.5:
+            self._people.ask(for_a_job=chance.random() < 0.3)
+        if time.monotonic() - self._slots_given > SLOTS_EVERY_SECONDS:
+            self._slots_given = time.monotonic()
+            world.add_slots(SLOTS_AT_ONCE, SLOTS_EVERY_SECONDS, done={*judge.posts.news, *judge.failures_told})

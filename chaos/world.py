@@ -1,0 +1,144 @@
+"""What surrounds the bot: the stand-in servers, its configuration, and the work that it is given.
+
+Each piece of work has a token, such as `slot-17`, by which it is found in the servers' logs.
+"""
+
+import itertools
+import json
+import random
+import re
+from collections import defaultdict
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from chaos.clocks import Calendar
+from tests.standins.model import Answer, ModelRequest, ModelServer, tool_call
+from tests.standins.slack import APPROVER, BOT, MEMBER, OWNER, SlackServer
+from tests.standins.slack_workspace import Channel
+from tests.standins.web import WebServer
+
+TOKEN = re.compile(r"\b(?:slot|news|job|ask)-\d+\b")
+CAPS = {"ambient": 200_000, "chat": 3_000_000}  # micro-dollars a day
+CHANNELS = [f"CCHAOS00{number}" for number in range(8)]
+FEED_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Work:
+    token: str
+    needs_model: bool
+
+
+_TEMPLATE = {"message": "News: {{ item.id }}"}
+_PROMPT = {"prompt": "Name these items.", "conversation": "isolated"}
+_CARD = {"message": "Ready: {{ item.id }}", "propose": {"action": "act", "with": {"job": "{{ item.id }}"}}}
+FEEDS: dict[str, dict[str, Any]] = {  # each has one heartbeat, with these keys
+    "free_a": _TEMPLATE,
+    "free_b": _TEMPLATE,
+    "plain": {**_PROMPT, "onBudget": "plain"},
+    "deferring": {**_PROMPT, "onBudget": "defer", "priority": "high", "budgetUsd": 0.05},
+    "jobs": {**_CARD, "expiresAfter": "60d"},
+}
+
+
+class World:
+    def __init__(self, folder: Path, calendar: Calendar, chance: random.Random) -> None:
+        self._file, self._calendar, self._chance = folder / "triggers.yaml", calendar, chance
+        self._servers = ExitStack()
+        self.slack = self._servers.enter_context(SlackServer(now=calendar.now))
+        self.web = self._servers.enter_context(WebServer(now=calendar.now))
+        # A cap is for a day of the bot's own clock, right or wrong. Every answer is billed at its dearest.
+        self.model = self._servers.enter_context(ModelServer(_answer, worst_case=True, now=calendar.shown))
+        self.given: list[Work] = []  # what is owed a post of its own; questions are in `people`
+        self._numbers = itertools.count(1)
+        self._feeds: dict[str, list[dict[str, str]]] = defaultdict(list)
+        self._slots: dict[str, dict[str, Any]] = {}
+        for channel in CHANNELS:
+            self.slack.workspace.channels[channel] = Channel(channel, channel.lower(), set(self.slack.workspace.users))
+        assert all(BOT in self.slack.channel(channel).members for channel in CHANNELS)
+        for feed in FEEDS:
+            self.web.route(f"/{feed}", handler=lambda request: self._feeds[request.path[1:]][-FEED_LENGTH:])
+        self.web.route("/act", {"ok": True})
+        self._write()
+
+    @property
+    def environ(self) -> dict[str, str]:
+        return {
+            **self.slack.env,
+            **self.model.env,
+            **self.web.env,
+            "ANTHROPIC_STATUS_DISABLED": "true",
+            "AMBIENT_OWNER": OWNER,
+            "AMBIENT_APPROVERS": APPROVER,
+            "AMBIENT_USERS": MEMBER,
+            "AMBIENT_TIMEZONE": "UTC",
+            "AMBIENT_MODEL": "claude-haiku-5-5",
+            "AMBIENT_DAILY_CAP_USD": str(CAPS["ambient"] / 1e6),
+            "AMBIENT_CHAT_DAILY_CAP_USD": str(CAPS["chat"] / 1e6),
+            "AMBIENT_SLACK_TIMEOUT": "2s",
+            "AMBIENT_MODEL_TIMEOUT": "10s",
+            "AMBIENT_REFLECT_AFTER": "3650d",  # a reflection posts nothing by which it could be judged
+            "PORT": "0",
+        }
+
+    def token(self, kind: str) -> str:
+        return f"{kind}-{next(self._numbers)}"
+
+    def add_news(self, feed: str) -> None:
+        work = Work(self.token("job" if feed == "jobs" else "news"), "prompt" in FEEDS[feed])
+        self.given.append(work)
+        self._feeds[feed].append({"id": work.token})
+
+    def add_slots(self, count: int, within_seconds: float, done: set[str]) -> None:
+        """Add one-off triggers to the file, and take out those that are `done`."""
+        self._slots = {token: entry for token, entry in self._slots.items() if token not in done}
+        for _ in range(count):
+            work = Work(self.token("slot"), needs_model=self._chance.random() < 0.4)
+            at = self._calendar.now() + timedelta(seconds=1 + self._chance.uniform(0, within_seconds))
+            words = {"prompt": f"Name {work.token}.", "onBudget": "plain"}
+            self._slots[work.token] = {
+                "name": work.token,
+                "type": "cron",
+                "at": at.isoformat(timespec="seconds"),
+                "sources": [],
+                "channel": self._chance.choice(CHANNELS),
+                **(words if work.needs_model else {"message": f"It is time for {work.token}."}),
+            }
+            self.given.append(work)
+        self._write()
+
+    def heal(self) -> None:
+        for server in (self.slack, self.model, self.web):
+            server.heal()
+
+    def close(self) -> None:
+        self._servers.close()
+
+    def _write(self) -> None:
+        watching = {"type": "heartbeat", "every": "2s", "baseline": False}
+        heartbeats = [
+            {"name": feed, **watching, "preFilter": feed, "channel": channel, **keys}
+            for (feed, keys), channel in zip(FEEDS.items(), CHANNELS, strict=False)
+        ]
+        action = {"type": "http", "url": self.web.url + "/act?job={{ job }}", "params": {"job": "string"}}
+        config = {
+            "sources": {feed: {"type": "http", "url": f"{self.web.url}/{feed}"} for feed in FEEDS},
+            "actions": {"act": action},
+            "agents": {"default": {"toolsAllowed": ["act"]}},
+            "triggers": [*heartbeats, *self._slots.values()],
+        }
+        draft = self._file.with_suffix(".new")
+        draft.write_text(json.dumps(config, indent=1) + "\n")
+        draft.replace(self._file)
+
+
+def _answer(request: ModelRequest) -> Answer | str:
+    """The stand-in model names the tokens that it was shown. Asked for a job, it calls the tool first."""
+    tokens = list(dict.fromkeys(TOKEN.findall(request.prompt)))
+    jobs = [token for token in tokens if token.startswith("job")]
+    if jobs and "act" in request.tools and len(request.body["messages"]) == 1:
+        return tool_call("act", job=jobs[0])
+    return f"I have seen {', '.join(token for token in tokens if token not in jobs)}."
