@@ -92,3 +92,6 @@ class Queue:
         for which in (finished, {"status": ["PENDING"], "end_time": before.isoformat()}):
             while old := DBOS.list_workflows(**which, limit=PRUNE_BATCH, load_input=False, load_output=False):  # type: ignore[arg-type]
                 DBOS.delete_workflows([workflow.workflow_id for workflow in old])
+
+    def close(self) -> None:
+        DBOS.destroy()

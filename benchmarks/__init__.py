@@ -1,0 +1,1 @@
+"""Benchmarks. Slack and the model are the tests' loopback stand-ins, which answer at once."""

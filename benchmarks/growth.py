@@ -1,0 +1,52 @@
+"""The database after a month of quiet 60 s polls: each really run through DBOS, with the hourly pruning, on a virtual clock."""
+
+import tempfile
+import threading
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from benchmarks.figures import show
+from bot.clock import VirtualClock
+from bot.engine import poller, runner
+from bot.engine.prune import prune
+from bot.engine.queue import Queue
+from tests.harness import Bench
+
+MINUTES = 30 * 24 * 60
+CONFIG = """
+    sources: {queue: {type: http, url: "${WEB}/queue"}}
+    triggers: [{name: backlog, type: threshold, watch: queue.depth > 9, every: 60s}]
+"""
+
+
+def size(db):
+    with db.engine.connect() as connection:
+        pages, each = (connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("page_count", "page_size"))
+    return pages * each
+
+
+def main():
+    with tempfile.TemporaryDirectory() as directory:
+        clock, done = VirtualClock(datetime.now(UTC)), threading.Semaphore(0)
+        bench = Bench(Path(directory), f"sqlite:///{directory}/ambient.db", clock)
+        bench.feed("queue", [{"id": "mail", "depth": 1}])
+        services = bench.start(CONFIG).ambient.services
+
+        def advance(run_id):
+            runner.advance(services, run_id, "bench")
+            done.release()
+
+        queue = Queue(bench.db, "bench", advance)
+        before = size(bench.db)
+        for minute in range(1, MINUTES + 1):
+            clock.advance(timedelta(minutes=1))
+            queue.wake(poller.tick(services, queue.enqueue, lambda: None))
+            assert done.acquire(timeout=60)
+            if minute % 60 == 0:
+                prune(bench.db, clock.now(), services.settings.keep_records)
+                queue.prune(datetime.now(UTC) - timedelta(days=1))
+        assert sum(run.count for run in bench.runs()) > MINUTES
+        growth = (size(bench.db) - before) / 1e6
+        queue.close()
+        bench.close()
+    show("Database growth, a month of quiet polls", f"{growth:.2f} MB", "keeps none", "under 1 MB", growth < 1)
