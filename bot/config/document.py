@@ -165,7 +165,7 @@ def read_json(text: str) -> Document:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        raise FileError(f"it is not valid JSON: {_likely_cause(error)}", error.lineno) from None
+        raise FileError(f"it is not valid JSON: {likely_json_cause(error)}", error.lineno) from None
     except RecursionError:
         raise FileError(f"it is nested deeper than the limit of {MAX_DEPTH}") from None
     except ValueError:
@@ -183,7 +183,7 @@ def read_json(text: str) -> Document:
     return builder.document
 
 
-def _likely_cause(error: json.JSONDecodeError) -> str:
+def likely_json_cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     causes = (
         (before.endswith(",") and rest.startswith(("]", "}")), "remove the comma before this bracket"),

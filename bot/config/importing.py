@@ -66,9 +66,12 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 def _jobs_in(text: str) -> list[Any]:
     try:
-        data = read_json(text).data
+        document = read_json(text)
     except FileError as error:
         raise ConfigError(f"line {error.line}: {error}") from None
+    for fault in document.faults:
+        raise ConfigError(f"line {fault.line}: {fault.message}")
+    data = document.data
     jobs = data.get("jobs", [data] if "schedule" in data else None) if isinstance(data, dict) else data
     if not isinstance(jobs, list | dict):
         raise ConfigError("it is not a job file of nanobot, OpenClaw or Hermes: it has no list of 'jobs'")
@@ -177,7 +180,7 @@ def _destination(job: Job) -> tuple[str, str]:
         service, _, to = deliver.partition(":")
         return service.lower(), to
     service = _first(job, "delivery.channel", "payload.channel", "origin.platform") or ""
-    return str(service).lower(), str(_first(job, "delivery.to", "payload.to", "origin.chat_id") or "")
+    return str(service).strip().lower(), str(_first(job, "delivery.to", "payload.to", "origin.chat_id") or "").strip()
 
 
 def _model(job: Job, notes: list[str]) -> str | None:

@@ -95,7 +95,14 @@ class JsonSource(SourceSpec):
     id: JsonPath | None = None
 
 
-class HttpSource(JsonSource):
+class TextSource(JsonSource):
+    """One whose reply is text, in a `format`."""
+
+    decimal: Literal["point", "comma"] | None = None  # of CSV
+    skip_lines: int = Field(default=0, ge=0, le=1_000)  # of CSV
+
+
+class HttpSource(TextSource):
     templated = ("url", "headers", "json_")
 
     type: Literal["http"] = "http"
@@ -254,7 +261,7 @@ class SqlSource(SourceSpec):
         return super().target | {"url": re.sub(r"(://[^:/@]*):.*@", r"\1@", self.url)}
 
 
-class CommandSource(JsonSource):
+class CommandSource(TextSource):
     local = True
     templated = ("command", "env")
 
@@ -270,7 +277,7 @@ class CommandSource(JsonSource):
         return {key: value for key, value in super().target.items() if key not in ("env", "ok_codes")}
 
 
-class FileSource(JsonSource):
+class FileSource(TextSource):
     local = True
 
     type: Literal["file"] = "file"

@@ -35,4 +35,5 @@ def read(spec: CommandSource, visit: Visit) -> Found:
         last_words = done.stderr.strip().rpartition("\n")[2]
         raise SourceError(f"{argv[0]} ended with code {done.code}" + (f": {last_words}" if last_words else ""))
     format = spec.format or ("json" if spec.items or _JSON.match(done.stdout) else "lines")
-    return Found(shapes.pick(shapes.parse(done.stdout, format), spec.items, spec.id, visit.name), shapes.noun(format))
+    data = shapes.parse(done.stdout, format, spec)
+    return Found(shapes.pick(data, spec.items, spec.id, visit.name), shapes.noun(format))

@@ -16,4 +16,5 @@ def read(spec: FileSource, visit: Visit) -> Found:
     text = shapes.as_text(visit.file(spec.path))
     if suffix in _ONE_A_LINE and not text.strip():
         return Found([])
-    return Found(shapes.pick(shapes.parse(text, format), spec.items, spec.id, visit.name), shapes.noun(format))
+    data = shapes.parse(text, format, spec)
+    return Found(shapes.pick(data, spec.items, spec.id, visit.name), shapes.noun(format))

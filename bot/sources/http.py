@@ -48,7 +48,7 @@ def _data(spec: HttpSource, reply: Reply) -> Any:
     text = reply.text
     if spec.format != "text" and shapes.is_web_page(text):
         raise shapes.not_a("lines" if spec.format == "lines" else spec.format.upper(), text)
-    return shapes.parse(text, spec.format)
+    return shapes.parse(text, spec.format, spec)
 
 
 def _following(spec: HttpSource, web: Web, reply: Reply, data: Any) -> str | None:

@@ -1,6 +1,5 @@
 """Turning a reply of no fixed shape into items."""
 
-import csv
 import io
 import json
 import re
@@ -9,12 +8,13 @@ from typing import Any
 
 import jmespath
 
-from bot.config.sources import MAX_ITEMS
+from bot.config.document import likely_json_cause
+from bot.config.sources import MAX_ITEMS, TextSource
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_DEEP, TOO_MANY
+from bot.sources.rows import read_rows
 from bot.store.tables import Json
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?")
 _PAGE = re.compile(r"\s*<(?:!doctype html|html|head|body|h1)\b", re.I)
 
 
@@ -42,12 +42,12 @@ def is_web_page(text: str) -> bool:
     return bool(_PAGE.match(text))
 
 
-def parse(text: str, format: str) -> Any:
+def parse(text: str, format: str, spec: TextSource) -> Any:
     match format:
         case "lines":
             return _lines(text)
         case "csv":
-            return _rows(text)
+            return read_rows(text, spec.decimal, spec.skip_lines)
         case "text":
             return {"text": text.replace("\r\n", "\n").strip()}
     return parse_json(text)
@@ -66,11 +66,11 @@ def parse_json(text: str) -> Any:
             values.append(value)
             gap = space.match(text, at)
             assert gap
-            if gap.end() < len(text) and "\n" not in gap[0]:
+            if gap.end() < len(text) and not gap[0].strip(" \t"):
                 raise json.JSONDecodeError("Extra data", text, gap.end())
             at = gap.end()
     except json.JSONDecodeError as error:
-        raise SourceError(f"it is not JSON: {error.msg}, at line {error.lineno}, column {error.colno}") from None
+        raise SourceError(f"it is not JSON, at line {error.lineno}: {likely_json_cause(error)}") from None
     except RecursionError:
         raise SourceError(TOO_DEEP) from None
     except ValueError:
@@ -113,18 +113,13 @@ def pick(data: Any, items: str | None, id: str | None, lone_id: str | None, *, n
     return picked
 
 
-def number_or_text(text: str) -> Any:
-    """A number only where writing it back loses nothing that matters: 007 stays text."""
-    if not _NUMBER.fullmatch(text):
-        return text
-    return float(text) if "." in text else int(text)
-
-
 def _identify(item: Json, path: str | None, otherwise: str | None) -> Json:
-    value = search(path, item) if path else item.get("id")
+    value = search(path, item) if path else item.get("id", item.get("ID", item.get("Id")))
     if value is None or value == "":
         if path:
             raise SourceError(f"an item has nothing at '{path}', which is its id{_fields(item)}")
+        if otherwise is None and "id" in map(str.lower, item):
+            raise SourceError("an item's 'id' is empty; fill it in, or set 'id' to another field that names it")
         if otherwise is None:
             raise SourceError(f"an item has no field 'id'; set 'id' to the field that names it{_fields(item)}")
         value = otherwise
@@ -135,6 +130,8 @@ def _identify(item: Json, path: str | None, otherwise: str | None) -> Json:
 def _id_text(value: Any) -> str:
     if isinstance(value, list):
         return "/".join(map(_id_text, value))
+    if isinstance(value, float) and value.is_integer():  # as a data frame writes whole numbers
+        return str(int(value))
     return json.dumps(value, sort_keys=True) if isinstance(value, dict) else str(value)
 
 
@@ -151,37 +148,6 @@ def _lines(text: str) -> list[Json]:
         if len(lines) > MAX_ITEMS:
             raise SourceError(TOO_MANY)
     return lines
-
-
-def _rows(text: str) -> list[Json]:
-    text = text.lstrip("\r\n")
-    if not text.strip():
-        raise not_a("CSV", text)
-    heading = re.sub(r'"[^"]*"', "", re.split(r"[\r\n]", text, maxsplit=1)[0])
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=max(",;\t", key=heading.count), skipinitialspace=True, strict=True
-    )
-    rows = []
-    try:
-        names = [name.strip() for name in next(reader)]
-        if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
-            raise SourceError(f"line 1: two columns are called '{repeated[0]}'")
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells[len(names) :]):
-                raise SourceError(f"line {reader.line_num} has more cells than the heading; quote a cell with commas")
-            if any(cells):
-                cells += [""] * (len(names) - len(cells))
-                rows.append({name: _cell(cell) for name, cell in zip(names, cells, strict=False) if name})
-            if len(rows) > MAX_ITEMS:
-                raise SourceError(TOO_MANY)
-    except csv.Error as error:
-        raise SourceError(f"line {reader.line_num} is not CSV: {error}") from None
-    return rows
-
-
-def _cell(text: str) -> Any:
-    return number_or_text(text) if text else None
 
 
 def noun(format: str) -> str:

@@ -1,13 +1,10 @@
-import socket
-import threading
-
 import pytest
-import uvicorn
 
 from bot.config.shared import Shared
 from bot.settings import Settings
 from bot.sources.errors import SourceError
 from bot.sources.looker import Looker
+from tests.standins.asgi import served
 from tests.standins.web import WebServer
 
 
@@ -55,12 +52,5 @@ def desk(db, clock, tmp_path, web):
 def mcp_url():
     from tests.standins import mcp_server  # slow to import
 
-    server = uvicorn.Server(
-        uvicorn.Config(mcp_server.server.streamable_http_app(), log_config=None, timeout_graceful_shutdown=1)
-    )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-        server.should_exit = True
-        thread.join()
+    with served(mcp_server.server.streamable_http_app()) as url:
+        yield f"{url}/mcp"

@@ -44,7 +44,7 @@ def test_a_reply_of_any_shape_becomes_items(desk, web, reply, items):
         ("", {}, "empty"),
         ("null", {}, "null"),
         ("503 Service Unavailable", {}, "not JSON"),
-        ('[{"id": 1}, {"id"', {}, "line 1, column 18"),
+        ('[{"id": 1}, {"id"', {}, "(column 18)"),
         ('{"error": "later"}', {"items": "queues"}, "nothing at 'queues' (its fields are error)"),
         ('[{"name": "a"}, {"name": "b"}]', {}, "set 'id'"),
         ('[{"name": "a"}, {"nom": "b"}]', {"id": "name"}, "nothing at 'name'"),

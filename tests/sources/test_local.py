@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.config.sources import FileSource
 from bot.sources import shapes
 from bot.sources.errors import SourceError
 from bot.sources.items import finished
@@ -28,6 +29,9 @@ def sh(script, **keys):
         ("s.csv", 'id,name,left\n007,"Café, large",3\n8,Tea,\n'),
         ("s.CSV", '\ufeffid, name, left\r\n007, "Café, large", 3\r\n\r\n8, Tea\r\n,,\r\n'),
         ("s.csv", "id;name;left;\r007;Café, large;3;\r8;Tea;;"),
+        ("s.csv", "sep=|\r\nid|name|left\r\n007|Café, large|3.000E+00\r\n8|Tea|\r\n"),
+        ("s.csv", ',,,\n,id,name,left\n0,007,"Café, large",3\n1,8,Tea,\n'),
+        ("s.jsonl", '{"id":"007","name":"Café, large","left":3}\r{"id":8.0,"name":"Tea","left":null}'),
         ("s.tsv", "id\tname\tleft\n007\tCafé, large\t3\n8\tTea\t\n"),
         ("s.json", '\ufeff[{"id":"007","name":"Café, large","left":3},\r\n{"id":8,"name":"Tea","left":null}]\r\n'),
         ("s.jsonl", '{"id":"007","name":"Café, large","left":3}\r\n\r\n{"id":8,"name":"Tea","left":null}'),
@@ -35,6 +39,28 @@ def sh(script, **keys):
 )
 def test_a_file_reads_the_same_however_it_was_saved(desk, name, content):
     assert desk.items(file(desk, name, content)) == STOCK
+
+
+@pytest.mark.parametrize(
+    ("decimal", "cells", "values"),
+    [
+        (
+            "comma",
+            "1.200;12,50;-1.340,75;1\xa0200;1.5;007;4.1.2027",
+            [1200, 12.5, -1340.75, 1200, "1.5", "007", "4.1.2027"],
+        ),
+        ("point", "1,200;1.200;1,340.75;12,50;1'200", [1200, 1.2, 1340.75, "12,50", 1200]),
+        (None, "1,200;12.50;1.25E+01;1e5", ["1,200", 12.5, 12.5, "1e5"]),
+    ],
+)
+def test_numbers_are_read_by_the_decimal_mark_that_is_set(desk, decimal, cells, values):
+    names = [f"c{number}" for number in range(len(values))]
+    [item] = desk.items(file(desk, "s.csv", f"{';'.join(names)}\n{cells}", **({"decimal": decimal} if decimal else {})))
+    assert [item[name] for name in names] == values
+
+
+def test_a_title_can_be_skipped_and_the_id_column_may_be_in_capitals(desk):
+    assert desk.ids(file(desk, "s.csv", "Stock, in May\r\n\r\nID;Left\r\na;1\r\nb;2", skipLines=1)) == ["a", "b"]
 
 
 def test_each_line_is_an_item_even_when_it_repeats(desk):
@@ -51,6 +77,11 @@ def test_each_line_is_an_item_even_when_it_repeats(desk):
         ("s.csv", "id,name\n1,a,b\n", "line 2 has more cells"),
         ("s.csv", 'id,name\n1,"a\n', "line 2 is not CSV"),
         ("s.csv", "id,id\n1,2\n", "two columns"),
+        ("s.csv", "Stock,,\n,,\nid,name,left\n1,a,2\n", "set 'skipLines'"),
+        ("s.csv", "```csv\nid,name\n1,a\n```", "remove the ```"),
+        ("s.csv", "id,left\n,kg\n1,2\n", "'id' is empty"),
+        ("s.csv", "\nid;left\n1;1.200\n", "line 3: 1.200 could be 1200 or 1.2; set 'decimal'"),
+        ("s.json", '[{"id": 1},]', "remove the comma"),
         ("s.json", "", "empty"),
         ("s.json", '[{"id": 1},\n]', "line 2"),
     ],
@@ -106,7 +137,7 @@ def test_a_code_may_be_listed_as_normal(desk):
 @given(st.text('[]{}",;:\t\r\n \0id1.e-é\\', max_size=60), st.sampled_from(["json", "lines", "csv", "text"]))
 def test_any_text_gives_items_with_ids_or_a_plain_failure(text, format):
     try:
-        items = finished(shapes.pick(shapes.parse(text, format), None, None, "it"), frozenset())
+        items = finished(shapes.pick(shapes.parse(text, format, FileSource(path="it")), None, None, "it"), frozenset())
     except SourceError:
         return
     assert all(isinstance(item["id"], str) for item in items)
