@@ -54,7 +54,8 @@ class Cron:
             words = get_description(_five_fields(self.expression), options)
         except FormatError:
             words = self.expression
-        return f"{words[0].lower()}{words[1:]} ({self.zone})"
+        daily = "daily " if re.fullmatch(r"At [0-9:]+", words) else ""
+        return f"{daily}{words[0].lower()}{words[1:]} ({self.zone})"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -11,11 +12,13 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from dotenv import dotenv_values
 from dotenv.parser import parse_stream
+from dotenv.variables import parse_variables
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.units import parse_duration, parse_usd, parse_zone
+
+MAX_ENV_CHARS = 200_000  # of .env, and of its values once ${NAME} in them is filled in
 
 # Hosts that give each start a fresh disk set one of these.
 _WIPING_HOSTS = ("DYNO", "RENDER", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "K_SERVICE")
@@ -172,6 +175,20 @@ def _read_env_file(path: Path) -> dict[str, str]:
         raise SettingsError(f"{path}, line {line}: the file is not UTF-8; save it as UTF-8") from None
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}") from None
+    too_long = SettingsError(f"{path} holds more than the limit of {MAX_ENV_CHARS:,} characters")
+    if len(text) > MAX_ENV_CHARS:
+        raise too_long
+    ours, room = set(Settings.variables()), MAX_ENV_CHARS
+    values: dict[str, str] = {}
+    for name, written in _bindings(path, text):
+        parts = [part.resolve(ChainMap(values, os.environ)) for part in parse_variables(written)]
+        if (room := room - sum(map(len, parts))) < 0:
+            raise too_long
+        values[name.upper() if name.upper() in ours else name] = "".join(parts)
+    return values
+
+
+def _bindings(path: Path, text: str) -> Iterator[tuple[str, str]]:
     # python-dotenv would take the channel in `NAME=#ops` for a comment.
     text = re.sub(r"(?m)^([ \t]*(?:export +)?\w+[ \t]*=)[ \t]*(#[^\s#']+)", r"\1'\2'", text)
     for binding in parse_stream(io.StringIO(text)):
@@ -179,8 +196,5 @@ def _read_env_file(path: Path) -> dict[str, str]:
             written = binding.original.string
             line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
             raise SettingsError(f"{path}, line {line}: expected NAME=value, with any quote closed")
-    ours = set(Settings.variables())
-    return {
-        name.upper() if name.upper() in ours else name: value or ""
-        for name, value in dotenv_values(stream=io.StringIO(text)).items()
-    }
+        if binding.key:
+            yield binding.key, binding.value or ""

@@ -7,7 +7,7 @@ import typer
 from bot.approvals.cards import read_button
 from bot.cli import terminal
 from bot.cli.errors import fail
-from bot.cli.opening import local_actor, opened
+from bot.cli.opening import local_actor, steering
 from bot.cli.outcome import follow
 from bot.engine.command import deliver
 from bot.operations.decide import card_to_decide, decide, run_after
@@ -21,7 +21,7 @@ def decide_card(card: str, *, approve: bool) -> None:
         approval_id, revision = read_button(card.strip())
     except ValueError:
         fail(f"'{card}' is not the number of a card. `ambient inbox --cards` shows those that wait.")
-    with opened() as ambient:
+    with steering() as ambient:
         actor = local_actor()
         proposed_by = card_to_decide(ambient, actor, approval_id)
         waits = proposed_by.run_id if proposed_by.kind == "tool" and proposed_by.status == "pending" else None

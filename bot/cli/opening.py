@@ -3,7 +3,7 @@
 import getpass
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from bot.app import open_ambient
@@ -11,9 +11,11 @@ from bot.cli import logs, terminal
 from bot.cli.environment import load_settings
 from bot.delivery.people import LOCAL
 from bot.engine.reload import publish_for_command
-from bot.operations.ambient import Actor, Ambient
+from bot.operations.ambient import Actor, Ambient, Refused
 from bot.settings import Settings
 from bot.store.database import parse_url
+
+_NOT_HERE = "There is no {} and no database here. Go to the bot's directory, or make a start with `ambient init`."
 
 
 @contextmanager
@@ -32,16 +34,28 @@ def opened(settings: Settings | None = None) -> Iterator[Ambient]:
 def reading() -> Iterator[Ambient]:
     """For a command that only reads. In a directory with no installation, it leaves no database behind."""
     settings = load_settings()
-    url = parse_url(settings.database_url)
-    if has_files(settings) or url.get_backend_name() != "sqlite" or Path(url.database or "").exists():
+    if _is_installed(settings):
         with opened(settings) as ambient:
             yield ambient
         return
-    terminal.warn(f"There is no {settings.triggers} and no database here. `ambient init` makes a start.")
+    terminal.warn(_NOT_HERE.format(settings.triggers))
     with tempfile.TemporaryDirectory() as directory:
         nowhere = settings.model_copy(update={"database_url": f"sqlite:///{directory}/ambient.db"})
         with opened(nowhere) as ambient:
             yield ambient
+
+
+def steering() -> AbstractContextManager[Ambient]:
+    """For a command that steers the bot. In the wrong directory, `pause` must not say that it has paused."""
+    settings = load_settings()
+    if not _is_installed(settings):
+        raise Refused(_NOT_HERE.format(settings.triggers))
+    return opened(settings)
+
+
+def _is_installed(settings: Settings) -> bool:
+    url = parse_url(settings.database_url)
+    return has_files(settings) or url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
 
 
 def has_files(settings: Settings) -> bool:

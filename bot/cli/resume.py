@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import terminal
-from bot.cli.opening import local_actor, opened
+from bot.cli.opening import local_actor, steering
 from bot.operations.pause import resume
 
 
@@ -11,5 +11,5 @@ def command(
     name: Annotated[str | None, typer.Argument(help="With none, ends the pause of everything.")] = None,
 ) -> None:
     """Bring back a trigger that is paused, snoozed or disabled by its failures. Slots that passed are not made up."""
-    with opened() as ambient:
+    with steering() as ambient:
         terminal.say(resume(ambient, local_actor(), name))

@@ -6,7 +6,7 @@ import typer
 from bot.cli import terminal
 from bot.cli.errors import fail
 from bot.cli.messages import show_markdown
-from bot.cli.opening import local_actor, opened
+from bot.cli.opening import local_actor, steering
 from bot.cli.outcome import follow
 from bot.cli.terminal import AsJson
 from bot.money import dollars
@@ -41,7 +41,7 @@ def command(
     """
     if dry and at_next:
         fail("--dry-run and --next do not go together.")
-    with opened() as ambient:
+    with steering() as ambient:
         if dry:
             _show_dry_run(dry_run(ambient, name, text), as_json)
         elif run := wake(ambient, local_actor(), name, text, at_next):

@@ -1,5 +1,6 @@
 """Reading a source for a person. No cursor moves."""
 
+from bot.config.sources import BUILT_IN_SOURCES
 from bot.operations.access import NotFound, offer
 from bot.operations.ambient import Ambient, Refused
 from bot.sources.errors import SourceError
@@ -13,7 +14,7 @@ def look(ambient: Ambient, source: str) -> Look:
     looker = ambient.services.looker
     if problem := shared.problems.get(("sources", source)):
         raise Refused(f"The source {source} cannot be used: {problem}")
-    if source not in (names := list(looker.names(shared))):
+    if source not in (names := looker.names(shared)) and source not in BUILT_IN_SOURCES:
         raise NotFound(f"There is no source named '{source}'{offer(source, names)}")
     try:
         return looker.look(source, shared, reader=ambient.people.owner, zone=ambient.people.zone())

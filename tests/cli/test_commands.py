@@ -43,6 +43,19 @@ def test_reading_in_the_wrong_directory_says_so_and_leaves_nothing(ambient, tmp_
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("arguments", ["pause", "resume", "wake digest", "approve 1", "reject 1", "resend 1"])
+def test_steering_in_the_wrong_directory_fails_and_leaves_nothing(ambient, tmp_path, monkeypatch, arguments):
+    monkeypatch.delenv("DATABASE_URL")
+    result = ambient(*arguments.split())
+    assert (result.status, result.out, "no database here" in result.err) == (1, "", True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_source_that_is_switched_off_is_not_called_unknown(ambient, write):
+    write(DIGEST)
+    assert "ANTHROPIC_STATUS_DISABLED is set" in ambient("look", "anthropic-status").err
+
+
 def test_approve_runs_the_action_once_and_prints_its_result(ambient, web, card):
     assert [each["id"] for each in ambient("inbox", "--cards", "--json").json] == [1]
     approved, again = ambient("approve", 1), ambient("approve", 1)
