@@ -19,6 +19,7 @@ from bot.operations.views import Time, View
 from bot.store import values
 from bot.store.tables import Goal, Trigger
 from bot.triggers import health
+from bot.triggers.conversation.threads import open_thread
 from bot.triggers.goal import life, thread
 from bot.triggers.goal.pursuit import GoalPhase, Pursuit, Step
 from bot.units import in_utc
@@ -126,6 +127,8 @@ def track_thread(
         said = background or (words if short != words else "")
         Pursuit(background=clip(scrub(said, secrets), MAX_BACKGROUND_BYTES)).store(row)
         life.start(session, ambient.now, row, vision, ambient.people.zone(row.private_to), actor.name, thread_ts)
+        # Replies are heard only in threads that are known.
+        open_thread(session, ambient.now, channel, thread_ts, row.title, private_to=row.private_to)
         return f"Tracking this thread as goal {row.id}: {row.title}"
 
 
