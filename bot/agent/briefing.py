@@ -14,6 +14,7 @@ from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Frame
 from bot.agent.prompt import Knowledge, Task, system_text
 from bot.agent.tool import Tool
+from bot.agent.tools.consent import waiting_cards
 from bot.agent.tools.mcp import ListTools
 from bot.agent.tools.offer import offer
 from bot.budget.prices import Price, Unpriced, price_of
@@ -23,6 +24,7 @@ from bot.store.privacy import readable
 from bot.store.tables import Skill
 
 MAX_DESCRIPTION_BYTES = 150
+MAX_CARD_BYTES = 300
 
 
 def knowledge(session: Session, job: Job, persona: Persona, ask: Ask, reader: str | None) -> Knowledge:
@@ -32,13 +34,15 @@ def knowledge(session: Session, job: Job, persona: Persona, ask: Ask, reader: st
     if ask.tools and "load_skill" in persona.allowed:
         active = select(Skill).where(Skill.status == "active", readable(Skill.private_to, reader))
         skills = session.exec(active.order_by(col(Skill.id).desc())).all()
+    cards = [card for card in waiting_cards(session, job.run) if card.private_to in (None, reader)] if ask.tools else []
     return Knowledge(
         now=job.now,
         zone=job.services.people.zone(ask.reader or next(iter(ask.about), None)),
         sources=job.services.looker.names(job.shared),
         facts=[memory.line_of(fact) for fact in facts],
         skills=[f"- {skill.name}: {clip(skill.description, MAX_DESCRIPTION_BYTES)}" for skill in skills],
-        private=any(fact.private_to for fact in facts) or any(skill.private_to for skill in skills),
+        proposed=[clip(" ".join(f"{card.title}: {card.shown}".split()), MAX_CARD_BYTES) for card in cards],
+        private=any(row.private_to for rows in (facts, skills, cards) for row in rows),
     )
 
 

@@ -21,12 +21,14 @@ RULES = (
     "Invent nothing. If asked about a service that is not among the sources, say that it is not connected."
 )
 NO_TOOLS = "This run's budget leaves no room for tools. If the task needs one, say that it was not done."
+ALREADY_PROPOSED = "These already wait for approval, so do not propose them again:\n"
 MAX_FINDING_BYTES = 8_000
 LEAN_FINDING_BYTES = 800
 LEAN_HISTORY = 2  # turns
 MAX_CONTEXT_BYTES = 200_000
 MAX_FACTS_BYTES = 1_500
 MAX_SKILLS_BYTES = 1_000
+MAX_PROPOSED_BYTES = 1_500
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,15 @@ class Knowledge:
     sources: Sequence[str]
     facts: Sequence[str] = ()
     skills: Sequence[str] = ()
-    private: bool = False  # some of the facts or skills are for the reader alone
+    proposed: Sequence[str] = ()  # cards of earlier runs that still wait
+    private: bool = False  # some of this is for the reader alone
 
 
 def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> str:
     local = known.now.astimezone(known.zone)
     sources = [f"{name} ({shared.sources[name].type})" if name in shared.sources else name for name in known.sources]
     facts, skills = within(known.facts, MAX_FACTS_BYTES), within(known.skills, MAX_SKILLS_BYTES)
+    proposed = within(known.proposed, MAX_PROPOSED_BYTES)
     parts = (
         persona.spec.system_prompt or ROLE,
         RULES,
@@ -52,6 +56,7 @@ def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) ->
         f"Sources: {', '.join(sources)}.",
         block("memory", "\n".join(facts)) if facts else "",
         "Skills that you can load:\n" + "\n".join(skills) if skills else "",
+        ALREADY_PROPOSED + block("cards", "\n".join(proposed)) if proposed else "",
         shared.instructions,
         ask.instructions,
     )

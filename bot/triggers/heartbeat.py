@@ -1,6 +1,7 @@
 """Now and then: look for free, and wake a model only for news. The model may still find nothing worth saying."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlmodel import Session
@@ -8,6 +9,9 @@ from sqlmodel import Session
 from bot.agent import history
 from bot.agent.ask import Answer, Finding, NoAnswer, Said
 from bot.agent.data import clip
+from bot.agent.memory import DEFAULT_AGENT
+from bot.agent.think import has_progress
+from bot.agent.tools.consent import waiting_cards
 from bot.config.triggers import HeartbeatSpec
 from bot.delivery.text import literal
 from bot.store.catalog import digest
@@ -17,7 +21,7 @@ from bot.triggers.conversation.recall import owner_exchanges
 from bot.triggers.cursors import Seen
 from bot.triggers.prefilter import find_news
 from bot.triggers.telling import Reply, TellingWork
-from bot.triggers.work import Brief, Fault, Stop, posted
+from bot.triggers.work import Brief, Fault, Gate, Stop, posted
 
 OK = "HEARTBEAT_OK"
 PROMPT = "Tell {founder} about whatever here needs attention."
@@ -35,6 +39,19 @@ def is_all_clear(answer: str) -> bool:
 
 
 class HeartbeatWork(TellingWork[HeartbeatSpec]):
+    def gates(self) -> Sequence[Gate]:
+        return *super().gates(), self.no_card_waits
+
+    def no_card_waits(self) -> Stop | None:
+        """With no pre-filter, each run of a command-line agent would post the same card again."""
+        agent = self.job.shared.agents.get(self.spec.agent or DEFAULT_AGENT)
+        if self.spec.pre_filter or self.texts or not (agent and agent.executor):
+            return None
+        with self.job.services.db.read() as session:
+            earlier = [card.id for card in waiting_cards(session, self.job.run) if card.run_id != self.job.run.id]
+        waits = earlier and not has_progress(self.job.run.state)
+        return Stop(Outcome.SKIPPED, f"approval {earlier[0]}, of an earlier run, still waits") if waits else None
+
     def gather(self) -> Brief:
         spec, baseline_only = self.spec, self.job.run.woke_by == "baseline"
         found = find_news(self.looking, spec.pre_filter, baseline=spec.baseline) if spec.pre_filter else []

@@ -1,9 +1,9 @@
 """Nothing acts without a ✅ or Auto Pilot, nothing acts twice, and a person always hears how it went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.progress import Call, Frame, Thought
@@ -45,6 +45,7 @@ def seek(
         if auto_pilot:
             call.approved_by = AUTO_PILOT
             return Granted(prepared.title, prepared.shown, prepared.proposal)
+        _refuse_double(thought, prepared)
         count_write(thought)
         _propose(thought, frame, call, prepared, person)
     with thought.job.services.db.read() as session:
@@ -55,6 +56,22 @@ def seek(
         raise ToolError(f"It was not run. {approval.verdict if approval else 'Its card is gone'}. Do not ask again.")
     call.approved_by = approval.decided_by
     return Granted(approval.title, approval.shown, approval.proposal, edited=approval.revision > 0)
+
+
+def waiting_cards(session: Session, run: Run) -> Sequence[Approval]:
+    """The tools' cards that wait in this run's lane. A run that waits frees its lane, so later runs meet them."""
+    of_lane = select(Approval).join(Run, col(Run.id) == Approval.run_id).where(Run.lane == run.lane)
+    return session.exec(
+        of_lane.where(Approval.kind == "tool", Approval.status == "pending").order_by(col(Approval.id))
+    ).all()
+
+
+def _refuse_double(thought: Thought, prepared: Prepared) -> None:
+    """Two ✅ would do it twice."""
+    with thought.job.services.db.read() as session:
+        for card in waiting_cards(session, thought.job.run):
+            if (card.title, card.shown) == (prepared.title, prepared.shown):
+                raise ToolError(f"The very same is already proposed, as approval {card.id}. Do not ask again.")
 
 
 def count_write(thought: Thought) -> None:
