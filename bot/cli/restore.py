@@ -10,8 +10,8 @@ from bot.clock import SystemClock
 from bot.engine.reload import publish_for_command
 from bot.engine.rescue import anyone_serves
 from bot.operations.backup import restore, summary
-from bot.operations.words import counted
 from bot.settings import Settings
+from bot.units import counted
 
 
 def command(

@@ -11,12 +11,12 @@ from sqlmodel import Session, col, select, update
 from bot.approvals import cards
 from bot.engine import rescue
 from bot.operations.ambient import Refused
-from bot.operations.words import counted
 from bot.store import backups, transfer
 from bot.store.database import Database
 from bot.store.schema import migrate, revision_of
 from bot.store.tables import Approval, Day, Message, Phase, Run, Worker
 from bot.store.tables.messages import OutboxPosition
+from bot.units import counted
 
 WORKERS = str(Worker.__tablename__)  # they belong to the database that they run on, not to the installation
 
