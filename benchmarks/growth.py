@@ -1,4 +1,4 @@
-"""The database after a month of quiet 60 s polls: each really run through DBOS, with the hourly pruning, on a virtual clock."""
+"""The database after a month of quiet 60 s polls, each run through DBOS on a virtual clock, with hourly pruning."""
 
 import tempfile
 import threading

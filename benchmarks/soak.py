@@ -1,4 +1,4 @@
-"""Memory over 100,000 runs of one process: polls of an HTTP source, about one in a hundred with a model call and a post."""
+"""Memory over 100,000 runs: polls of an HTTP source, and about one in a hundred with a model call and a post."""
 
 import time
 

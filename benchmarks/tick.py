@@ -43,7 +43,7 @@ def plain(directory, count):
         scheduler.add_job(print, "cron", year=2999, minute=number % 60)
     scheduler.resume()
     try:
-        return median_ms(scheduler._process_jobs)
+        return median_ms(scheduler._process_jobs)  # noqa: SLF001  its tick has no public name
     finally:
         scheduler.shutdown()
 
