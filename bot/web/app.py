@@ -5,9 +5,10 @@ from fastapi.staticfiles import StaticFiles
 
 from bot.web import hooks
 from bot.web.api import acting, docs, events, metrics, reading
+from bot.web.api import goals as goals_api
 from bot.web.errors import handle_errors
 from bot.web.gate import Gate
-from bot.web.pages import activity, agents, editor, inbox, overview, signin, triggers
+from bot.web.pages import activity, agents, editor, goals, inbox, overview, signin, triggers
 from bot.web.site import Site
 
 
@@ -16,9 +17,9 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.add_middleware(Gate, site=site)
     handle_errors(app)
-    for page in (overview, signin, triggers, activity, inbox, agents, editor):
+    for page in (overview, signin, triggers, activity, inbox, agents, goals, editor):
         app.include_router(page.router, include_in_schema=False)
-    for part in (reading, acting, events, metrics, docs, hooks):
+    for part in (reading, acting, goals_api, events, metrics, docs, hooks):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[("bot.web", "static")]))
     return app

@@ -38,6 +38,17 @@ class Bars:
     bars: list[Bar]
 
 
+@dataclass(frozen=True)
+class Trend:
+    """A goal's measure, from its first reading until now."""
+
+    since: datetime
+    low: float
+    high: float
+    line: str
+    now_y: float
+
+
 def burndown(budget: Budget, points: list[Point], now: datetime) -> Burndown:
     start = budget.resets_at - DAY
 
@@ -72,6 +83,17 @@ def bars(days: list[DayTotal], cap: int) -> Bars:
         return max(_percent(day.spent / top), SHORTEST_BAR) if day.spent else 0
 
     return Bars(top, [Bar(round(at * width, 2), round(width, 2), height(day), day) for at, day in enumerate(days)])
+
+
+def trend(readings: list[tuple[datetime, float]], now: datetime) -> Trend | None:
+    """None until the measure has moved. A reading holds until the next one."""
+    values = [value for _, value in readings]
+    if len(set(values)) < 2 or now <= readings[0][0]:
+        return None
+    since, low, high = readings[0][0], min(values), max(values)
+    points = [(_percent((at - since) / (now - since)), _percent((high - v) / (high - low))) for at, v in readings]
+    steps = "".join(f"H{x}V{y}" for x, y in points[1:])
+    return Trend(since, low, high, f"M0 {points[0][1]}{steps}H100", points[-1][1])
 
 
 def _percent(share: float) -> float:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Annotated, Any
 from urllib.parse import quote, unquote, urlsplit
@@ -107,6 +107,13 @@ def _local(context: Context, time: datetime, pattern: str) -> str:
     return time.astimezone(context["zone"]).strftime(pattern)
 
 
+@pass_context
+def _day(context: Context, moment: date) -> str:
+    """With its year, unless that is this one."""
+    day = moment.astimezone(context["zone"]) if isinstance(moment, datetime) else moment
+    return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != context["now"].year else "")
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -123,6 +130,7 @@ def _templates() -> Environment:
         relative=_relative,
         when=_when,
         local=_local,
+        day=_day,
         markdown=lambda markdown: Markup(text.html(markdown)),
         plain=text.plain,
         without_comments=lambda markdown: re.sub(r"(?s)<!--.*?(-->|$)", "", markdown),

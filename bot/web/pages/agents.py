@@ -4,6 +4,8 @@ from fastapi import APIRouter, Response
 
 from bot.agent import memory
 from bot.operations.access import NotFound
+from bot.operations.goals import goals
+from bot.triggers.goal.life import OPEN
 from bot.web import roster
 from bot.web.render import ThisVisit
 from bot.web.site import RowId
@@ -20,7 +22,13 @@ def agents(visit: ThisVisit) -> Response:
 def agent(visit: ThisVisit, slug: str) -> Response:
     ambient = visit.ambient
     found = roster.agent(ambient, slug)
-    return visit.page("agent.html", agent=found, facts=roster.facts(ambient, slug), name_of=ambient.people.name)
+    return visit.page(
+        "agent.html",
+        agent=found,
+        facts=roster.facts(ambient, slug),
+        goals=[goal for goal in goals(ambient) if goal.agent == slug and goal.status in OPEN],
+        name_of=ambient.people.name,
+    )
 
 
 @router.post("/{slug}/facts/{fact_id}/forget")

@@ -1,0 +1,51 @@
+"""What `ambient goals` does."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+
+from bot.operations import goals
+from bot.operations.goals import GoalView
+from bot.web.api.acting import Body, Done
+from bot.web.site import RowId, TheSite
+
+router = APIRouter(prefix="/api/goals", tags=["Goals"])
+
+
+class NewGoal(Body):
+    title: str
+    agent: str | None = None
+    measure: str | None = None
+    deadline: str | None = None
+    every: str | None = None
+    schedule: str | None = None
+    channel: str | None = None
+
+
+class NewStatus(Body):
+    status: Literal["active", "paused", "achieved", "dropped"]
+    deadline: str | None = None
+
+
+@router.get("")
+def list_goals(site: TheSite) -> list[GoalView]:
+    """Every goal, the open ones first."""
+    return goals.goals(site.ambient)
+
+
+@router.post("", status_code=201)
+def set_goal(site: TheSite, body: NewGoal) -> GoalView:
+    """Sets a goal. Its keys are written as those of an agent's `vision` are."""
+    return goals.create(site.ambient, site.actor, **body.model_dump())
+
+
+@router.get("/{goal_id}")
+def get_goal(site: TheSite, goal_id: RowId) -> GoalView:
+    """One goal, with its steps and history."""
+    return goals.goal(site.ambient, goal_id)
+
+
+@router.post("/{goal_id}/status")
+def set_status(site: TheSite, goal_id: RowId, body: NewStatus) -> Done:
+    """Pauses, ends or resumes a goal. `active` also reopens one that has ended, with a new `deadline` if given."""
+    return Done(message=goals.set_status(site.ambient, site.actor, goal_id, body.status, body.deadline))
