@@ -45,9 +45,9 @@ def reading() -> Iterator[Ambient]:
             yield ambient
 
 
-def steering() -> AbstractContextManager[Ambient]:
+def steering(settings: Settings | None = None) -> AbstractContextManager[Ambient]:
     """For a command that steers the bot. In the wrong directory, `pause` must not say that it has paused."""
-    settings = load_settings()
+    settings = settings or load_settings()
     if not _is_installed(settings):
         raise Refused(_NOT_HERE.format(settings.triggers))
     return opened(settings)
