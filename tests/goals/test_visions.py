@@ -38,6 +38,14 @@ def test_a_new_cadence_is_followed_and_costs_no_round(office):
     assert office.phases() == ROUND
 
 
+def test_in_a_new_channel_it_starts_a_new_thread(office):
+    office.open().reload(office.config(vision("channel: '#ops'")))
+    office.signups(101)
+    office.run_for("1d")
+    *_, opener, note = office.messages()
+    assert (opener.to, opener.parent_id, note.parent_id) == ("#ops", None, opener.id)
+
+
 def test_another_aim_is_another_goal(office):
     office.open().reload(office.config(("Reach 500 signups", "Have no signup left"), (">= 500", "< 0")))
     assert statuses(office) == {1: "dropped", 2: "active"}

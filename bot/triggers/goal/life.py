@@ -43,6 +43,8 @@ def revise(now: datetime, goal: Goal, trigger: Trigger, vision: Vision, zone: Zo
     _take(goal, vision, zone)
     entry = _entry(trigger.name, goal, vision)
     spec = parse_trigger(entry)
+    if entry.get("channel") != trigger.spec.get("channel"):
+        goal.opener_id = None  # or it would go on posting in its old thread
     if adopt(trigger, entry, spec, zone):
         plan(trigger, spec, zone, now)
     look_at_deadline(goal, trigger, now)
