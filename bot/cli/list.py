@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 from bot.cli import terminal
@@ -17,7 +18,7 @@ def command(as_json: AsJson = False) -> None:
     """Each trigger's health, cadence, next run and last OK. What needs attention comes first."""
     with reading() as ambient:
         triggers, status, now = listing.triggers(ambient), listing.status(ambient), ambient.now
-    notices = [f"! {one_line(plain(notice.text), 600)}" for notice in status.notices]
+    notices = [f"! {_sentences(notice.text)}" for notice in status.notices]
     if as_json:
         terminal.print_json(triggers)
         for notice in notices:
@@ -28,8 +29,10 @@ def command(as_json: AsJson = False) -> None:
         terminal.table(headers, [_row(trigger, now) for trigger in triggers], right=[4])
     else:
         terminal.say("There are no triggers.")
+    told = {notice.key for notice in status.notices}
+    unwell = [each for each in triggers if each.reason not in ("", status.off) and f"disabled:{each.id}" not in told]
     remarks = [
-        *((f"{each.name}: {one_line(each.reason)}", "") for each in triggers if each.reason not in ("", status.off)),
+        *((f"{each.name}: {one_line(each.reason)}", "") for each in unwell),
         *((notice, "yellow") for notice in notices),
         *((remark, "yellow") for remark in _remarks(status)),
     ]
@@ -37,6 +40,10 @@ def command(as_json: AsJson = False) -> None:
         terminal.say()
     for remark, style in remarks:
         terminal.say(remark, style)
+
+
+def _sentences(markdown: str) -> str:
+    return one_line(re.sub(r"(?<=\w)\n\n", ". ", plain(markdown)), 600)
 
 
 def _row(trigger: listing.TriggerView, now: datetime) -> tuple[terminal.Cell, ...]:

@@ -24,6 +24,7 @@ def command(
     with reading() as ambient:
         runs = listing.runs(ambient, name=name, limit=limit, outcome=outcome)
         now, zone = ambient.now, ambient.people.zone()
+    runs.sort(key=lambda run: run.scheduled_for, reverse=True)  # rows for missed slots are written after the fact
     if as_json:
         terminal.print_json(runs)
     elif not runs:
@@ -34,13 +35,13 @@ def command(
 
 
 def _row(run: listing.RunView, now: datetime, zone: tzinfo) -> list[terminal.Cell]:
-    since = f" (since {when(run.scheduled_for, now, zone)})" if run.count > 1 else ""
+    last = f" (the last at {when(run.last_for, now, zone)})" if run.count > 1 else ""
     until = f" (until {when(run.until, now, zone)})" if run.until and run.until > now else ""
     return [
         str(run.id),
-        when(run.last_for, now, zone),
+        when(run.scheduled_for, now, zone),
         run.trigger or f"({run.kind})",
         styled(run.outcome + (f" ×{run.count:,}" if run.count > 1 else ""), OUTCOME_STYLES.get(run.outcome, "")),
         dollars(run.cost) if run.cost else "–",
-        one_line(run.reason) + (until or since),
+        one_line(run.reason) + (until or last),
     ]

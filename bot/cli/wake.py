@@ -16,6 +16,7 @@ from bot.operations.dry_run import DryRun, dry_run
 from bot.operations.wake import wake
 from bot.operations.words import when
 from bot.sources.items import title
+from bot.units import counted
 
 MAX_NEWS_SHOWN = 20
 _VERDICTS = {
@@ -78,8 +79,8 @@ def _describe(result: DryRun) -> None:
     if len(news) > MAX_NEWS_SHOWN:
         rows.append(["News", f"and {len(news) - MAX_NEWS_SHOWN:,} more"])
     if request:
-        items = f"{request.items_sent:,} of {len(result.findings):,} items"
-        rows.append(["Request", f"{request.model}, {request.request_bytes:,} bytes, {items}"])
+        items = f", {request.items_sent:,} of {counted(len(result.findings), 'item')}" if result.findings else ""
+        rows.append(["Request", f"{request.model}, {request.request_bytes:,} bytes{items}"])
         rows.append(["Cost", f"about {dollars(request.expected)}, and at most {dollars(request.worst_case)}"])
     rows.append(["To", result.to])
     terminal.table(None, [[terminal.styled(label, "dim"), text] for label, text in rows])

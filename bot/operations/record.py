@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from bot.agent.data import clip
@@ -10,10 +10,11 @@ from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
 from bot.operations.words import when
-from bot.store.tables import Json, Outcome, Run
+from bot.store.tables import Json, Outcome, Phase, Run
 from bot.units import counted, singular
 
 MAX_QUOTED_BYTES = 200
+PROMPT_ENOUGH = timedelta(minutes=5)  # a run that ends within this of its slot needs only the one time
 
 _WOKEN_BY = {
     "schedule": "its schedule",
@@ -32,7 +33,15 @@ _HEADS = {
     Outcome.QUIET: "Looked",
     Outcome.UNDELIVERED: "Not delivered",
 }
-_PASSED = {"paused": "not paused", "hours": "not barred by active hours", "late": "not too late"}
+_PASSED = {
+    "paused": "not paused",
+    "hours": "not barred by active hours",
+    "late": "not too late",
+    "nobody_waits": "nobody waits for an answer",
+    "quiet": "the conversation is quiet",
+    "active": "its goal is active",
+    "alone": "no other round is under way",
+}
 _PLACES = {"owner": "the owner", "inbox": "the inbox"}
 
 
@@ -41,12 +50,28 @@ class Step(View):
     text: str
 
 
-def headline(run: Run, moment: str) -> str:
-    """`moment` is such as "at 14:30"."""
+def headline(run: Run, moment: str, now: datetime, zone: tzinfo) -> str:
+    """`moment` is such as "at 14:30". It is the slot's, so a run that ended much later gets both times."""
     head = _HEADS.get(Outcome(run.outcome), run.outcome.capitalize())
     if head.endswith("since"):
         moment = moment.removeprefix("at ")
+    elif moment.startswith("at ") and _ended_late(run):
+        ended = f"at {when(run.updated_at, now, zone)}"
+        if was_deferred(run) and moment != ended:
+            head, moment = f"Deferred {moment}, then {head.lower()}", ended
+        elif moment == f"at {when(run.last_for, now, zone)}" != ended:
+            head, moment = f"Due {moment}, {head.lower()}", ended
     return f"{head} {moment}: {run.reason}" if run.reason else f"{head} {moment}"
+
+
+def was_deferred(run: Run) -> bool:
+    return any(wait["outcome"] == Outcome.DEFERRED for wait in run.record.get("waits", []))
+
+
+def _ended_late(run: Run) -> bool:
+    if run.phase != Phase.DONE or run.outcome == Outcome.MISSED:
+        return False
+    return was_deferred(run) or run.updated_at - run.last_for > PROMPT_ENOUGH
 
 
 def steps(
@@ -75,9 +100,7 @@ def _woken_by(run: Run) -> str:
 
 def _gates(record: Json) -> list[str]:
     verdicts = [
-        _PASSED.get(name, f"passed '{name.replace('_', ' ').strip()}'")
-        if verdict == "passed"
-        else f"stopped: {verdict}"
+        _PASSED.get(name, name.replace("_", " ").strip()) if verdict == "passed" else f"stopped: {verdict}"
         for name, verdict in record.get("gates", {}).items()
     ]
     return [", ".join(verdicts)] if verdicts else []

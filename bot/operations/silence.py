@@ -59,7 +59,8 @@ class Silence:
         if before is None and self.trigger.created_at <= at < self.now - self.ambient.settings.keep_records:
             return f"No record of {self._when(at)}: {self._pruned()}", steps
         if before and before.last_for < at:
-            steps.append(Step(label="Before", text=record.headline(before, f"at {self._when(before.last_for)}")))
+            last = f"at {self._when(before.last_for)}"
+            steps.append(Step(label="Before", text=record.headline(before, last, self.now, self.zone)))
         return f"Not run at {self._when(at)}: {self._reason(at, before)}", steps
 
     def outlook(self) -> list[Step]:

@@ -83,9 +83,8 @@ def _messages(session: Session, run: Run) -> list[Message]:
 def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, moment: str) -> Explanation:
     now, zone = ambient.now, ambient.people.zone(reader.person)
     sight, sent = Sight(ambient, session, reader), _messages(session, run)
-    brief = Explanation(
-        trigger=run.trigger, headline=record.headline(run, moment), steps=[], timezone=str(zone), run=run_view(run)
-    )
+    headline = record.headline(run, moment, now, zone)
+    brief = Explanation(trigger=run.trigger, headline=headline, steps=[], timezone=str(zone), run=run_view(run))
     if not sight.reads_record(run, sent):
         private = Step(label="Private", text="only those who could read its messages may see the rest of its record")
         return brief.model_copy(update={"steps": [private]})
@@ -94,8 +93,9 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     cards = cards.where(sight.own_or_shared(Approval.private_to)).order_by(col(Approval.id))
     approvals = [approval_view(approval) for approval in session.exec(cards)]
     steps = list(record.steps(run, messages, approvals, now, zone))
-    if run.count > 1:
+    if run.count > 1 and moment.startswith("at "):
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
-        steps.insert(0, Step(label="Repeated", text=f"{run.count:,} times in a row, {span}"))
+        label, what = ("Merged", "slots in one run") if record.was_deferred(run) else ("Repeated", "times in a row")
+        steps.insert(0, Step(label=label, text=f"{run.count:,} {what}, {span}"))
     details = {"prompt": record.recorded_prompt(run.record), "answer": run.record.get("answer")}
     return brief.model_copy(update={"steps": steps, "messages": messages, "approvals": approvals, **details})

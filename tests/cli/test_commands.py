@@ -83,6 +83,14 @@ def test_a_failing_trigger_turns_amber_and_list_says_why(ambient, write, web):
     assert "failed" in ambient("runs", "--outcome", "FAILED").out
 
 
+def test_list_gives_the_cause_of_a_disabled_trigger_once(ambient, write, web):
+    write(BACKLOG)
+    for _ in range(5):
+        ambient("wake", "backlog")
+    out = ambient("list").out
+    assert ("○ grey" in out, out.count("404"), ". I keep checking" in out) == (True, 1, True)
+
+
 def test_a_paused_trigger_does_not_wake(ambient, write, model):
     write(DIGEST)
     ambient("pause")
@@ -146,7 +154,7 @@ def test_doctor_carries_on_past_a_database_that_is_broken(ambient, write, monkey
 def test_doctor_names_a_channel_that_the_bot_is_not_in(ambient, write, monkeypatch):
     write(DIGEST.replace("prompt", "channel: '#ops', prompt"))
     with SlackServer() as slack:
-        for name, value in slack.env.items():
+        for name, value in {**slack.env, "AMBIENT_OWNER": "UOWNER"}.items():
             monkeypatch.setenv(name, value)
         assert not failures(ambient)
         slack.kick("#ops")

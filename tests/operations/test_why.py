@@ -99,6 +99,14 @@ def test_a_deferred_run_says_why_and_until_when(day):
     explanation = why(day.ambient, "digest")
     assert explanation.headline.startswith("Deferred at 09:00: it could cost up to")
     assert "until 08:00 tomorrow" in explanation.text
+    day.run_until("2027-01-05 08:30")
+    assert headline(day, "digest").startswith("Deferred at 09:00 yesterday, then posted at 08:00: ")
+
+
+def test_a_run_that_caught_up_is_not_said_to_have_been_on_time(day):
+    day.restart(at="10:52")
+    assert headline(day, "digest").startswith("Due at 09:00, posted at 10:52: ")
+    assert headline(day, "reviews") == "Due at 08:30, looked at 10:52: 12 pull requests, none new"
 
 
 def test_a_trigger_that_left_the_file_can_still_be_asked_about(day):
