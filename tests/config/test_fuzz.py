@@ -6,6 +6,7 @@ import os
 import random
 from contextlib import suppress
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 import yaml
@@ -21,7 +22,11 @@ from bot.config.shared import Shared
 from bot.config.templates import TemplateError, render
 from bot.config.triggers import parse_trigger
 from bot.config.yaml_reader import read_yaml
+from bot.operations.ambient import Refused
+from bot.operations.words import parse_time
+from bot.schedule import Cron
 from bot.settings import Settings, SettingsError
+from bot.triggers.conversation import skill_file
 from tests.config.files import NOWHERE, settings
 from tests.paths import ROOT
 
@@ -202,6 +207,26 @@ def test_damaged_expressions_templates_and_settings_raise_only_their_own_errors(
             (tmp_path / ".env").write_text(damage_text(example, chance))
             worked += bool(Settings.load({}, tmp_path / ".env"))
     assert 0 < worked < 3 * ROUNDS
+
+
+def test_damaged_times_and_skills_raise_only_their_own_errors():
+    chance, now, zone, worked = random.Random(4), datetime(2027, 1, 4, tzinfo=UTC), ZoneInfo("Asia/Tokyo"), 0
+    skill = '---\nname: "report"\ndescription: >\n  Use when: asked\n---\n1. Look.\n'
+    for _ in range(ROUNDS):
+        for sample in ("yesterday 9:30pm", "1h30m ago", "2027-03-01T09:00+01:00"):
+            with suppress(Refused):
+                assert parse_time(damage_text(sample, chance), now, zone).tzinfo is UTC
+                worked += 1
+        for sample in ("*/5 9-17 1,15 jan-jun mon-fri", "@daily"):
+            with suppress(ValueError):
+                cron = Cron(damage_text(sample, chance), zone)
+                assert cron.next_after(now) > now
+                assert cron.describe()
+        with suppress(ValueError):
+            read = skill_file.read(damage_text(skill, chance))
+            assert skill_file.read(skill_file.write(read)).name == read.name
+            worked += 1
+    assert 0 < worked < 4 * ROUNDS
 
 
 text = st.text(st.characters(exclude_categories=["Cs", "Cc", "Zl", "Zp"]) | st.just("\n"), max_size=8)
