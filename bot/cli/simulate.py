@@ -14,6 +14,7 @@ from bot.engine.setbacks import WAKING_HOURS
 from bot.money import dollars
 from bot.operations.ambient import Ambient
 from bot.operations.words import parse_time
+from bot.schedule import describe_duration
 from bot.settings import Settings
 from bot.simulation.scenario import read_script
 from bot.simulation.setting import setting_for, setting_of
@@ -58,7 +59,7 @@ def command(
     if as_json:
         terminal.print_json(simulation)
     else:
-        _print(simulation, zone, days, quiet_sources=script is None, everything=everything)
+        _print(simulation, zone, quiet_sources=script is None, everything=everything)
 
 
 @contextmanager
@@ -75,8 +76,8 @@ def _installation(settings: Settings) -> Iterator[Ambient | None]:
         ambient.db.close()
 
 
-def _print(simulation: Simulation, zone: ZoneInfo, days: float, *, quiet_sources: bool, everything: bool) -> None:
-    span = f"{days:g} {'day' if days == 1 else 'days'} from {_time(simulation.start, zone)} ({zone})"
+def _print(simulation: Simulation, zone: ZoneInfo, *, quiet_sources: bool, everything: bool) -> None:
+    span = f"{describe_duration(simulation.end - simulation.start)} from {_time(simulation.start, zone)} ({zone})"
     terminal.say(f"Simulated {span}{', with quiet sources' if quiet_sources else ''}. Nothing was sent or spent.\n")
     shown = simulation.runs if everything else simulation.runs[:MAX_TIMELINE]
     terminal.table(["Time", "Trigger", "Outcome", "Cost", "Why"], [_row(run, zone) for run in shown], right=[3])

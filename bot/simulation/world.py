@@ -13,6 +13,7 @@ from bot.sources.looker import Looker
 from bot.sources.shapes import pick
 from bot.sources.statuspage import CLOSED
 from bot.sources.tables import TABLES
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.store.catalog import digest
 from bot.store.database import Database
@@ -44,7 +45,7 @@ class ScriptedLooker(Looker):
             items = [
                 item for item in items if item["end"] > iso(visit.window[0]) and item["start"] < iso(visit.window[1])
             ]
-        return Found(items, {"statuspage": "incidents", "ics": "events"}.get(visit.spec.type, "items"))
+        return found_in(visit.spec, items)
 
 
 def items_of(written: Any, spec: SourceSpec, zone: ZoneInfo) -> list[Json]:

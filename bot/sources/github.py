@@ -7,6 +7,7 @@ from itertools import islice
 from bot.config.sources import GithubSource
 from bot.sources.errors import SourceError
 from bot.sources.items import when
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
@@ -17,24 +18,15 @@ FAILURES_FOR = timedelta(days=7)
 
 _HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 _LATEST_FIRST = {"state": "open", "sort": "updated", "direction": "desc"}
-_TRACK = ["title", "labels", "assignees", "draft"]
-# For each list: its noun, and the fields whose change is news.
-_LISTS = {
-    "issues": ("issues", [*_TRACK, "comments"]),
-    "pulls": ("pull requests", [*_TRACK, "reviewers"]),
-    "assigned": ("assigned issues and pull requests", [*_TRACK, "comments"]),
-    "review_requests": ("review requests", _TRACK),
-    "failed_runs": ("failed workflow runs", ["attempt"]),
-}
 
 
 def read(spec: GithubSource, visit: Visit) -> Found:
-    noun, track = _LISTS[spec.list_]
     limit = spec.limit if spec.list_ in ("issues", "pulls") else min(spec.limit, SEARCH_LIMIT - 1)
     items = list(islice(getattr(_Lists(spec, visit), spec.list_)(), limit + 1))
-    if len(items) <= limit:
-        return Found(items, noun, track)
-    return Found(items[:limit], noun, track, False, [f"there are more {noun} than its limit of {limit:,}"])
+    found = found_in(spec, items[:limit], complete=len(items) <= limit)
+    if not found.complete:
+        found.problems.append(f"there are more {found.noun} than its limit of {limit:,}")
+    return found
 
 
 class _Lists:

@@ -16,6 +16,7 @@ from bot.sources.errors import SourceError
 from bot.sources.ics_rules import check_rule
 from bot.sources.ics_text import CalendarText, Series, unfold
 from bot.sources.items import TOO_MANY, html_to_text
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
@@ -24,7 +25,6 @@ MARGIN = timedelta(days=2)  # around the window, for zones that are not known un
 MAX_OCCURRENCES = 2_000  # of one series in the window
 MAX_NAMED = 10  # unreadable events
 
-_TRACK = ["summary", "start", "end", "cancelled", "declined", "location"]
 _TIMES = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
 
 
@@ -42,7 +42,7 @@ def read(spec: IcsSource, visit: Visit) -> Found:
     occurrences, problems = expanded
     first, last = iso(start), iso(end)
     items = [each for each in occurrences if each["start"] < last and (each["end"] > first or each["start"] >= first)]
-    return Found(items, "events", _TRACK, complete=not problems, problems=problems)
+    return found_in(spec, items, complete=not problems, problems=problems)
 
 
 def _expand(

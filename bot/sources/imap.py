@@ -13,6 +13,7 @@ from typing import Any
 from bot.config.sources import ImapSource
 from bot.sources.errors import SourceError
 from bot.sources.mail import BODY_CHARS, summarize
+from bot.sources.traits import found_in
 from bot.sources.visit import MAX_BYTES, TOO_BIG, Found, Visit
 
 START_BYTES = 32_768  # of each mail: its headers and the start of its text, but not its attachments
@@ -92,7 +93,7 @@ def _read(mailbox: imaplib.IMAP4, spec: ImapSource, visit: Visit) -> Found:
         mails[uid] = summarize(raw, _received(facts), uid, visit)
         visit.kept.put((folder, uid), mails[uid], 2 * BODY_CHARS)
     items = [mail | _flags(states[uid][0]) for uid, mail in mails.items() if mail]
-    found = Found(items, "emails", ["subject"], complete=len(uids) <= spec.limit)
+    found = found_in(spec, items, complete=len(uids) <= spec.limit)
     if not found.complete:
         found.problems.append(f"{len(uids):,} emails match, and its limit is the newest {spec.limit:,}")
     return found

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.config.sources import PrometheusSource
 from bot.sources.errors import SourceError
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
@@ -26,7 +27,7 @@ def read(spec: PrometheusSource, visit: Visit) -> Found:
         cause = warnings[0] if warnings else "if that is normal for it, set allowEmpty: true"
         raise SourceError(f"the query matched no series; {cause}")
     items = [_series(series["metric"], series["value"][1], visit.name) for series in result or []]
-    return Found(items, "series", ["value"], complete=not warnings, problems=warnings)
+    return found_in(spec, items, complete=not warnings, problems=warnings)
 
 
 def _series(metric: dict[str, str], value: Any, otherwise: str) -> Json:

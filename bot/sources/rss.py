@@ -13,6 +13,7 @@ from bot.config.sources import MAX_ITEMS, RssSource
 from bot.sources import shapes
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_MANY, html_to_text, when
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.catalog import digest
@@ -42,7 +43,7 @@ def read(spec: RssSource, visit: Visit) -> Found:
     if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
         raise SourceError("the feed is cut off")
     base = str(reply.url.copy_with(query=None))
-    return Found([_entry(entry, base, visit) for entry in feed.entries], "entries", ["title"], complete=False)
+    return found_in(spec, [_entry(entry, base, visit) for entry in feed.entries])
 
 
 def _entry(entry: Any, base: str, visit: Visit) -> Json:

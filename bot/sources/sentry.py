@@ -7,6 +7,7 @@ from urllib.parse import quote
 from bot.config.sources import SentrySource
 from bot.sources.errors import SourceError
 from bot.sources.items import when
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
@@ -16,7 +17,7 @@ MAX_PAGES = 100
 
 def read(spec: SentrySource, visit: Visit) -> Found:
     web = Web(visit, spec.url, token=spec.token)
-    found = Found([], "Sentry issues", ["status"])
+    found = found_in(spec, [])
     for status in ("regressed", "new"):  # its search has no OR
         issues = list(islice(_issues(web, spec, status), spec.limit + 1))
         found.items += [_item(issue, status, visit) for issue in issues[: spec.limit]]

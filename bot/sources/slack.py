@@ -9,6 +9,7 @@ from bot.clock import iso
 from bot.config.sources import SlackSource
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import USUAL_WAIT
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.catalog import digest
@@ -38,7 +39,7 @@ def read(spec: SlackSource, visit: Visit) -> Found:
         visit.kept.put(api.key(spec.channel), None)  # the name may have passed to another channel
         raise
     items = [_item(message, channel, me, visit) for message in messages if _counts(message, me, spec)]
-    found = Found(items, "messages", ["text"], complete=False)
+    found = found_in(spec, items)
     if len(messages) == spec.limit and (since := _time(messages[-1])) > visit.now - timedelta(days=1):
         found.problems.append(f"its limit of {spec.limit:,} messages reaches back only to {iso(since)}")
     return found

@@ -16,6 +16,7 @@ from bot.config.sources import MAX_ITEMS, SqlSource
 from bot.sources import shapes
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_MANY, plain
+from bot.sources.traits import found_in
 from bot.sources.visit import MAX_BYTES, TOO_BIG, Found, Visit
 from bot.store.tables import Json
 
@@ -39,7 +40,7 @@ def read(spec: SqlSource, visit: Visit) -> Found:
         visit.seconds_left()
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
         raise SourceError(f"the database said: {cause}") from None
-    return Found(shapes.pick(rows, None, spec.id, visit.name), "rows")
+    return found_in(spec, shapes.pick(rows, None, spec.id, visit.name))
 
 
 def _url(written: str) -> URL:

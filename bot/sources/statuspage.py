@@ -5,6 +5,7 @@ import re
 from bot.config.sources import StatuspageSource
 from bot.sources.errors import SourceError
 from bot.sources.items import when
+from bot.sources.traits import found_in
 from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
@@ -24,7 +25,7 @@ def read(spec: StatuspageSource, visit: Visit) -> Found:
     incidents = [_incident(each, public) for each in feed.get("incidents") or []]
     incidents.sort(key=lambda incident: incident["created_at"] or "", reverse=True)
     # The feed holds the latest 50, so one that has left it is not thereby resolved.
-    return Found(incidents, "incidents", ["status", "impact", "updates"], complete=False)
+    return found_in(spec, incidents)
 
 
 def _incident(incident: Json, page: str) -> Json:

@@ -17,6 +17,7 @@ from bot.config.sources import MAX_ITEMS, WebhookSource
 from bot.sources import shapes
 from bot.sources.errors import SourceError
 from bot.sources.items import plain
+from bot.sources.traits import found_in
 from bot.sources.visit import MAX_BYTES, Found, Visit
 from bot.store.database import insert
 from bot.store.tables import Event, Json
@@ -60,7 +61,7 @@ def receive(session: Session, now: datetime, name: str, headers: Mapping[str, st
 
 
 def read(spec: WebhookSource, visit: Visit) -> Found:
-    found = Found([], "events", complete=False)
+    found = found_in(spec, [])
     latest: dict[str, tuple[Json, datetime]] = {}
     for event in _events(visit, spec.limit, found.problems):
         try:

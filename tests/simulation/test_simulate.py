@@ -101,3 +101,19 @@ def test_bad_input_names_its_cause(ambient, write, arguments, cause):
     write(DIGEST)
     result = ambient("simulate", *arguments)
     assert result.status != 0 and cause in result.err
+
+
+def test_only_what_the_real_source_tracks_is_news(ambient, write):
+    write("""
+        sources: {errors: {type: sentry, org: acme, token: "${SENTRY_TOKEN}"}}
+        triggers: [{name: errors, type: heartbeat, every: 1h, preFilter: errors}]
+    """)
+    scenario = """
+        sources: {errors: [{id: 1, status: new, count: 1}]}
+        events:
+          - {at: "10:30", sources: {errors: [{id: 1, status: new, count: 50}]}}
+          - {at: "12:30", sources: {errors: [{id: 1, status: regressed, count: 51}]}}
+    """
+    write(scenario, "day.yaml")
+    posts = ambient("simulate", *MONDAY, "--scenario", "day.yaml", "--json").json["posts"]
+    assert [post["at"] for post in posts] == ["2027-01-04T13:00:00Z"]
