@@ -37,7 +37,7 @@ class ScriptedLooker(Looker):
 
     def fetch(self, visit: Visit) -> Found:
         if visit.name in self.failing:
-            raise SourceError("the scenario has it fail")
+            raise SourceError("it is down in this simulation")
         if visit.name in TABLES and visit.name not in self.items:
             return super().fetch(visit)
         items = self.items.get(visit.name, [])
