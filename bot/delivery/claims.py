@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, case, or_
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, UTCDateTime, col, func, select, update
 
 from bot.clock import Clock
 from bot.delivery import outbox
@@ -74,7 +74,7 @@ def take(db: Database, clock: Clock, timeout: timedelta, ids: Collection[int]) -
                 claimed=True,
                 fence=Message.fence + 1,
                 due_at=now + RENEW_AFTER + timeout + MARGIN,
-                tried_at=func.coalesce(Message.tried_at, bindparam("first", now, type_=col(Message.tried_at).type)),
+                tried_at=func.coalesce(Message.tried_at, bindparam("first", now, type_=UTCDateTime())),
             )
             .returning(Message)
             .execution_options(synchronize_session=False)

@@ -22,9 +22,10 @@ class SlackApp:
 
     def __init__(self, ambient: Ambient) -> None:
         self._settings, self._workspace = ambient.settings, Workspace(ambient)
-        working, token, self._catch_up = Working(self._workspace), TokenWatch(self._workspace), CatchUp(self._workspace)
-        self._timers = [working.timer, token.timer, self._catch_up.timer]
+        working, token = Working(self._workspace), TokenWatch(self._workspace)
         self._arrivals = Arrivals(ambient, partial(events.handle, self._workspace, working.timer.wake))
+        self._catch_up = CatchUp(self._workspace, self._arrivals, lambda: self.healthy)
+        self._timers = [working.timer, token.timer, self._catch_up.timer]
         self._bolt = bolt_app(self._workspace, self._arrivals, token.hurry)
         self._connection: Connection | None = None
 
@@ -36,8 +37,6 @@ class SlackApp:
         if token := self._settings.slack_app_token:
             self._connection = Connection(self._workspace, self._bolt, token, self._catch_up.ask)
             self._connection.start()
-        else:
-            self._catch_up.ask()
 
     def stop(self) -> None:
         """What is stored but not yet handled is taken up at the next start, or by another process."""

@@ -1,48 +1,89 @@
-"""Reading the reactions that were added while the bot was not listening. Slack does not send those again."""
+"""Making up for time in which the bot was not listening. Slack does not keep events for it."""
 
 import logging
 import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
 
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackRefusal
 from bot.engine.timer import Timer
 from bot.operations import reactions
+from bot.slack import missed
+from bot.slack.arrivals import Arrivals
 from bot.slack.workspace import Workspace
+from bot.store import values
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS = 2.0
+LOOK_SECONDS = 2.0
+NOTE_EVERY = timedelta(seconds=30)
+OVERLAP = timedelta(minutes=1)  # a dead socket is not noticed at once, and Slack's clock is not ours
+LONGEST_GAP = timedelta(days=3)  # an answer to an older message would be a surprise
+
+_LISTENED_AT = "slack.listened_at"
 
 
 class CatchUp:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._asked = False
-        self._places: list[tuple[str, str]] = []
+    """It reads after a start or a lost connection, and after a gap in its own notes, as when a laptop has slept."""
+
+    def __init__(self, workspace: Workspace, arrivals: Arrivals, listening: Callable[[], bool]) -> None:
+        self._workspace, self._ambient, self._arrivals = workspace, workspace.ambient, arrivals
+        self._listening = listening
+        self._asked = True
+        self._steps: list[Callable[[], None]] = []
         self._not_before = float("-inf")
-        self.timer = Timer("catch-up on reactions", RETRY_SECONDS, self._read)
+        self._noted_at = self._ambient.now
+        self.timer = Timer("catch-up with Slack", LOOK_SECONDS, self._look)
 
     def ask(self) -> None:
         self._asked = True
         self.timer.wake()
 
-    def _read(self) -> None:
-        ambient = self._workspace.ambient
-        if not (self._asked or self._places) or time.monotonic() < self._not_before or not ambient.people.has_owner:
+    def _look(self) -> None:
+        if not (self._listening() and self._ambient.people.has_owner) or time.monotonic() < self._not_before:
             return
-        if self._asked:
-            self._asked = False
-            self._places = reactions.open_to_reactions(ambient)
-        while self._places:
-            channel, ts = self._places[0]
+        now = self._ambient.now
+        gap = abs(now - self._noted_at)
+        if not self._steps and (self._asked or gap > NOTE_EVERY + OVERLAP):
+            self._steps, self._asked = self._plan(now), False
+        elif not self._steps and gap < NOTE_EVERY:
+            return
+        if self._take_steps() and not self._asked:
+            self._noted_at = now
+            with self._ambient.db.write() as session:
+                values.put(session, _LISTENED_AT, now.isoformat())
+
+    def _plan(self, now: datetime) -> list[Callable[[], None]]:
+        steps: list[Callable[[], None]] = [
+            partial(self._read_reactions, *place) for place in reactions.open_to_reactions(self._ambient)
+        ]
+        with self._ambient.db.read() as session:
+            listened_at = values.get(session, _LISTENED_AT)
+        if listened_at:
+            since = max(min(datetime.fromisoformat(listened_at), now) - OVERLAP, now - LONGEST_GAP)
+            collect = partial(missed.collect, self._workspace, self._arrivals, since=since)
+            steps += [partial(collect, place) for place in missed.places(self._workspace)]
+        return steps
+
+    def _take_steps(self) -> bool:
+        """Whether all are done."""
+        while self._steps:
             try:
-                message = self._workspace.call("reactions.get", channel=channel, timestamp=ts, full=True)["message"]
+                self._steps[0]()
             except Later as trouble:
                 self._not_before = time.monotonic() + (trouble.wait.total_seconds() if trouble.wait else 0)
-                return
+                return False
             except SlackRefusal as refusal:
-                log.warning("The reactions to message %s in %s could not be read (%s)", ts, channel, refusal.code)
-            else:
-                standing = {each["name"]: each.get("users", []) for each in message.get("reactions", ())}
-                reactions.catch_up(ambient, channel, ts, standing)
-            del self._places[0]
+                if refusal.everywhere:
+                    self._not_before = time.monotonic() + NOTE_EVERY.total_seconds()
+                    return False
+                log.debug("Slack refused a read for the catch-up: %s", refusal.code)  # such as of a deleted post
+            del self._steps[0]
+        return True
+
+    def _read_reactions(self, channel: str, ts: str) -> None:
+        message = self._workspace.call("reactions.get", channel=channel, timestamp=ts, full=True)["message"]
+        standing = {each["name"]: each.get("users", []) for each in message.get("reactions", ())}
+        reactions.catch_up(self._ambient, channel, ts, standing)

@@ -1,5 +1,6 @@
 """/ambient and /loop-stop. Each answers with blocks that only the caller sees, or raises Refused."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -89,6 +90,11 @@ def _why(asked: Asked) -> list[Json]:
     return blocks.sections(why(ambient, name, at, asked.reader).markdown)
 
 
+def _memory(asked: Asked) -> list[Json]:
+    page = max(int(asked.text), 1) if re.fullmatch("[0-9]{1,4}", asked.text) else 1
+    return summaries.facts(asked.ambient, asked.actor, MAX_ROWS, page)
+
+
 def _skill(asked: Asked) -> list[Json]:
     name, text = _first_word(asked.text)
     if name:
@@ -139,9 +145,7 @@ SUBCOMMANDS = {
     "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
     "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
     "resume": Subcommand("[NAME]", "Resume a trigger, or everything", _switch(pause.resume)),
-    "memory": Subcommand(
-        "", "What I remember of you", lambda asked: summaries.facts(asked.ambient, asked.actor, MAX_ROWS)
-    ),
+    "memory": Subcommand("", "What I remember of you", _memory),
     "skill": Subcommand("[NAME] [text]", "Run a skill, or list them", _skill),
     "schedules": Subcommand("[delete NAME]", "Your reminders and schedules", _schedules),
     "help": Subcommand("", "This list", _help),

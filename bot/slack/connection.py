@@ -1,6 +1,7 @@
 """Socket Mode: keeping a connection that is known to be alive, and passing what it brings to Bolt."""
 
 import logging
+import socket
 import threading
 import time
 from collections.abc import Callable
@@ -53,7 +54,7 @@ class Connection:
         self._tried = threading.Event()
         self._pong: float | None = None
         self._heard_at = self._connected_at = self._retry_at = float("-inf")
-        self._greeted: str | None = None  # the latest session on which Slack has spoken
+        self._was_deaf = True  # since the last frame; not so where Slack itself asked for a new connection
         self._failures = 0
         self._trouble = ""
 
@@ -64,7 +65,9 @@ class Connection:
 
     def stop(self) -> None:
         self._timer.stop(0.1)
-        self._client.close()
+        self._client.closed = True
+        self._hang_up()
+        threading.Thread(target=self._client.close, daemon=True).start()  # it waits for each of the SDK's threads
 
     @property
     def healthy(self) -> bool:
@@ -83,8 +86,8 @@ class Connection:
     def _heard(self, _frame: str) -> None:
         self._heard_at = time.monotonic()
         self._tried.set()
-        if self._greeted != (session := self._client.session_id()):
-            self._greeted = session
+        if self._was_deaf:
+            self._was_deaf = False
             self._on_connect()
 
     def _watch(self) -> None:
@@ -109,11 +112,19 @@ class Connection:
             if time.monotonic() - max(self._heard_at, self._connected_at) < DEAD_AFTER * PING_SECONDS:
                 return True
             self._say("the connection fell silent")
-        session.close()
+        self._hang_up()
         return False
 
+    def _hang_up(self) -> None:
+        if session := self._client.current_session:
+            self._client.current_session_state.terminated = True
+            if sock := session.sock:
+                with suppress(OSError):
+                    sock.shutdown(socket.SHUT_RDWR)  # or closing would wait for the read in progress
+            session.close()
+
     def _connect(self) -> None:
-        self._failures += 1
+        self._failures, self._was_deaf = self._failures + 1, True
         self._retry_at = time.monotonic() + (min(2 ** (self._failures - 1), LONGEST_BACK_OFF) - 1) * PING_SECONDS
         try:
             self._client.connect_to_new_endpoint()

@@ -37,6 +37,9 @@ class Answer:
         return {"text": text, "blocks": shown, "response_type": "ephemeral"}
 
 
+A = TypeVar("A", bound=Answer | None)
+
+
 def begin(work: Callable[[], T]) -> Future[T]:
     """Wait for the work while there is time, so that what Slack is told has arrived has nearly always been done."""
     future: Future[T] = Future()
@@ -52,7 +55,7 @@ def begin(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def answer_of(work: Future[Answer | None]) -> Answer | None:
+def answer_of(work: Future[A]) -> Answer | None:
     try:
         return work.result()
     except Refused as refusal:
@@ -62,7 +65,7 @@ def answer_of(work: Future[Answer | None]) -> Answer | None:
         return Answer(said(FAULT))
 
 
-def respond_later(work: Future[Answer | None], respond: Respond, thread_ts: str | None = None) -> None:
+def respond_later(work: Future[A], respond: Respond, thread_ts: str | None = None) -> None:
     """Through the request's `response_url`, which also reaches channels that the bot is not in."""
 
     def send() -> None:

@@ -24,8 +24,8 @@ def track_as_goal(workspace: Workspace, body: Json) -> Answer:
     thread_ts = message.get("thread_ts") or message["ts"]
     try:
         thread = workspace.thread(channel, thread_ts)
-    except SlackRefusal as refusal:
-        raise Refused(f"I cannot read this thread ({refusal.code}). Type /invite here and choose this app.") from None
+    except SlackRefusal as error:
+        raise Refused(f"I cannot read this thread ({error.code}). Type /invite here and choose this app.") from None
     except Later as trouble:
         raise Refused(f"I could not read this thread: {trouble}. Try again.") from None
     lines = (

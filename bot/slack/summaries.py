@@ -71,8 +71,8 @@ def triggers(ambient: Ambient, reader: Reader) -> list[Json]:
     for each in found[:MAX_LINES]:
         facts = (
             each.cadence,
-            each.next_run and f"next {relative(each.next_run, now) if each.next_run > now else 'now'}",
-            each.last_ok and f"last OK {relative(each.last_ok, now)}",
+            f"next {relative(max(each.next_run, now), now)}" if each.next_run else "",
+            f"last OK {relative(each.last_ok, now)}" if each.last_ok else "",
             _short(each.reason, 200),
         )
         lines.append(f"{_MARKS[each.health]} **{literal(each.name)}** {literal(' · '.join(filter(None, facts)))}")
@@ -112,12 +112,15 @@ def follow_ups(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
     return _listed(stop.follow_ups(ambient, reader), row, most, "No follow-up is pending.")
 
 
-def facts(ambient: Ambient, actor: Actor, most: int) -> list[Json]:
+def facts(ambient: Ambient, actor: Actor, most: int, page: int = 1) -> list[Json]:
     def row(fact: memory.Remembered) -> list[Json]:
         line = said(f"{' '.join(fact.text.split())}{' (only in our DM)' if fact.private else ''}")[0]
         return [_with_button(line, Button("forget", "Forget", str(fact.id)))]
 
-    return _listed(memory.facts(ambient, actor), row, most, "I remember nothing about you.")
+    rest = memory.facts(ambient, actor)[(page - 1) * most :]
+    none = "I remember nothing about you." if page == 1 else f"There is no page {page}."
+    more = [blocks.context(f"/ambient memory {page + 1} shows older ones")] if len(rest) > most else []
+    return _listed(rest[:most], row, most, none) + more
 
 
 def _listed(items: Sequence[T], show: Callable[[T], list[Json]], most: int, none: str) -> list[Json]:

@@ -1,0 +1,115 @@
+"""The socket, the tokens, and HTTP mode."""
+
+import json
+import time
+
+import pytest
+
+from bot.delivery.outbox import INBOX
+from bot.operations import listing
+from bot.slack import connection, token_watch
+from bot.store.tables import Event
+from tests.standins.slack import OWNER, SIGNING_SECRET
+from tests.standins.slack_socket import Envelope
+
+HTTP = {"SLACK_APP_TOKEN": "", "SLACK_SIGNING_SECRET": SIGNING_SECRET}
+
+
+@pytest.fixture(autouse=True)
+def _quick_pings(monkeypatch):
+    monkeypatch.setattr(connection, "PING_SECONDS", 0.25)
+
+
+def notices(bot):
+    return [notice.text for notice in listing.status(bot.bench.ambient).notices]
+
+
+def test_a_socket_that_falls_silent_is_unhealthy_until_another_works(bot, caplog):
+    bot.slack.fall_silent(new_connections=True)
+    bot.wait_for(lambda: not bot.app.healthy)
+    bot.wait_for(lambda: bot.slack.delivery.connections == 2)
+    assert not bot.app.healthy
+    bot.slack.heal()
+    bot.wait_for(lambda: bot.app.healthy)
+    assert len(bot.replies(bot.say(OWNER, "Hello"))) == 1
+    assert caplog.text.count("fell silent") == 1
+
+
+def test_pongs_alone_keep_it_healthy_with_no_reconnection(idle, monkeypatch):
+    monkeypatch.setattr(connection, "PING_SECONDS", 0.5)
+    bot = idle.start("triggers: []")
+    bot.bench.run_for("1d")
+    bot.wait_for(lambda: bot.slack.delivery.pongs > connection.DEAD_AFTER + 3)
+    assert bot.app.healthy and bot.slack.delivery.connections == 1
+
+
+@pytest.mark.parametrize("reason", ["refresh_requested", "warning", None])
+def test_it_reconnects_when_asked_to_or_cut_off(bot, reason):
+    bot.slack.disconnect(reason)
+    bot.wait_for(lambda: bot.slack.delivery.live_links and bot.app.healthy)
+    assert len(bot.replies(bot.say(OWNER, "Hello"))) == 1
+
+
+def test_it_starts_while_slack_is_down_and_connects_later(idle):
+    bot = idle.start(listen=False)
+    bot.slack.http_error("*", times=None)
+    bot.listen(wait=False)
+    assert not bot.app.healthy
+    bot.slack.heal()
+    bot.wait_for(lambda: bot.app.healthy)
+    question = bot.take(bot.slack.mention(OWNER, "Hello")).message
+    assert len(bot.replies(question)) == 1 and notices(bot) == []
+
+
+def test_a_wrong_app_token_is_one_notice_with_the_fix(idle):
+    bot = idle.start(listen=False, SLACK_APP_TOKEN="xapp-wrong").listen(wait=False)
+    bot.wait_for(lambda: len(bot.slack.calls_to("apps.connections.open")) > 2)
+    bot.bench.drain()
+    assert ["connections:write" in each.visible for each in bot.slack.messages(OWNER)] == [True]
+    assert not bot.app.healthy
+
+
+def test_a_revoked_token_is_told_in_the_inbox_the_log_and_the_status_with_nothing_to_post(idle, monkeypatch, caplog):
+    monkeypatch.setattr(token_watch, "UNWELL_SECONDS", 0.2)
+    bot = idle.start()
+    bot.wait_for(lambda: bot.slack.calls_to("auth.test"))
+    bot.slack.revoke()
+    bot.slack.event({"type": "tokens_revoked", "tokens": {"bot": ["UBOT"]}})
+    [notice] = bot.wait_for(lambda: notices(bot))
+    bot.bench.drain()
+    assert "token_revoked" in notice and "token_revoked" in caplog.text
+    assert [(each.channel, each.text) for each in bot.bench.messages("notice")] == [(INBOX, notice)]
+    bot.slack.heal()
+    bot.wait_for(lambda: not notices(bot))
+
+
+def post(bot, envelope, **signing):
+    body, headers = envelope.signed(**signing)
+    return bot.app.handle_http(body.decode(), headers)
+
+
+def test_over_http_the_address_is_verified_and_a_retry_counts_once(idle):
+    bot = idle.start(**HTTP)
+    status, _, body = post(bot, Envelope("events_api", {"type": "url_verification", "challenge": "3eZbrw"}))
+    assert (status, json.loads(body)) == (200, {"challenge": "3eZbrw"})
+    question = bot.slack.say(OWNER, "Hello", deliver=False)
+    for question.retry in (0, 1):
+        assert post(bot, question)[0] == 200
+    bot.wait_for(lambda: not bot.unhandled())
+    bot.bench.drain()
+    assert len(bot.replies(question.message)) == 1 and bot.slack.delivery.connections == 0
+
+
+def test_over_http_what_slack_did_not_sign_is_refused(idle):
+    bot = idle.start(**HTTP)
+    question = bot.slack.say(OWNER, "Hello", deliver=False)
+    body, headers = question.signed()
+    answers = [
+        post(bot, question, secret="another"),
+        post(bot, question, at=time.time() - 600),
+        bot.app.handle_http(body.decode().replace("Hello", "Hullo"), headers),
+        bot.app.handle_http(body.decode(), {}),
+        bot.app.handle_http(body.decode(), headers | {"X-Slack-Request-Timestamp": "noon"}),
+        bot.app.handle_http(body.decode(), headers | {"X-Slack-Signature": "v0=é"}),
+    ]
+    assert {status for status, _, _ in answers} == {401} and bot.bench.rows(Event) == []

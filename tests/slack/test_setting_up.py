@@ -1,0 +1,117 @@
+"""`ambient manifest`, and the Slack checks of `ambient doctor`."""
+
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from bot.slack.manifest import manifest
+from tests.cli.conftest import ambient, write
+from tests.standins.slack import APP_TOKEN, MEMBER, OWNER, SlackServer
+
+__all__ = ["ambient", "write"]
+
+
+def scopes(made):
+    return set(made["oauth_config"]["scopes"]["bot"])
+
+
+def test_the_link_holds_the_manifest_and_the_steps_name_each_variable(ambient):
+    made, out = ambient("manifest", "--json").json, ambient("manifest").out
+    [link] = [line for line in out.splitlines() if line.startswith("https://api.slack.com/apps?new_app=1")]
+    assert json.loads(parse_qs(urlsplit(link).query)["manifest_json"][0]) == made
+    assert all(name in out for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "AMBIENT_OWNER", "connections:write"))
+    assert made["settings"]["socket_mode_enabled"] and "url" not in json.dumps(made)
+    assert [each["command"] for each in made["features"]["slash_commands"]] == ["/ambient", "/loop-stop"]
+
+
+def test_it_asks_for_no_scope_that_the_installation_does_not_use(ambient, monkeypatch):
+    most = scopes(ambient("manifest", "--json").json)
+    monkeypatch.setenv("AMBIENT_OWNER", f"<@{OWNER}>")
+    least = ambient("manifest", "--json", "--no-private-channels").json
+    assert most - scopes(least) == {"users:read.email", "groups:history", "groups:read"}
+    assert "message.groups" not in least["settings"]["event_subscriptions"]["bot_events"]
+
+
+def test_http_mode_needs_the_public_address_and_puts_it_everywhere(ambient, monkeypatch):
+    refused = ambient("manifest", "--http")
+    assert refused.status == 1 and "AMBIENT_PUBLIC_URL" in refused.err
+    monkeypatch.setenv("AMBIENT_PUBLIC_URL", "https://bot.example.com/")
+    monkeypatch.setenv("SLACK_SIGNING_SECRET", "a-signing-secret")
+    made = ambient("manifest", "--json").json
+    assert json.dumps(made).count('"https://bot.example.com/slack/events"') == 4
+    assert not made["settings"]["socket_mode_enabled"]
+
+
+def test_the_least_scopes_are_enough(idle):
+    idle.slack.scopes = scopes(manifest("Ambient", base_url=None, emails=False, private_channels=False))
+    bot = idle.start()
+    root = bot.say(OWNER, "The deploy is stuck", "#general")
+    bot.say(MEMBER, "<@UBOT> any idea?", under=root)
+    bot.take(bot.slack.react(OWNER, bot.card()))
+    assert "standup" in bot.home(MEMBER) and len(bot.paged()) == len(bot.replies(root)) == 1
+    lacked = {call.reply["needed"] for call in bot.slack.calls if call.error == "missing_scope"}
+    assert lacked <= {"groups:read"}
+
+
+@pytest.fixture
+def slack(monkeypatch):
+    with SlackServer() as server:
+        for name, value in (server.env | {"AMBIENT_OWNER": "Owner@example.com"}).items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def failures(ambient, write, slack):
+    def examine(*channels):
+        lines = (
+            f"- {{name: t{index}, type: cron, schedule: '@daily', message: Hi, channel: '{channel}'}}\n"
+            for index, channel in enumerate(channels)
+        )
+        write("".join(lines) or "triggers: []\n")
+        found = [each for each in ambient("doctor", "--json").json if each["area"] == "slack"]
+        assert found and slack.messages() == []
+        return [f"{each['what']} → {each['mend']}" for each in found if each["status"] == "failed"]
+
+    return examine
+
+
+def test_doctor_finds_nothing_wrong_with_a_good_installation(failures):
+    assert failures("#ops", "#private", "CGENERAL1", MEMBER) == []
+
+
+def test_doctor_says_how_to_mend_each_channel(failures, slack):
+    slack.channel("#general").archived = True
+    slack.scopes.remove("groups:history")
+    found = failures("#random", "#nowhere", "#general", "#private", "UNOBODY", "CNOWHERE1")
+    words = ["/invite in #random", "Check its name", "Unarchive", "add groups:history", "member id", "Check its name"]
+    assert [each in line for each, line in zip(words, found, strict=True)] == [True] * 6
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [
+        ("SLACK_BOT_TOKEN", "xoxb-wrong", "does not accept SLACK_BOT_TOKEN (invalid_auth)"),
+        ("SLACK_BOT_TOKEN", APP_TOKEN, "not a bot token"),
+        ("SLACK_BOT_TOKEN", "", "SLACK_BOT_TOKEN is not set"),
+        ("SLACK_APP_TOKEN", "xapp-wrong", "does not accept SLACK_APP_TOKEN"),
+        ("SLACK_APP_TOKEN", "", "connections:write"),
+        ("AMBIENT_OWNER", "", "AMBIENT_OWNER is not set"),
+        ("AMBIENT_USERS", "nobody@example.com", "in AMBIENT_USERS, was not found"),
+        ("AMBIENT_APPROVERS", "UBOT", "is a bot"),
+    ],
+)
+def test_doctor_names_the_variable_to_mend(failures, monkeypatch, variable, value, words):
+    monkeypatch.setenv(variable, value)
+    assert [words in each for each in failures()] == [True]
+
+
+def test_doctor_names_a_missing_scope_and_what_it_is_for(failures, slack):
+    slack.scopes.remove("reactions:read")
+    assert ["cannot hear ✅" in each and "add reactions:read" in each for each in failures()] == [True]
+
+
+def test_doctor_tells_an_outage_from_a_bad_token(failures, slack):
+    slack.http_error("*", times=None)
+    assert ["Check the network" in each for each in failures("#ops")] == [True]
