@@ -39,7 +39,7 @@ EVENTS = [
 
 
 def story(runs):
-    """Each trigger's runs in order. How many polls fit between two events depends on the machine, so repeats are one."""
+    """Each trigger's runs in order. Repeats are one, since the number of polls depends on the machine."""
     told = {}
     for run in runs:
         if run["reason"] != "an earlier run had not finished":
