@@ -10,10 +10,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlmodel import select
-
-from bot.store.database import Database
-from bot.store.tables import Day
+from chaos import records
 from chaos.clocks import Calendar
 from chaos.databases import DATABASES, CannotRun
 from chaos.faults import Dealer, Fault, Kind, Scene
@@ -94,7 +91,7 @@ class Campaign:
         calendar = Calendar([member.dial for member in fleet.members])
         world = World(folder, calendar, self._chance("world"))
         stack.callback(world.close)
-        stack.callback(self._keep_slack_log, world)
+        stack.callback(records.keep_slack_log, world.slack, folder / "slack.log")
         stack.callback(fleet.close)
         people = People(world, self._chance("people"))
         self._scene = Scene(world, people, fleet, database, calendar)
@@ -172,7 +169,8 @@ class Campaign:
 
     def _judge(self, *, with_model: bool) -> None:
         result, scene, judge = self._result, self._scene, self._look()
-        result.ledger, result.bills = _read_ledger(scene.database.url), judge.bills()
+        result.ledger, result.bills = records.ledger(scene.database.url), judge.bills()
+        records.keep_tables(scene.database.url, self._folder / "tables.log")
         result.breaches = [
             *judge.lost(with_model=with_model),
             *judge.doubled(),
@@ -200,19 +198,3 @@ class Campaign:
 
     def _note(self, words: str) -> None:
         self._journal.write(f"{self._scene.calendar.now():%d %H:%M:%S} (machine: {time.strftime('%X')}) {words}\n")
-
-    def _keep_slack_log(self, world: World) -> None:
-        with (self._folder / "slack.log").open("w") as log:
-            for call in list(world.slack.calls):
-                at, text = time.strftime("%d %X", time.gmtime(call.at)), str(call.args.get("text", ""))[:200]
-                fate = (call.fault.kind if call.fault else "", call.error or (call.reply or {}).get("ts"))
-                log.write(f"{at} {call.method} {call.args.get('channel')} {call.args.get('ts')} {fate} {text!r}\n")
-
-
-def _read_ledger(url: str) -> dict[Account, int]:
-    db = Database(url)
-    try:
-        with db.read() as session:
-            return {(row.day, row.cap): row.spent + row.reserved for row in session.exec(select(Day))}
-    finally:
-        db.close()

@@ -165,7 +165,7 @@ JUMPS = [
     Fault(Kind.CLOCK, "clock a year ahead", partial(_jump, timedelta(days=365))),
     Fault(Kind.CLOCK, "clock three hours ahead", partial(_jump, timedelta(hours=3))),
     Fault(Kind.CLOCK, "clock three hours behind", partial(_jump, timedelta(hours=-3))),
-    Fault(Kind.CLOCK, "one process's clock ten minutes ahead", partial(_skew, timedelta(minutes=10))),
+    Fault(Kind.CLOCK, "one process's clock two hours ahead", partial(_skew, timedelta(hours=2))),
 ]
 AT_SLACK = [
     Fault(Kind.RATE_LIMIT, "Slack 429 on a post", _at("slack", "rate_limit", _POST)),

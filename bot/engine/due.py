@@ -15,18 +15,27 @@ class Due(NamedTuple):
     run: datetime | None
     message: datetime | None
     approval: datetime | None
+    # The latest of each, which show whether the clock was set back.
     last_planned: datetime | None
+    last_run_change: datetime | None
+    last_message: datetime | None
 
 
 _DUE_COLUMNS: list[Any] = [col(Trigger.next_fire_at), col(Run.due_at), col(Message.due_at), col(Approval.due_at)]
 _EARLIEST = select(
     *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS),
     select(func.max(Trigger.planned_at)).scalar_subquery(),
+    select(func.max(Run.updated_at)).scalar_subquery(),
+    select(Message.due_at)
+    .where(col(Message.due_at).is_not(None), col(Message.status) != "held")
+    .order_by(col(Message.due_at).desc())
+    .limit(1)
+    .scalar_subquery(),
 )
 
 
 def earliest(db: Database) -> Due:
-    """Five index probes in one statement, however many rows there are."""
+    """Seven index probes in one statement, however many rows there are."""
     with db.engine.connect() as connection:
         return Due(*connection.execute(_EARLIEST).one())
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.agent.job import Services
 from bot.approvals import cards
 from bot.engine import due, lanes, slots
-from bot.engine.rewind import SKEW, rewind
+from bot.engine.rewind import rewind, was_set_back
 from bot.store.tables import Run
 
 
@@ -13,7 +13,7 @@ def tick(services: Services, enqueue: lanes.Enqueue | None, wake_courier: Callab
     """Move everything that is due one step on, and return the runs that were started."""
     now = services.clock.now()
     first = due.earliest(services.db)
-    if first.last_planned and first.last_planned > now + SKEW:
+    if was_set_back(first, now):
         rewind(services)
     if first.message and first.message <= now:
         wake_courier()

@@ -6,11 +6,23 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, select
 
+from bot.store import values
 from bot.store.database import Database
 from bot.store.tables import Approval, Charge, Cursor, Event, Message, Phase, Run, Trigger
 
 KEEP_REMOVED = timedelta(days=30)  # the state of a trigger that left the file
 BATCH = 2000  # rows in one transaction, so that no writer waits long
+REACHED = "prune.reached"
+LONGEST_STEP = timedelta(days=1)
+
+
+def believable(db: Database, now: datetime) -> datetime:
+    """The time to prune by. It follows a leap of the clock a day at a time, as the leap may be a mistake."""
+    with db.write() as session:
+        if reached := values.get(session, REACHED):
+            now = min(now, datetime.fromisoformat(reached) + LONGEST_STEP)
+        values.put(session, REACHED, now.isoformat())
+    return now
 
 
 def prune(db: Database, now: datetime, keep: timedelta) -> None:

@@ -2,13 +2,15 @@
 
 import logging
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlmodel import col, select, update
+from sqlmodel import col, or_, select, update
 
 from bot.agent.job import Services
 from bot.config.fields import ConfigError
-from bot.store.tables import Message, Run, Trigger
+from bot.delivery.slack import LONGEST_RETRY_AFTER
+from bot.engine.due import Due
+from bot.store.tables import Approval, Message, Run, Trigger
 from bot.triggers.plan import plan
 
 log = logging.getLogger(__name__)
@@ -16,13 +18,21 @@ log = logging.getLogger(__name__)
 SKEW = timedelta(minutes=5)  # between the clocks of several hosts
 # Slots that ran up to this far ahead are not run again. Those beyond it ran on a wrong clock, and are still to come.
 STILL_DONE = timedelta(days=1)
+LONGEST_WAIT = timedelta(seconds=LONGEST_RETRY_AFTER)  # of a message that is not held
+
+
+def was_set_back(due: Due, now: datetime) -> bool:
+    """The rows say so, and not the clock: their writer may be gone, or may commit only after a rewind."""
+    latest = due.last_planned, due.last_run_change, due.last_message and due.last_message - LONGEST_WAIT
+    return any(time and time > now + SKEW for time in latest)
 
 
 def rewind(services: Services) -> None:
     log.warning("The clock was set back; planning the triggers afresh")
     with services.db.write() as session:
         now = services.clock.now()
-        for trigger in session.exec(select(Trigger).where(col(Trigger.planned_at) > now + SKEW).with_for_update()):
+        ahead = or_(col(Trigger.planned_at) > now + SKEW, col(Trigger.last_run_at) > now + SKEW)
+        for trigger in session.exec(select(Trigger).where(ahead).with_for_update()):
             for name in ("last_slot_at", "last_run_at", "last_ok_at", "last_read_at"):
                 if (time := getattr(trigger, name)) and time > now and not _is_spent_one_off(trigger, name):
                     setattr(trigger, name, now)
@@ -36,7 +46,10 @@ def rewind(services: Services) -> None:
             run.due_at = run.due_at and now + (run.due_at - run.updated_at)
             run.updated_at = now
         session.exec(update(Run).where(col(Run.slot) > now + STILL_DONE).values(slot=None))
-        session.exec(update(Message).where(col(Message.due_at) > now + STILL_DONE).values(due_at=now))
+        for card in session.exec(select(Approval).where(col(Approval.created_at) > now + SKEW).with_for_update()):
+            card.due_at, card.created_at = card.due_at and now + (card.due_at - card.created_at), now
+        too_far = or_(col(Message.status) != "held", col(Message.due_at) > now + STILL_DONE)
+        session.exec(update(Message).where(col(Message.due_at) > now + SKEW, too_far).values(due_at=now))
 
 
 def _is_spent_one_off(trigger: Trigger, column: str) -> bool:

@@ -95,7 +95,7 @@ class _Firing:
         if deferred := next((run for run in self.lane if run.outcome == Outcome.DEFERRED), None):
             deferred.count, deferred.last_for = deferred.count + 1, slot
             if deferred.updated_at.date() < self.now.date():  # there is money again, and this slot wants it now
-                deferred.due_at = self.now
+                deferred.due_at = deferred.updated_at = self.now
         elif ahead := next((run for run in self.lane if run.phase == Phase.DUE and run.slot), None):
             if ahead.turn == 0:  # it has not begun, so it can stand for the newer slot
                 slot, ahead.scheduled_for, ahead.last_for = ahead.scheduled_for, slot, slot

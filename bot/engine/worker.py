@@ -13,7 +13,7 @@ from bot.budget import ledger
 from bot.delivery.courier import Courier
 from bot.delivery.weekly import post_weekly_note
 from bot.engine import poller, rescue, runner
-from bot.engine.prune import prune
+from bot.engine.prune import believable, prune
 from bot.engine.queue import Queue
 from bot.engine.timer import Timer
 from bot.money import micros
@@ -132,8 +132,9 @@ class Worker:
             ledger.abandon_stale(session, now)
             if services.catalog.shared(session).attention.weekly_note and not services.settings.disabled:
                 post_weekly_note(session, now, services.people.zone())
-        prune(services.db, now, services.settings.keep_records)
-        self._queue.prune(now - timedelta(days=1))
+        reached = believable(services.db, now)
+        prune(services.db, reached, services.settings.keep_records)
+        self._queue.prune(reached - timedelta(days=1))
 
     def _resume_if_cap_raised(self, session: Session) -> None:
         """Somebody who raises the cap wants what was deferred today, not tomorrow."""

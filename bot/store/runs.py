@@ -45,7 +45,8 @@ def add_run(
 
 def wake_run(session: Session, run_id: int, now: datetime) -> None:
     """Have a waiting run carry on. If it is still on its way to waiting, it will come straight back."""
-    session.exec(update(Run).where(col(Run.id) == run_id, col(Run.phase) != Phase.DONE).values(due_at=now))
+    unfinished = update(Run).where(col(Run.id) == run_id, col(Run.phase) != Phase.DONE)
+    session.exec(unfinished.values(due_at=now, updated_at=now))
     signal(session, DUE)
 
 
