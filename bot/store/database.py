@@ -12,7 +12,8 @@ from typing import Any
 
 from sqlalchemy import URL, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlmodel import Session, SQLModel
 
 BUSY_SECONDS = 30
@@ -56,6 +57,7 @@ class Database:
         self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
         self._listeners: dict[str, list[Callable[[], None]]] = {}
         event.listen(self.engine, "connect", partial(_prepare_sqlite, durable) if self.is_sqlite else _prepare_postgres)
+        event.listen(self.engine, "handle_error", _lost_connection)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -112,6 +114,13 @@ def _prepare_postgres(connection: Any, _record: object) -> None:
     connection.execute("SET timezone = 'UTC'")
     connection.execute("SET idle_in_transaction_session_timeout = '20s'")  # a frozen process must lose its locks
     connection.commit()
+
+
+def _lost_connection(context: ExceptionContext) -> OperationalError | None:
+    """Callers outlast an OperationalError. PostgreSQL gives other kinds too when it ends a session, as for idleness."""
+    if context.is_disconnect and not context.is_pre_ping:
+        return OperationalError(None, None, context.original_exception, connection_invalidated=True)
+    return None
 
 
 def _prepare_sqlite(durable: bool, connection: Any, _record: object) -> None:
