@@ -110,18 +110,11 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     if request.problem:
         yield request.problem
         return
-    yield from _never_affordable(spec, settings, request.worst_case)
     if isinstance(spec, HeartbeatSpec) and always_asks(spec) and (first := next_slot(schedule, hours, after)):
         asks = count_slots(schedule, hours, first, first + MONTH)
-        most = min(asks * request.worst_case, MONTH.days * micros(settings.daily_cap_usd))
+        a_day = min(limit for limit in (settings.daily_cap_usd, spec.daily_budget_usd) if limit is not None)
+        most = min(asks * micros(spec.budget_usd), MONTH.days * micros(a_day))  # tool turns may use all of its budget
         yield (
             f"with no preFilter it asks {request.model} at every interval, {counted(asks, 'time')} a month:"
-            f" about {dollars(min(most, asks * request.expected))}, and up to {dollars(most)}"
+            f" about {dollars(min(most, asks * request.expected))} if it uses no tools, and at most {dollars(most)}"
         )
-
-
-def _never_affordable(spec: TriggerSpec, settings: Settings, worst_case: int) -> Iterator[str]:
-    limits = {"AMBIENT_DAILY_CAP_USD": settings.daily_cap_usd, "its dailyBudgetUsd": spec.daily_budget_usd}
-    for name, limit in limits.items():
-        if limit is not None and worst_case > micros(limit):
-            yield f"one run could cost {dollars(worst_case)}, more than {name} of {dollars(micros(limit))}"

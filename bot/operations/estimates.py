@@ -18,6 +18,7 @@ def bare_request(settings: Settings, shared: Shared, spec: TriggerSpec) -> Previ
         model=spec.model,
         fast=isinstance(spec, HeartbeatSpec),
         budget=micros(spec.budget_usd),
+        daily_budget=None if spec.daily_budget_usd is None else micros(spec.daily_budget_usd),
     )
     return estimate(settings, shared, ask)
 

@@ -32,7 +32,9 @@ def test_a_cap_too_small_for_any_run_is_a_warning(tmp_path):
     assert "AMBIENT_DAILY_CAP_USD" in warning.message
 
 
-@pytest.mark.parametrize("keys", ["budgetUsd: 0.02", "budgetUsd: 0", "enabled: false, model: unheard-of"])
+@pytest.mark.parametrize(
+    "keys", ["budgetUsd: 0.02", "dailyBudgetUsd: 0.03", "budgetUsd: 0", "enabled: false, model: unheard-of"]
+)
 def test_what_can_work_gets_no_warning(tmp_path, keys):
     assert not report(tmp_path, DAILY % keys).warnings
 
@@ -40,6 +42,7 @@ def test_what_can_work_gets_no_warning(tmp_path, keys):
 def test_a_checklist_with_no_pre_filter_is_priced_by_the_month(tmp_path):
     messages = " ".join(each.message for each in report(tmp_path, "- Check the backups\n", "HEARTBEAT.md").warnings)
     assert "1,440 times a month: about $0." in messages
+    assert "at most $30.00" in messages  # a model may call tools, so only the cap bounds it
     assert "no source to read" in messages
 
 
