@@ -19,6 +19,8 @@ settings.load_profile("seeded")
 START = datetime(2027, 1, 4, 8, 0, tzinfo=UTC)  # a Monday
 POSTGRES_URL = os.environ.get("TEST_DATABASE_URL")
 
+needs_postgresql = pytest.mark.skipif(not POSTGRES_URL, reason="TEST_DATABASE_URL names no PostgreSQL server")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _no_outside_services():

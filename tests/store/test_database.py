@@ -10,7 +10,7 @@ from sqlmodel import select
 from bot.store import values
 from bot.store.database import UnusableDatabase, parse_url, signal
 from bot.store.tables import Approval, Notice
-from tests.conftest import POSTGRES_URL, START
+from tests.conftest import START, needs_postgresql
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2"])
@@ -82,7 +82,7 @@ def test_listeners_hear_only_of_what_was_committed(db):
     assert heard == [2]
 
 
-@pytest.mark.skipif(not POSTGRES_URL, reason="TEST_DATABASE_URL names no PostgreSQL server")
+@needs_postgresql
 def test_options_in_a_postgresql_url_hold_beside_ours(connect, database_url):
     url = make_url(database_url).update_query_dict({"options": "-c work_mem=7MB -c timezone=Asia/Tokyo"})
     with connect(url).engine.connect() as connection:
