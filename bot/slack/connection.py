@@ -34,12 +34,29 @@ _sdk_log = logging.getLogger("slack_sdk.socket_mode")
 _sdk_log.setLevel(logging.CRITICAL)
 
 
+class _Client(SocketModeClient):
+    def connect(self) -> None:
+        self._stop_reading()
+        super().connect()
+
+    def disconnect(self) -> None:
+        self._stop_reading()
+        super().disconnect()
+
+    def _stop_reading(self) -> None:
+        """Closing a socket waits for the read in progress, which would leave the next one unread for up to 3 s."""
+        self.current_session_state.terminated = True
+        if sock := self.current_session and self.current_session.sock:
+            with suppress(OSError):
+                socket.socket.shutdown(sock, socket.SHUT_RD)  # an SSLSocket's own would also end TLS for the acks
+
+
 class Connection:
     """The SDK reconnects when Slack asks it to. All else is watched here, as the SDK does not retry a first attempt."""
 
     def __init__(self, workspace: Workspace, app: App, app_token: str, on_connect: Callable[[], None]) -> None:
         self._ambient, self._app, self._on_connect = workspace.ambient, app, on_connect
-        self._client = SocketModeClient(
+        self._client = _Client(
             app_token,
             logger=_sdk_log,
             web_client=workspace.client,
@@ -65,8 +82,7 @@ class Connection:
 
     def stop(self) -> None:
         self._timer.stop(0.1)
-        self._client.closed = True
-        self._hang_up()
+        self._client.disconnect()
         threading.Thread(target=self._client.close, daemon=True).start()  # it waits for each of the SDK's threads
 
     @property
@@ -112,16 +128,8 @@ class Connection:
             if time.monotonic() - max(self._heard_at, self._connected_at) < DEAD_AFTER * PING_SECONDS:
                 return True
             self._say("the connection fell silent")
-        self._hang_up()
+        self._client.disconnect()
         return False
-
-    def _hang_up(self) -> None:
-        if session := self._client.current_session:
-            self._client.current_session_state.terminated = True
-            if sock := session.sock:
-                with suppress(OSError):
-                    sock.shutdown(socket.SHUT_RDWR)  # or closing would wait for the read in progress
-            session.close()
 
     def _connect(self) -> None:
         self._failures, self._was_deaf = self._failures + 1, True

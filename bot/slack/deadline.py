@@ -55,14 +55,18 @@ def begin(work: Callable[[], T]) -> Future[T]:
     return future
 
 
+def trouble_of(work: Future[T]) -> str | None:
+    """Wait for the work, and say in plain words what went wrong, if anything did."""
+    error = work.exception()
+    if error is None or isinstance(error, Refused):
+        return str(error) if error else None
+    log.error("A request from Slack met a fault", exc_info=error)
+    return FAULT
+
+
 def answer_of(work: Future[A]) -> Answer | None:
-    try:
-        return work.result()
-    except Refused as refusal:
-        return Answer(said(str(refusal)))
-    except Exception:
-        log.exception("A request from Slack met a fault")
-        return Answer(said(FAULT))
+    trouble = trouble_of(work)
+    return Answer(said(trouble)) if trouble else work.result()
 
 
 def respond_later(work: Future[A], respond: Respond, thread_ts: str | None = None) -> None:

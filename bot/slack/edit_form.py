@@ -1,7 +1,8 @@
 """The form behind a card's Edit button."""
 
 from bot.approvals import cards
-from bot.delivery import blocks
+from bot.delivery import blocks, outbox
+from bot.delivery.text import literal
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import card_to_decide, edit
 from bot.operations.press import read_card_button
@@ -38,16 +39,25 @@ def form(ambient: Ambient, actor: Actor, value: str) -> Json:
     }
 
 
-def save(ambient: Ambient, actor: Actor, view: Json) -> Json:
-    """What to answer a submission with: nothing, which closes the form, or an error to show in it."""
+def save(ambient: Ambient, actor: Actor, view: Json) -> None:
+    """Raises Refused."""
     changes = {name: state["text"].get("value") or "" for name, state in view["state"]["values"].items()}
-    try:
-        approval_id, revision = read_card_button(view["private_metadata"])
-        decision = edit(ambient, actor, approval_id, changes, revision)
-        error = None if decision.taken else decision.text
-    except Refused as refusal:
-        error = str(refusal)
-    return {"response_action": "errors", "errors": {next(iter(changes)): error}} if error else {}
+    approval_id, revision = read_card_button(view["private_metadata"])
+    decision = edit(ambient, actor, approval_id, changes, revision)
+    if not decision.taken:
+        raise Refused(decision.text)
+
+
+def complaint(view: Json, words: str) -> Json:
+    """The acknowledgement that keeps the form open, with `words` under its first input."""
+    return {"response_action": "errors", "errors": {next(iter(view["state"]["values"])): words}}
+
+
+def complain_late(ambient: Ambient, actor: Actor, words: str | None) -> None:
+    """As a DM, since the form had to close before the outcome was known."""
+    if words:
+        with ambient.db.write() as session:
+            outbox.post(session, ambient.now, literal(f"Your edit was not saved. {words}"), to=actor.id, kind="reply")
 
 
 def _input(name: str, text: str) -> Json:

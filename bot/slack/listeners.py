@@ -9,7 +9,7 @@ from slack_bolt.authorization import AuthorizeResult
 
 from bot.slack import buttons, commands, edit_form, events, markup, shortcut
 from bot.slack.arrivals import Arrivals
-from bot.slack.deadline import Answer, answer_of, begin, respond_later
+from bot.slack.deadline import Answer, answer_of, begin, respond_later, trouble_of
 from bot.slack.manifest import TRACK_AS_GOAL
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
@@ -69,8 +69,15 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
 
     @app.view(edit_form.CALLBACK)
     def on_edit(ack: Ack, body: Json, view: Json) -> None:
-        work = begin(lambda: edit_form.save(workspace.ambient, workspace.actor(body["user"]["id"]), view))
-        ack(**(work.result() if work.done() else {}))
+        ambient, actor = workspace.ambient, workspace.actor(body["user"]["id"])
+        work = begin(lambda: edit_form.save(ambient, actor, view))
+        if not work.done():
+            work.add_done_callback(lambda _: edit_form.complain_late(ambient, actor, trouble_of(work)))
+            ack()
+        elif trouble := trouble_of(work):
+            ack(**edit_form.complaint(view, trouble))
+        else:
+            ack()
 
     return app
 

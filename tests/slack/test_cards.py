@@ -2,7 +2,9 @@
 
 import pytest
 
+from bot.slack import deadline
 from bot.store.tables import Approval, Goal
+from tests.slack.conftest import PATIENCE
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 
 
@@ -66,13 +68,21 @@ def test_an_edit_posts_a_new_card_and_only_that_one_can_be_approved(bot):
     assert bot.paged() == ["Wake <!channel> up"] and not bot.slack.pings
 
 
-def test_a_form_saved_after_the_decision_says_so(bot):
+def test_a_form_saved_after_the_decision_says_so_in_the_form_or_else_in_a_dm(bot, monkeypatch):
+    monkeypatch.setattr(deadline, "WAIT_SECONDS", PATIENCE)
     card = bot.card()
     bot.slack.click(APPROVER, card, "Edit")
     bot.wait_for(lambda: bot.slack.modals)
     bot.take(bot.slack.react(OWNER, card, "x"))
     saved = bot.take(bot.slack.submit(APPROVER, {"note": "Too late"}))
     assert saved.response["response_action"] == "errors" and "Rejected by Olive" in saved.response["errors"]["note"]
+
+    monkeypatch.setattr(deadline, "WAIT_SECONDS", 0)
+    with bot.bench.db.write() as session:
+        session.get(Approval, 1, with_for_update=True)  # the save waits for this
+        assert not bot.slack.wait_for_ack(bot.slack.submit(APPROVER, {"note": "Too late"})).response
+    [dm] = bot.wait_for(lambda: bot.bench.messages("reply"))
+    assert dm.to == APPROVER and "not saved" in dm.text
 
 
 def test_a_text_too_long_for_a_form_is_not_cut(bot):
