@@ -20,6 +20,7 @@ from bot.simulation.scenario import MAX_DAYS, Script
 from bot.simulation.stage import Stage, staged
 from bot.store.database import Database
 from bot.store.tables import Charge, Message, Outcome, Run, Tally, Trigger
+from bot.triggers.goal.pursuit import MAX_RUNS
 from bot.triggers.plan import needs_model
 
 
@@ -179,5 +180,6 @@ class _Accounts:
         spec = self._specs.get(name)
         if spec is None or not needs_model(spec):
             return self._sums[day, name, "cost"]
-        worst = self._sums[day, name, "looks"] * micros(spec.budget_usd)
+        runs = self._sums[day, name, "looks"] * (MAX_RUNS if spec.type == "goal" else 1)  # a look may start a round
+        worst = runs * micros(spec.budget_usd)
         return worst if spec.daily_budget_usd is None else min(worst, micros(spec.daily_budget_usd))

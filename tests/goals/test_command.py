@@ -20,6 +20,12 @@ def test_a_goal_is_set_worked_on_shown_and_steered_from_the_terminal(ambient, wr
         assert ambient("goals", "show", 1, "--json").json["status"] == status
 
 
+def test_the_worst_case_of_a_look_is_a_whole_round(ambient, write):  # noqa: F811
+    write("agents: {lead: {vision: {title: Grow, budgetUsd: 0.05}}}\ntriggers: []\n")
+    _, still_day = ambient("simulate", "--from", "2027-01-04", "--days", 2, "--json").json["days"]
+    assert (still_day["cost_usd"], still_day["worst_case_usd"]) == (0, 0.5)
+
+
 def test_bad_input_exits_with_its_cause(ambient, write, web):  # noqa: F811
     write(CONFIG)
     for arguments, said in ((("add", "Grow", "--every", "often"), "not a duration"), (("pause", 7), "no goal 7")):

@@ -10,6 +10,8 @@ from bot.store.tables import Goal
 
 MAX_STEPS = 6  # that a plan leaves to do
 MAX_EXECUTED = 3  # steps in one round; the others stay due
+MAX_DEBATERS = 4
+MAX_RUNS = 3 + MAX_DEBATERS + MAX_EXECUTED  # in one round
 MAX_PAST_STEPS = 12  # that are kept, and shown to the model
 
 

@@ -20,13 +20,12 @@ from bot.triggers.base import TriggerWork
 from bot.triggers.goal import life, thread
 from bot.triggers.goal.measure import Measured, evidence, measure
 from bot.triggers.goal.prompts import CRITIC, PROMPTS, plan_schema, read_plan
-from bot.triggers.goal.pursuit import GoalPhase, Pursuit, Round
+from bot.triggers.goal.pursuit import MAX_DEBATERS, GoalPhase, Pursuit, Round
 from bot.triggers.looking import Looking
 from bot.triggers.plan import add_trigger_run, needs_model
 from bot.triggers.telling import Reply, aside
 from bot.triggers.work import Brief, Gate, Stop, posted
 
-MAX_DEBATERS = 4
 MAX_KEPT_BYTES = 2_000  # of one answer or reply, since later phases pay to read it
 
 
