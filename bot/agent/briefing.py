@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent import memory
@@ -26,14 +27,19 @@ from bot.store.tables import Skill
 MAX_DESCRIPTION_BYTES = 150
 MAX_CARD_BYTES = 300
 
+_SKILLS = (
+    select(Skill)
+    .where(Skill.status == "active", readable(Skill.private_to, bindparam("reader")))
+    .order_by(col(Skill.id).desc())
+)
+
 
 def knowledge(session: Session, job: Job, persona: Persona, ask: Ask, reader: str | None) -> Knowledge:
     about = [*ask.about, *([reader] if reader else [])]
     facts = memory.recall(session, reader, agent=persona.slug, about=about)
     skills: Sequence[Skill] = ()
     if ask.tools and "load_skill" in persona.allowed:
-        active = select(Skill).where(Skill.status == "active", readable(Skill.private_to, reader))
-        skills = session.exec(active.order_by(col(Skill.id).desc())).all()
+        skills = session.exec(_SKILLS, params={"reader": reader}).all()
     cards = [card for card in waiting_cards(session, job.run) if card.private_to in (None, reader)] if ask.tools else []
     return Knowledge(
         now=job.now,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import and_, or_
+from sqlalchemy import and_, bindparam, or_
 from sqlmodel import Session, col, delete, select
 
 from bot.agent.data import clip
@@ -15,6 +15,14 @@ from bot.store.tables import Fact
 DEFAULT_AGENT = "default"
 MAX_FACTS = 50  # for each agent, person and reader, so that no DM can push out what others rely on
 MAX_FACT_BYTES = 500
+
+_OF_PEOPLE = and_(col(Fact.agent) == DEFAULT_AGENT, col(Fact.person).is_not(None))
+_KNOWN = (
+    select(Fact)
+    .where(or_(col(Fact.agent) == bindparam("agent"), _OF_PEOPLE), readable(Fact.private_to, bindparam("reader")))
+    .order_by(col(Fact.id).desc())
+)
+_KNOWN_ABOUT = _KNOWN.where(or_(col(Fact.person).is_(None), col(Fact.person).in_(bindparam("about"))))
 
 
 def remember(
@@ -58,13 +66,8 @@ def recall(
 
     Every agent also knows what conversations taught about people. `about` narrows facts on people to those people.
     """
-    of_people = and_(col(Fact.agent) == DEFAULT_AGENT, col(Fact.person).is_not(None))
-    statement = select(Fact).where(
-        or_(col(Fact.agent) == (agent or DEFAULT_AGENT), of_people), readable(Fact.private_to, reader)
-    )
-    if about is not None:
-        statement = statement.where(or_(col(Fact.person).is_(None), col(Fact.person).in_(about)))
-    facts = session.exec(statement.order_by(col(Fact.id).desc())).all()
+    params = {"agent": agent or DEFAULT_AGENT, "reader": reader, "about": list(about or ())}
+    facts = session.exec(_KNOWN if about is None else _KNOWN_ABOUT, params=params).all()
     words = re.findall(r"\w+", query.casefold())
     if not words:
         return list(facts)

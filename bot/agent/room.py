@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from bot.agent.ask import Ask
 from bot.agent.fit import Opening, Plan, bytes_of, needs
@@ -11,7 +11,6 @@ from bot.agent.persona import Unusable
 from bot.budget import ledger
 from bot.money import dollars
 from bot.settings import Settings
-from bot.store.tables import Run
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Room:
         """`keep` is left untouched, for the agent that delegated this work."""
         limit = ledger.limit_of(job.services.settings, ask.cap)
         allowance = ledger.Allowance(ask.cap, limit, ask.held_back, ask.daily_budget)
-        used = session.exec(select(Run.cost).where(Run.id == job.run.id)).first() or 0
+        used = ledger.cost_of(session, job.run.id)
         return cls(ask.budget, used + keep, allowance, ledger.left_for(session, job.now, job.run, allowance) - keep)
 
     @property

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import select
-
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.audience import audience_of, mark_private
 from bot.agent.job import Job
@@ -11,7 +9,8 @@ from bot.agent.loop import Loop
 from bot.agent.persona import Unusable
 from bot.agent.progress import STATE_KEY, Frame, Progress, Thought
 from bot.agent.tool import Tool
-from bot.store.tables import Json, Run
+from bot.budget import ledger
+from bot.store.tables import Json
 
 
 def think(job: Job, ask: Ask, tools: Sequence[Tool] = (), checkpoint: Json | None = None) -> Answer | NoAnswer:
@@ -57,7 +56,7 @@ def has_acted(state: Json) -> bool:
 def _record(thought: Thought, frame: Frame, answer: Answer | NoAnswer) -> None:
     job, progress = thought.job, thought.progress
     with job.services.db.read() as session:
-        cost = session.exec(select(Run.cost).where(Run.id == job.run.id)).first() or 0
+        cost = ledger.cost_of(session, job.run.id)
     opening = [message["content"] for message in frame.messages if isinstance(message["content"], str)]
     job.record |= {
         "model": frame.model or "executor",

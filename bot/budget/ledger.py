@@ -8,16 +8,41 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import case, func
+from sqlalchemy import bindparam, case, func
+from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, select, update
 
 from bot.money import dollars, micros
 from bot.settings import Settings
-from bot.store import tallies
-from bot.store.database import insert
+from bot.store import prepared, tallies
 from bot.store.tables import Charge, Day, Json, Run
 
 GRACE = timedelta(minutes=2)  # after a request's own deadline, for its worker to settle it
+
+_ACCOUNT = col(Day.day) == bindparam("on"), col(Day.cap) == bindparam("of")
+_BALANCE = select(Day.spent, Day.reserved).where(*_ACCOUNT)
+# An update that changes nothing, so that one statement makes the day's row or locks it.
+_LOCK_DAY = prepared.upsert(
+    Day,
+    lambda insert: insert.on_conflict_do_update(index_elements=["day", "cap"], set_={"spent": Day.spent}).returning(
+        col(Day.spent)
+    ),
+)
+_RESERVE = (
+    update(Day)
+    .where(*_ACCOUNT, col(Day.spent) + col(Day.reserved) + bindparam("amount") <= bindparam("most"))
+    .values(reserved=col(Day.reserved) + bindparam("amount"))
+)
+_CHARGE_DAY = (
+    update(Day)
+    .where(*_ACCOUNT)
+    .values(spent=col(Day.spent) + bindparam("more"), reserved=col(Day.reserved) - bindparam("freed"))
+)
+_CHARGE_RUN = update(Run).where(col(Run.id) == bindparam("run")).values(cost=col(Run.cost) + bindparam("more"))
+_LOCK_RUNS = select(Run.id).where(col(Run.id).in_(bindparam("ids"))).order_by(col(Run.id)).with_for_update()
+_LOCK_CHARGE = select(Charge.status, Charge.cost).where(Charge.id == bindparam("charge")).with_for_update()
+_CLOSE = update(Charge).where(col(Charge.id) == bindparam("charge"))
+_RUN_COST = select(Run.cost).where(Run.id == bindparam("run"))
 
 
 class Status(StrEnum):
@@ -58,8 +83,13 @@ def limit_of(settings: Settings, cap: str) -> int:
 
 def balance(session: Session, settings: Settings, now: datetime, cap: str = "ambient") -> Balance:
     limit = limit_of(settings, cap)
-    spent, reserved = session.exec(select(Day.spent, Day.reserved).where(*_account(_day(now), cap))).first() or (0, 0)
+    spent, reserved = prepared.execute(session, _BALANCE, on=_day(now), of=cap).first() or (0, 0)
     return Balance(limit, spent, reserved, max(0, limit - spent - reserved))
+
+
+def cost_of(session: Session, run_id: int) -> int:
+    """What a run has been charged so far."""
+    return prepared.execute(session, _RUN_COST, run=run_id).scalar() or 0
 
 
 def left_for(session: Session, now: datetime, run: Run, allowance: Allowance) -> int:
@@ -91,14 +121,12 @@ def reserve(
 ) -> Charge | Refusal:
     """Set `amount` aside for a request that will take at most `timeout`."""
     day = _day(now)
-    account = _account(day, allowance.cap)
-    session.exec(insert(session, Day).values(day=day, cap=allowance.cap, spent=0, reserved=0).on_conflict_do_nothing())
     # The lock makes a trigger's own sum as safe from races as the day's.
-    spent = session.exec(select(Day.spent).where(*account).with_for_update()).one()
+    spent = prepared.execute(session, _LOCK_DAY, day=day, cap=allowance.cap, spent=0, reserved=0).scalar_one()
     if refusal := _over_cap(spent, amount, allowance) or _over_daily_budget(session, day, run, amount, allowance):
         return refusal
-    fits = col(Day.spent) + col(Day.reserved) + amount <= allowance.limit - allowance.held_back
-    if not session.exec(update(Day).where(*account, fits).values(reserved=Day.reserved + amount)).rowcount:
+    most = allowance.limit - allowance.held_back
+    if not prepared.execute(session, _RESERVE, on=day, of=allowance.cap, amount=amount, most=most).rowcount:
         return Refusal("other requests have reserved the rest of today's budget", passing=True)
     charge = Charge(
         run_id=run.id,
@@ -156,22 +184,22 @@ def _forfeit_all(session: Session, which: Any) -> int:
 
 def _close(session: Session, charge: Charge, status: Status, cost: int, usage: Json | None = None) -> None:
     _lock_runs(session, [charge.run_id])
-    this = col(Charge.id) == charge.id
-    before = session.exec(select(Charge.status, Charge.cost).where(this).with_for_update()).first()
+    before = prepared.execute(session, _LOCK_CHARGE, charge=charge.id).first()
     if before is None or before[0] not in (Status.OPEN, Status.UNKNOWN):
         return
     freed = charge.reserved if before[0] == Status.OPEN else 0
     more = cost - before[1]
-    session.exec(update(Charge).where(this).values(status=status, cost=cost, usage=usage or {}))
-    account = _account(charge.day, charge.cap)
-    session.exec(update(Day).where(*account).values(spent=Day.spent + more, reserved=Day.reserved - freed))
+    prepared.execute(session, _CLOSE, charge=charge.id, status=status, cost=cost, usage=usage or {})
+    prepared.execute(session, _CHARGE_DAY, on=charge.day, of=charge.cap, more=more, freed=freed)
     if more:
-        session.exec(update(Run).where(col(Run.id) == charge.run_id).values(cost=Run.cost + more))
+        prepared.execute(session, _CHARGE_RUN, run=charge.run_id, more=more)
+        if loaded := session.identity_map.get(session.identity_key(Run, charge.run_id)):
+            set_committed_value(loaded, "cost", loaded.cost + more)
         tallies.add(session, charge.day, charge.tally, cost=more)
 
 
 def _lock_runs(session: Session, ids: list[int | None]) -> None:
-    session.exec(select(Run.id).where(col(Run.id).in_(ids)).order_by(col(Run.id)).with_for_update()).all()
+    prepared.execute(session, _LOCK_RUNS, ids=ids).all()
 
 
 def _over_cap(spent: int, amount: int, allowance: Allowance) -> Refusal | None:
@@ -200,7 +228,7 @@ def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allow
 
 
 def _spent(session: Session, day: date, cap: str) -> int:
-    return session.exec(select(Day.spent).where(*_account(day, cap))).first() or 0
+    return prepared.execute(session, _BALANCE, on=day, of=cap).scalar() or 0
 
 
 def _own_sums(session: Session, day: date, run: Run) -> tuple[int, int]:
@@ -213,7 +241,3 @@ def _own_sums(session: Session, day: date, run: Run) -> tuple[int, int]:
 
 def _day(now: datetime) -> date:
     return now.astimezone(UTC).date()
-
-
-def _account(day: date, cap: str) -> tuple[Any, ...]:
-    return col(Day.day) == day, col(Day.cap) == cap

@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import partial
 from typing import TypeVar
 
+from sqlalchemy import bindparam
 from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, col, select
 
@@ -18,6 +19,7 @@ from bot.delivery.claims import Claim, TakenOver, let_go
 from bot.delivery.routing import Route, Router
 from bot.delivery.slack_channel import SlackChannel
 from bot.delivery.text import literal
+from bot.store import prepared
 from bot.store.catalog import Catalog
 from bot.store.tables import Message, Trigger
 
@@ -27,6 +29,15 @@ LATE_AFTER = timedelta(minutes=5)
 STORE_PAUSES = (0.05, 0.5, 2.0)  # seconds before each further try to store a result
 
 T = TypeVar("T")
+
+_SPEC = select(Trigger.spec).where(Trigger.name == bindparam("name"))
+_UNDELIVERED_AHEAD = (
+    select(Message)
+    .where(Message.line == bindparam("line"), col(Message.id) < bindparam("id"))
+    .where(Message.status == "undelivered", col(Message.due_at).is_not(None))
+    .order_by(col(Message.id))
+    .limit(1)
+)
 
 
 class Attempt:
@@ -38,7 +49,7 @@ class Attempt:
             self._shared = catalog.shared(session)
             self._parent = session.get(Message, message.parent_id) if message.parent_id else None
             self._ahead = _undelivered_ahead(session, message, self._parent) if message.status == "sending" else None
-            spec = message.trigger and session.exec(select(Trigger.spec).where(Trigger.name == message.trigger)).first()
+            spec = message.trigger and prepared.execute(session, _SPEC, name=message.trigger).scalar()
         secrets = self._shared.secrets | secrets_in(spec, router.settings.environ)
         self._secrets = secrets | {literal(secret) for secret in secrets}
 
@@ -121,9 +132,7 @@ def _undelivered_ahead(session: Session, message: Message, parent: Message | Non
     """The message that this one must follow, if that is undelivered and still being tried."""
     if parent and parent.status == "undelivered" and parent.due_at:
         return parent
-    earlier = select(Message).where(Message.line == message.line, Message.id < message.id)
-    earlier = earlier.where(Message.status == "undelivered", col(Message.due_at).is_not(None))
-    return session.exec(earlier.order_by(col(Message.id)).limit(1)).first()
+    return session.exec(_UNDELIVERED_AHEAD, params={"line": message.line, "id": message.id}).first()
 
 
 def _store(write: Callable[[], T]) -> T:

@@ -2,13 +2,17 @@
 
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
 from bot.delivery import outbox
+from bot.store import prepared
 from bot.store.database import insert
 from bot.store.tables import Notice
 
 KIND = "notice"
+
+_CLEAR = delete(Notice).where(col(Notice.key).in_(bindparam("keys")))
 
 
 def tell(session: Session, now: datetime, key: str, markdown: str) -> bool:
@@ -22,7 +26,7 @@ def tell(session: Session, now: datetime, key: str, markdown: str) -> bool:
 
 def clear(session: Session, *keys: str) -> None:
     """The cause is gone; if it comes back, that is news again."""
-    session.exec(delete(Notice).where(col(Notice.key).in_(keys)).execution_options(synchronize_session=False))
+    prepared.execute(session, _CLEAR, keys=keys)
 
 
 def open_notices(session: Session) -> list[Notice]:

@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
+from bot.store import prepared
 from bot.store.database import signal
 from bot.store.tables import Message, Outcome, Phase, Run
 from bot.store.tables.messages import OutboxPosition
@@ -19,6 +21,16 @@ DUE = "messages"  # the topic signalled when a message may have become ready
 SENT = "messages.sent"  # the topic signalled when a channel has taken one
 
 _OWN_REASON = "reason_if_posted"  # in a run's record, while its reason tells of its messages instead
+
+_LOCK = select(Message).where(Message.id == bindparam("id")).with_for_update().execution_options(populate_existing=True)
+_carrier = aliased(Message)
+_FATES = (
+    select(func.coalesce(_carrier.status, Message.status), func.coalesce(_carrier.error, Message.error))
+    .select_from(Message)
+    .outerjoin(_carrier, col(Message.folded_into) == _carrier.id)
+    .where(Message.run_id == bindparam("run"))
+    .order_by(col(Message.id).desc())
+)
 
 
 @dataclass(frozen=True)
@@ -131,8 +143,7 @@ def lock(session: Session, id: int | None) -> Message | None:
     """The row as it is now, held to the end of the transaction."""
     if id is None or not 0 < id < 2**63:
         return None
-    query = select(Message).where(Message.id == id).with_for_update().execution_options(populate_existing=True)
-    return session.exec(query).first()
+    return session.exec(_LOCK, params={"id": id}).first()
 
 
 def lock_with_run(session: Session, id: int) -> Message | None:
@@ -166,10 +177,7 @@ def settle_run(session: Session, run: Run) -> None:
     """Give a finished run that spoke the outcome of its messages. A folded one fares as the one that carries it."""
     if run.phase != Phase.DONE or run.outcome not in (Outcome.WAITING, Outcome.POSTED, Outcome.UNDELIVERED):
         return
-    carrier = aliased(Message)
-    fates = select(func.coalesce(carrier.status, Message.status), func.coalesce(carrier.error, Message.error))
-    fates = fates.select_from(Message).outerjoin(carrier, col(Message.folded_into) == carrier.id)
-    errors = dict(session.exec(fates.where(Message.run_id == run.id).order_by(col(Message.id).desc())).all())
+    errors = dict(prepared.execute(session, _FATES, run=run.id).tuples().all())
     record = dict(run.record)
     own_reason = record.pop(_OWN_REASON, run.reason)
     unsent = next((status for status in ("undelivered", "held", "pending", "sending") if status in errors), None)

@@ -9,8 +9,8 @@ from bot.delivery import notices, outbox
 from bot.delivery.channel import Later, RateLimited, Receipt, Undeliverable
 from bot.delivery.claims import Claim, let_go
 from bot.delivery.text import literal
-from bot.store import tallies
-from bot.store.database import insert, signal
+from bot.store import prepared, tallies
+from bot.store.database import signal
 from bot.store.tables import Message, Run
 from bot.store.tables.messages import OutboxPosition
 
@@ -23,6 +23,12 @@ FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=30), timedelta(minutes=5)  # of a
 GIVE_UP_AFTER = timedelta(days=3)  # outlasts a weekend
 # By the number of sweeps still to come: how many timeouts pass before the next.
 _SWEEP_WAITS = {3: 0, 2: 2, 1: 10}
+_NEXT_POSITION = prepared.upsert(
+    OutboxPosition,
+    lambda insert: insert.on_conflict_do_update(
+        index_elements=["id"], set_={"last": OutboxPosition.last + 1}
+    ).returning(col(OutboxPosition.last)),
+)
 
 
 def notice_key(to: str) -> str:
@@ -74,9 +80,7 @@ def _count_as_sent(session: Session, now: datetime, message: Message) -> None:
     if message.channel != outbox.INBOX:
         notices.clear(session, notice_key(message.to), *([SLACK_NOTICE] if message.parts else []))
     # Last, since every sender waits for this row's lock.
-    first = insert(session, OutboxPosition).values(id=1, last=1)
-    following = first.on_conflict_do_update(index_elements=["id"], set_={"last": OutboxPosition.last + 1})
-    message.position = session.exec(following.returning(col(OutboxPosition.last))).scalar_one()
+    message.position = prepared.execute(session, _NEXT_POSITION, id=1, last=1).scalar_one()
     signal(session, outbox.SENT)
 
 

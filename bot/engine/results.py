@@ -1,7 +1,9 @@
 """Storing why a run stopped."""
 
+import sys
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.approvals import cards
@@ -15,12 +17,22 @@ UNEVENTFUL = (Outcome.QUIET, Outcome.MISSED, Outcome.SKIPPED)
 UNATTENDED = ("schedule", "probe")  # nobody waits to read the row of a run that these woke
 MAX_WAITS_KEPT = 20
 
+_IN_LANE = select(Run).where(Run.lane == bindparam("lane"))
+_OTHERS_DEFERRED = _IN_LANE.where(
+    Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED, Run.id != bindparam("id")
+).with_for_update()
+_PREVIOUS = (
+    _IN_LANE.where(Run.trigger == bindparam("trigger"), col(Run.id) < bindparam("id"))
+    .order_by(col(Run.id).desc())
+    .limit(1)
+)
+
 
 def store(session: Session, run: Run, stop: Stop, now: datetime) -> None:
-    run.outcome, run.reason, run.executor, run.updated_at = stop.outcome, stop.reason, None, now
-    signal(session, DUE)
     if run.trigger_id and stop.outcome in (Outcome.POSTED, Outcome.DEFERRED):
         _absorb_deferred(session, run, now)
+    run.outcome, run.reason, run.executor, run.updated_at = stop.outcome, stop.reason, None, now
+    signal(session, DUE)
     if stop.outcome in (Outcome.WAITING, Outcome.DEFERRED):
         _park(run, stop, now)
         return
@@ -45,10 +57,7 @@ def _park(run: Run, stop: Stop, now: datetime) -> None:
 
 def _absorb_deferred(session: Session, run: Run, now: datetime) -> None:
     """A lane defers once: a later run has looked afresh, and says all that the earlier one would have."""
-    earlier = select(Run).where(
-        Run.lane == run.lane, Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED, Run.id != run.id
-    )
-    for other in session.exec(earlier.with_for_update()):
+    for other in session.exec(_OTHERS_DEFERRED, params={"lane": run.lane, "id": run.id}):
         if other.input.get("text"):
             continue  # somebody's words, which only that run carries
         other.phase, other.due_at, other.state, other.updated_at = Phase.DONE, None, {}, now
@@ -69,10 +78,8 @@ def merge_into_previous(session: Session, run: Run) -> bool:
     uneventful = run.outcome in UNEVENTFUL or run.woke_by == "probe"
     if not uneventful or run.woke_by not in UNATTENDED or run.cost or run.trigger is None:
         return False
-    before = select(Run).where(Run.trigger == run.trigger, Run.lane == run.lane)
-    if run.id:
-        before = before.where(col(Run.id) < run.id)
-    previous = session.exec(before.order_by(col(Run.id).desc()).limit(1)).first()
+    before = {"lane": run.lane, "trigger": run.trigger, "id": run.id or sys.maxsize}  # a new run has no id yet
+    previous = session.exec(_PREVIOUS, params=before).first()
     if previous is None or previous.phase != Phase.DONE or previous.cost:
         return False
     if (previous.outcome, previous.reason, previous.woke_by) != (run.outcome, run.reason, run.woke_by):

@@ -4,8 +4,16 @@ from datetime import date
 
 from sqlmodel import Session
 
-from bot.store.database import insert
+from bot.store import prepared
 from bot.store.tables import Run, Tally
+
+_SUMS = [name for name in Tally.model_fields if name not in ("day", "name")]
+_ADD = prepared.upsert(
+    Tally,
+    lambda insert: insert.on_conflict_do_update(
+        index_elements=["day", "name"], set_={name: getattr(Tally, name) + insert.excluded[name] for name in _SUMS}
+    ),
+)
 
 
 def name_of(run: Run) -> str:
@@ -14,6 +22,4 @@ def name_of(run: Run) -> str:
 
 def add(session: Session, day: date, name: str, **amounts: int) -> None:
     """Add to the columns of `Tally` that `amounts` names."""
-    statement = insert(session, Tally).values(day=day, name=name, **amounts)
-    sums = {column: getattr(Tally, column) + statement.excluded[column] for column in amounts}
-    session.exec(statement.on_conflict_do_update(index_elements=["day", "name"], set_=sums))
+    prepared.execute(session, _ADD, day=day, name=name, **dict.fromkeys(_SUMS, 0) | amounts)

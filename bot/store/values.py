@@ -2,14 +2,18 @@
 
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
+from bot.store import prepared
 from bot.store.database import insert
 from bot.store.tables import Value
 
+_GET = select(col(Value.value)).where(Value.key == bindparam("key"))
+
 
 def get(session: Session, key: str, default: Any = None) -> Any:
-    value = session.exec(select(col(Value.value)).where(Value.key == key)).first()
+    value = prepared.execute(session, _GET, key=key).scalar()
     return default if value is None else value
 
 

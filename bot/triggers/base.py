@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
-from sqlmodel import Session
+from sqlalchemy import bindparam
+from sqlmodel import Session, select
 
 from bot.agent.ask import Ask, Finding
 from bot.agent.job import Job
@@ -25,6 +26,8 @@ from bot.triggers.work import Brief, Fault, Gate, Stop, Work
 MAX_FINDINGS = 1000  # in one ask, before it is fitted to its budget
 RETRY_ONE_OFF = timedelta(days=1)
 PERSON_ADDS = "For this run, a person adds:"
+
+_LOCK = select(Trigger).where(Trigger.id == bindparam("id")).with_for_update()
 
 S = TypeVar("S", bound=TriggerSpec)
 
@@ -125,8 +128,11 @@ class TriggerWork(Work, Generic[S]):
         )
 
     def row(self, session: Session) -> Trigger:
-        """The trigger as it is now, locked."""
-        return session.get_one(Trigger, self.trigger.id, with_for_update=True)
+        """The trigger as it is now, locked for the rest of the transaction."""
+        if "trigger" not in session.info:
+            session.info["trigger"] = session.exec(_LOCK, params={"id": self.trigger.id}).one()
+        trigger: Trigger = session.info["trigger"]
+        return trigger
 
     def finished(self, session: Session, brief: Brief, *, used_notes: bool) -> None:
         trigger = self.row(session)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent.ask import Answer, Finding
@@ -22,6 +23,15 @@ PROMPT = "Write {founder} a short digest of these items: what needs attention fi
 # Facts reach the prompt by themselves, and the status page is outside, so a digest must ask for it by name.
 DEFAULT_SOURCES = ("runs", "approvals", "skill_drafts", "threads", "goals")
 MAX_MISSED_TOLD = 5
+
+_ALL_MISSED = (
+    select(Run)
+    .where(col(Run.updated_at) > bindparam("since"), Run.outcome == Outcome.MISSED)
+    .where(readable(Run.private_to, bindparam("reader")))
+    .order_by(col(Run.id))
+    .limit(MAX_MISSED_TOLD)
+)
+_OWN_MISSED = _ALL_MISSED.where(Run.trigger == bindparam("name"))
 
 
 class CronWork(TellingWork[CronSpec]):
@@ -86,14 +96,13 @@ class CronWork(TellingWork[CronSpec]):
 
     def _missed(self, session: Session) -> list[str]:
         """Its own missed slots; a digest of the installation tells of other triggers' too."""
-        since = col(Run.updated_at) > (self.trigger.last_read_at or self.trigger.created_at)
-        missed = select(Run).where(since, Run.outcome == Outcome.MISSED, readable(Run.private_to, self.voice.reader))
-        if self.spec.sources is not None or self.spec.message is not None:
-            missed = missed.where(Run.trigger == self.trigger.name)
+        missed = _ALL_MISSED if self.spec.sources is None and self.spec.message is None else _OWN_MISSED
+        since = self.trigger.last_read_at or self.trigger.created_at
+        params = {"since": since, "reader": self.voice.reader, "name": self.trigger.name}
         return [
             aside(
                 f"Missed while Ambient was not running: {counted(run.count, 'run')} of {run.trigger}, "
                 f"from {run.scheduled_for.astimezone(self.zone):%a %d %b %H:%M}"
             )
-            for run in session.exec(missed.order_by(col(Run.id)).limit(MAX_MISSED_TOLD))
+            for run in session.exec(missed, params=params)
         ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent.ask import Cause, NoAnswer
@@ -58,12 +59,17 @@ def seek(
     return Granted(approval.title, approval.shown, approval.proposal, edited=approval.revision > 0)
 
 
+_WAITING_IN_LANE = (
+    select(Approval)
+    .join(Run, col(Run.id) == Approval.run_id)
+    .where(Run.lane == bindparam("lane"), Approval.kind == "tool", Approval.status == "pending")
+    .order_by(col(Approval.id))
+)
+
+
 def waiting_cards(session: Session, run: Run) -> Sequence[Approval]:
     """The tools' cards that wait in this run's lane. A run that waits frees its lane, so later runs meet them."""
-    of_lane = select(Approval).join(Run, col(Run.id) == Approval.run_id).where(Run.lane == run.lane)
-    return session.exec(
-        of_lane.where(Approval.kind == "tool", Approval.status == "pending").order_by(col(Approval.id))
-    ).all()
+    return session.exec(_WAITING_IN_LANE, params={"lane": run.lane}).all()
 
 
 def _refuse_double(thought: Thought, prepared: Prepared) -> None:
