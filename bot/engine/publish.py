@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select, update
 
 from bot.agent.job import Services
 from bot.config.load import Entry, Loaded, Problem
+from bot.config.load import fingerprint as fingerprint_of
 from bot.config.triggers import HeartbeatSpec
 from bot.delivery import notices
 from bot.delivery.text import literal
@@ -33,15 +34,19 @@ def published_fingerprint(session: Session) -> str | None:
     return fingerprint
 
 
-def publish(services: Services, loaded: Loaded, fingerprint: str = "", *, serving: bool = False) -> None:
+def publish(services: Services, loaded: Loaded, fingerprint: str = "", *, serving: bool = False) -> bool:
     """Make the stored triggers match the files. What a fault in a file hides keeps its last good version.
 
-    Only a process that is `serving` starts a new trigger's welcome or baseline run.
+    Only a process that is `serving` starts a new trigger's welcome or baseline run. Returns False, having done
+    nothing, if the files no longer have this `fingerprint`: another process may have published them as they are now.
     """
     with services.db.write() as session:
         values.lock(session, "publish")
+        if fingerprint and fingerprint != fingerprint_of(services.settings.triggers):
+            return False
         _Publishing(services, session, loaded, services.clock.now()).run(fingerprint, serving)
         signal(session, DUE)
+    return True
 
 
 def _name_of(file: str | Path) -> str:

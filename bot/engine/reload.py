@@ -22,7 +22,8 @@ class Reloader:
         if state == self._published or not settled:
             return None
         loaded = load(settings.triggers, settings)
-        publish(self._services, loaded, state[0], serving=True)
+        if not publish(self._services, loaded, state[0], serving=True):
+            return None
         self._published = state
         return loaded
 

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.config.load import load
 from bot.engine.prune import prune
 from bot.engine.reload import Reloader
 from bot.store.tables import Cursor, Run, Tally, Trigger
@@ -91,3 +92,18 @@ def test_old_records_and_long_gone_triggers_are_pruned_but_totals_stay(running):
     prune(running.db, running.clock.now() + timedelta(days=31), timedelta(days=30))
     assert not (running.rows(Trigger) or running.rows(Cursor) or running.rows(Run) or running.messages())
     assert sum(tally.posts for tally in running.rows(Tally)) == 2
+
+
+def test_a_slow_process_does_not_publish_an_old_file_over_a_newer_one(bench, monkeypatch):
+    entry = "- {name: %s, type: cron, schedule: '0 9 * * *', message: %s}\n"
+    bench.start(entry % ("first", "One"))
+
+    def load_slowly(path, settings):
+        old = load(path, settings)
+        bench.reload(entry % ("first", "One") + entry % ("second", "Two"))
+        return old
+
+    monkeypatch.setattr("bot.engine.reload.load", load_slowly)
+    assert Reloader(bench.ambient.services).check() is None
+    bench.run_until("09:00")
+    assert bench.posts() == ["One", "Two"]
