@@ -23,7 +23,7 @@ from chaos.waiting import wait_until
 from chaos.world import World
 
 READY_SECONDS = 180
-CATCH_UP_SECONDS = 150  # after which what is still owed counts as lost
+STALLED_SECONDS = 90  # with no progress, after which what is still owed counts as lost
 STILL_SECONDS = 8  # with nothing owed at the very end, so that a late second copy is seen
 DAY_SECONDS = 30  # over which a track's faults are spread
 SPARE_DAYS = 5  # for a kind of fault that has not struck yet
@@ -69,7 +69,8 @@ class Campaign:
             while caught_up and not self._is_enough():
                 self._day(dealer.day())
                 caught_up = self._calm()
-                self._scene.calendar.next_day()
+                if caught_up:
+                    self._scene.calendar.next_day()
             if caught_up:
                 self._settle(with_model=True, still=STILL_SECONDS)
             self._scene.fleet.close()
@@ -147,25 +148,27 @@ class Campaign:
     def _calm(self) -> bool:
         """No clock is moved to help: what needs no model must be done by itself, and every second copy deleted."""
         result = self._result
-        seconds = self._settle(with_model=False)
-        result.catch_ups.append(seconds)
-        caught_up = seconds < CATCH_UP_SECONDS
+        began = time.monotonic()
+        caught_up = self._settle(with_model=False)
+        result.catch_ups.append(seconds := time.monotonic() - began)
         ending = f"caught up in {seconds:.0f} s" if caught_up else "did not catch up"
         self._note(ending)
         so_far = f"{self._look().runs:,} runs and {len(result.struck)} faults so far"
         self._say(f"{self._plan.name}: day {len(result.catch_ups)}, {so_far}; {ending}")
         return caught_up
 
-    def _settle(self, *, with_model: bool, still: float = 0) -> float:
-        """Seconds until nothing was owed, or until the wait was given up."""
-        began = owed_at = time.monotonic()
-        while (now := time.monotonic()) - began < CATCH_UP_SECONDS:
+    def _settle(self, *, with_model: bool, still: float = 0) -> bool:
+        """Whether it came to nothing being owed. A slow machine may take its time, as long as it gets on."""
+        owed: set[Breach] = set()
+        changed_at = time.monotonic()
+        while time.monotonic() - changed_at < STALLED_SECONDS:
             judge = self._step(new_work=False)
-            if any(judge.lost(with_model=with_model)) or any(judge.doubled()):
-                owed_at = time.monotonic()
-            elif now - owed_at >= still:
-                break
-        return now - began
+            before, owed = owed, {*judge.lost(with_model=with_model), *judge.doubled()}
+            if owed != before:
+                changed_at = time.monotonic()
+            if not owed and time.monotonic() - changed_at >= still:
+                return True
+        return False
 
     def _judge(self, *, with_model: bool) -> None:
         result, scene, judge = self._result, self._scene, self._look()

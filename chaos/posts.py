@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from chaos.world import TOKEN
 from tests.standins.slack_workspace import Message
@@ -17,6 +18,12 @@ def thread_of(message: Message) -> Thread:
     return message.channel, message.thread_ts or message.ts
 
 
+@cache
+def _text_of(message: Message, edits: int) -> str:
+    """Thousands of messages are read twice a second, on the cores that the bot needs."""
+    return message.visible
+
+
 class Posts:
     """The bot's messages, sorted by what they are."""
 
@@ -28,11 +35,11 @@ class Posts:
         self.notices: list[str] = []  # to the owner
         self.copies: dict[str, list[Message]] = defaultdict(list)  # by the mark that a post carries
         for message in messages:
-            self._sort(message, message.visible)
+            self._sort(message, _text_of(message, message.edits))
 
     def _sort(self, message: Message, text: str) -> None:
         if message.metadata:
-            self.copies[str(message.metadata)].append(message)
+            self.copies[str(message.metadata["event_payload"])].append(message)
         if message.channel.startswith("D"):
             self.notices.append(text)
         elif result := _RESULT.match(text):
