@@ -114,6 +114,11 @@ def _day(context: Context, moment: date) -> str:
     return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != context["now"].year else "")
 
 
+def _sentence(text: str) -> str:
+    """With a capital, unless it starts with a name such as `queue.depth`, `claude-haiku-5-5` or `prs:`."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z']+([ ,;]|$)", text) else text
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -136,6 +141,6 @@ def _templates() -> Environment:
         without_comments=lambda markdown: re.sub(r"(?s)<!--.*?(-->|$)", "", markdown),
         basename=os.path.basename,
         item_title=items.title,
-        sentence=lambda words: words[:1].upper() + words[1:],
+        sentence=_sentence,
     )
     return templates

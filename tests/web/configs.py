@@ -1,5 +1,7 @@
 """Configurations that several tests share."""
 
+MARKUP = '<img src=x onerror="alert(1)">'
+
 DIGEST = """\
 triggers:
   - name: digest
@@ -24,6 +26,14 @@ triggers:
     watch: queue.depth >= 1000
     message: "{{ item.name }} holds {{ item.depth }} jobs."
     propose: {action: restart, with: {note: "Restart {{ item.name }}"}}
+"""
+
+SIGNUPS = """\
+sources:
+  signups: {type: http, url: "${WEB}/signups"}
+agents:
+  growth: {description: Works on sign-ups.}
+triggers: []
 """
 
 

@@ -21,16 +21,20 @@ class Dashboard:
         self.server = None
         self._clients = []
 
-    def start(self, config="[]\n", *, slack_http=None, demo=False, **options):
+    def start(self, config="[]\n", *, slack_http=None, **options):
         self.bench.write(config, end="")
         self.bench.start(**{"PORT": "0", "AMBIENT_TOKEN": TOKEN, **options})
-        self.server = WebServer(self.bench.ambient, healthy=lambda: self.trouble, slack_http=slack_http, demo=demo)
+        return self.serve(WebServer(self.bench.ambient, healthy=lambda: self.trouble, slack_http=slack_http))
+
+    def serve(self, server):
+        self.server, self._token = server, server.link.partition("token=")[2] or TOKEN
         self.server.start()
         self.url = f"http://127.0.0.1:{self.server.port}"
         return self
 
     def client(self, **headers):
-        self._clients.append(httpx2.Client(base_url=self.url, headers=headers, trust_env=False, verify=False))
+        options = {"trust_env": False, "verify": False, "timeout": 60}  # a simulation may take 15 seconds
+        self._clients.append(httpx2.Client(base_url=self.url, headers=headers, **options))
         return self._clients[-1]
 
     @cached_property
@@ -39,12 +43,12 @@ class Dashboard:
 
     @cached_property
     def api(self):
-        return self.client(Authorization=f"Bearer {TOKEN}")
+        return self.client(Authorization=f"Bearer {self._token}")
 
     @cached_property
     def browser(self):
         client = self.client(Accept="text/html")
-        client.post("/signin", data={"token": TOKEN})
+        client.post("/signin", data={"token": self._token})
         client.follow_redirects = True
         return client
 

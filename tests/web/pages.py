@@ -31,3 +31,15 @@ class Page(HTMLParser):
     def handle_endtag(self, tag):
         if tag == "textarea":
             self.fields[self._area], self._area = self.fields[self._area].removeprefix("\n"), None
+
+
+def crawl(dashboard):
+    """Every page that links lead to from the overview."""
+    pages, waiting = {}, ["/"]
+    while waiting:
+        path = waiting.pop()
+        if path not in pages and not path.endswith(".json"):
+            pages[path] = page = dashboard.get(path)
+            links = (each["href"].partition("#")[0] for tag, each in page.tags if tag == "a")
+            waiting += [link for link in links if link.startswith("/")]
+    return pages

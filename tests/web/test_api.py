@@ -46,8 +46,9 @@ def test_triggers_runs_and_budget_have_the_names_of_the_commands(dashboard, benc
 
 def test_every_route_that_reads_answers_as_it_is_described(dashboard):
     api = with_a_card(dashboard).api
+    api.post("/api/goals", json={"title": "Empty the queue"})
     paths = api.get("/api/openapi.json").json()["paths"]
-    names = {"name": "backlog", "run_id": 1, "source": "queue"}
+    names = {"name": "backlog", "run_id": 1, "goal_id": 1, "source": "queue"}
     readable = [path for path, methods in paths.items() if "get" in methods and path != "/api/events"]
     assert {path: api.get(path.format(**names)).status_code for path in readable} == dict.fromkeys(readable, 200)
     assert api.get("/api/sources/queue").json() == [{"id": "emails", "name": "emails", "depth": 1200}]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.standins.model import Answer
-from tests.web.configs import DIGEST, with_a_card
+from tests.web.configs import DIGEST, SIGNUPS, with_a_card
 from tests.web.conftest import TOKEN
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
@@ -91,9 +91,25 @@ def test_resolving_an_edit_conflict(tab, dashboard, bench, choice, kept):
     assert bench.path.read_text() == DIGEST.replace("Brief me.", kept)
 
 
+def test_a_refused_goal_keeps_what_was_typed(tab, dashboard):
+    enter(tab, dashboard.start(SIGNUPS), "/goals")
+    tab.get_by_role("link", name="Set a goal").click()
+    tab.get_by_label("Goal", exact=True).fill("Reach 500")
+    tab.get_by_label("Measure").fill("signup.total >= 500")
+    button(tab, "Set the goal").click()
+    expect(tab.get_by_role("status")).to_contain_text("did you mean 'signups'")
+    tab.get_by_label("Measure").fill("signups.total >= 500")
+    button(tab, "Set the goal").click()
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Reach 500")
+    button(tab, "Pause").click()
+    expect(button(tab, "Resume")).to_be_visible()
+
+
 def test_no_page_is_wider_than_a_phone(tab, dashboard):
     tab.set_viewport_size({"width": 360, "height": 740})
     enter(tab, with_a_card(dashboard, "a" * 150))
-    for path in ("/", "/inbox", "/triggers", "/triggers/backlog", "/activity", "/runs/1", "/agents/default", "/editor"):
+    dashboard.api.post("/api/goals", json={"title": "a" * 150})
+    lists = "/", "/inbox", "/triggers", "/activity", "/goals", "/editor"
+    for path in (*lists, "/triggers/backlog", "/runs/1", "/agents/default", "/goals/1", "/goals/new"):
         assert tab.goto(dashboard.url + path).ok
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from urllib.parse import quote
 
 from bot.agent import memory
@@ -8,9 +8,9 @@ from bot.operations.reply import reply
 from bot.store.tables import Fact
 from bot.web import charts
 from tests.standins.slack import MEMBER, OWNER
-from tests.web.configs import DIGEST, with_a_card
+from tests.web.configs import DIGEST, MARKUP, with_a_card
+from tests.web.pages import crawl
 
-MARKUP = '<img src=x onerror="alert(1)">'
 TEAM = """\
 sources:
   down: {type: http, url: "${WEB}/down"}
@@ -23,18 +23,6 @@ agents:
       - {name: daily, daily: "08:01", prompt: Hi.}
 triggers: []
 """
-
-
-def crawl(dashboard):
-    """Every page that links lead to from the overview."""
-    pages, waiting = {}, ["/"]
-    while waiting:
-        path = waiting.pop()
-        if path not in pages and not path.endswith(".json"):
-            pages[path] = page = dashboard.get(path)
-            links = (each["href"].partition("#")[0] for tag, each in page.tags if tag == "a")
-            waiting += [link for link in links if link.startswith("/")]
-    return pages
 
 
 def test_every_link_works_nothing_loads_from_elsewhere_and_text_stays_text(dashboard, bench):
@@ -60,6 +48,20 @@ def test_a_name_with_any_characters_has_its_page_and_can_be_woken(dashboard, ben
     dashboard.post(f"{path}/wake")
     bench.drain()
     assert "Posted" in dashboard.get(path).text
+
+
+def test_a_trigger_links_to_its_form_in_the_editor(dashboard):
+    page = dashboard.start(DIGEST).get("/triggers/digest")
+    assert ("a", {"href": "/editor/triggers?entry=digest"}) in page.tags and "triggers.yaml, line 2" in page.text
+    assert dashboard.get("/editor/triggers?entry=digest").fields["when"] == "0 9 * * *"
+
+
+def test_a_dry_run_shows_the_message_and_a_reason_keeps_the_case_of_a_name(dashboard, bench):
+    with_a_card(dashboard)
+    assert "queue.depth >= 1000: 1 item" in dashboard.get("/activity").text
+    bench.feed("queue", [{"name": "exports", "depth": 5000}])
+    bench.clock.advance(timedelta(minutes=1))
+    assert "exports holds 5000 jobs." in dashboard.post("/triggers/backlog/dry-run").text
 
 
 def test_a_disabled_trigger_comes_first_and_can_be_re_enabled(dashboard, bench):

@@ -25,7 +25,7 @@ review_requests:
   - "#423, *Drop the old invoices table*, asks for your review. Hold it until the migration has run: it removes the way back."
 competitor_news:
   - tool: remember
-    with: {text: Globex's starter plan is free.}
+    with: {fact: Globex's starter plan is free.}
   - Globex made its starter plan free. Our pricing page still compares against their old price.
 chat:
   - |
@@ -57,11 +57,11 @@ goal-2:
   - json: {steps: [{task: Propose a trial that needs no card, agent: growth, in_days: 0}]}
   - Proposed for half of all visitors, for one week.
   - Sign-ups are at 338. A trial without a card is proposed for half of all visitors.
-  - 371. The half without a card signs up a third more often.
+  - Sign-ups are at 371. The half without a card signs up a third more often.
   - Check that these trials are used, and not just started.
   - json: {steps: [{task: Compare how much each half uses the product, agent: growth, in_days: 9}]}
   - Sign-ups are at 371, and the trial without a card is ahead. It runs on until its use can be compared.
-  - 402. At this pace the goal is met ahead of its deadline.
+  - Sign-ups are at 402. At this pace the goal is met ahead of its deadline.
   - The pricing page is out of date since Globex went free, and people ask about it.
   - json:
       steps:

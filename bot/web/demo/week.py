@@ -77,11 +77,12 @@ class _Cast:
         asking = select(Run).join(Charge, col(Charge.run_id) == Run.id).where(Charge.status == Status.OPEN)
         with self._db.read() as session:
             run = session.exec(asking).one()
+        in_prose = "format" not in request.get("output_config", {})
         if lines := self._lines.get(run.trigger or run.kind):
             self._model.answers.append(lines.popleft())
         elif run.kind == RunKind.DRAFT:
             self._model.answers.append(ScriptedAnswer(json_={"summary": NO_MORE_LINES, "edits": []}))
-        elif "output_config" not in request and (lines is not None or run.kind == RunKind.FOLLOW_UP):
+        elif in_prose and (lines is not None or run.kind == RunKind.FOLLOW_UP):
             self._model.answers.append(ScriptedAnswer(text=NO_MORE_LINES))
         return self._model.create(request)
 

@@ -24,13 +24,13 @@ def overview(visit: ThisVisit) -> Response:
     ambient = visit.ambient
     today, triggers = budget.budget(ambient), listing.triggers(ambient)
     troubled = [each for each in triggers if each.disabled or each.health in ("amber", "red")]
-    upcoming = listing.upcoming(ambient)
+    upcoming = listing.upcoming(ambient, each_once=True)
     return visit.page(
         "overview.html",
         budget=today,
         burndown=charts.burndown(today, budget.burndown(ambient), ambient.now),
         month=charts.bars(budget.history(ambient), today.cap),
-        spenders=budget.spenders(ambient, limit=4),
+        spenders=budget.spenders(ambient, limit=3),
         colours=Counter(each.health for each in triggers),
         troubled=troubled[:TROUBLES_SHOWN],
         troubled_count=len(troubled),

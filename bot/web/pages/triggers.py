@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Response
 
 from bot.operations import inbox, listing, pause
 from bot.operations.dry_run import dry_run
+from bot.operations.goals import goals
 from bot.operations.listing import TriggerView
 from bot.operations.wake import wake
 from bot.web.editing.document import paths
@@ -46,7 +47,10 @@ def trigger(visit: ThisVisit, name: str) -> Response:
     return visit.page(
         "trigger.html",
         trigger=view,
-        file={str(path): {"key": key, "name": path.name} for key, path in editable}.get(view.file or ""),
+        editor=next((key for key, path in editable if path.name == view.file), None),
+        goal=next((each for each in goals(visit.ambient) if each.trigger == name), None)
+        if view.type == "goal"
+        else None,
         runs=listing.runs(visit.ambient, name=view.name, limit=RUNS_SHOWN),
         posts=inbox.inbox(visit.ambient, trigger=view.name, everywhere=True, limit=1),
     )

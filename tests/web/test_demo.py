@@ -1,0 +1,69 @@
+"""One week is played for all of these, as that takes seconds."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.settings import Settings
+from bot.web.demo.week import NO_MORE_LINES, played
+from bot.web.server import WebServer
+from tests.web.conftest import Dashboard
+
+NOW = datetime(2027, 3, 16, 14, 20, 5, tzinfo=UTC)  # New York's clocks changed within the week
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    environ = {
+        "PORT": "0",
+        "AMBIENT_TIMEZONE": "America/New_York",
+        "AMBIENT_TRIGGERS": f"{home}/triggers.yaml",
+        "DATABASE_URL": f"sqlite:///{home}/ambient.db",
+        "ANTHROPIC_API_KEY": "a-key-of-the-user",
+        "AMBIENT_DISABLED": "true",
+        "AMBIENT_WEB_EDIT": "all",
+    }
+    with played(Settings.load(environ, None), NOW) as demo:
+        yield demo
+    assert list(home.iterdir()) == [] and not demo.ambient.settings.triggers.exists()
+
+
+@pytest.fixture
+def dashboard(demo):
+    dashboard = Dashboard(None).serve(WebServer(demo.ambient, healthy=lambda: None, demo=True))
+    yield dashboard
+    dashboard.close()
+
+
+def test_the_week_fills_every_page_and_each_says_that_it_is_simulated(dashboard):
+    for path, words in {
+        "/": "Waiting for you",
+        "/inbox": "Ask how the invoice migration went",
+        "/triggers?show=failing": "competitor_news",
+        "/activity?outcome=posted": "morning_digest",
+        "/agents/growth": "Globex's starter plan is free.",
+        "/goals": "402 a week",
+        "/editor/triggers": "No errors",
+        "/editor/heartbeat": "No errors",
+    }.items():
+        text = dashboard.get(path).text
+        assert words in text and "This is a simulated week" in text, path
+    assert all(day["spent_usd"] for day in dashboard.api.get("/api/budget/history?days=8").json())
+    assert [goal["status"] for goal in dashboard.api.get("/api/goals").json()] == ["active", "achieved"]
+    assert {run["trigger"] for run in dashboard.api.get("/api/runs?outcome=failed").json()} == {"competitor_news"}
+
+
+def test_it_has_nothing_of_the_users(demo):
+    settings = demo.ambient.settings
+    assert "a-key-of-the-user" not in str(settings.environ) and settings.anthropic_api_key is None
+    assert settings.web_edit == "safe"
+
+
+def test_it_goes_on_and_answers_to_what_is_done_in_it(demo, dashboard):
+    dashboard.post("/inbox", text="Are you real?")
+    path = demo.ambient.settings.triggers
+    path.write_text(path.read_text() + "  - {name: added, type: cron, schedule: '* * * * *', message: It works.}\n")
+    for seconds in (1, 2, 70):
+        demo.catch_up(NOW + timedelta(seconds=seconds))
+    assert {NO_MORE_LINES, "It works."} <= {message["text"] for message in dashboard.api.get("/api/inbox").json()}
