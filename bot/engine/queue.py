@@ -17,6 +17,7 @@ WORKFLOW = "advance"
 THREADS = {"ambient": 32, "asked": 16}
 POLL_SECONDS = 1.0  # for what other processes queued; this one wakes its queue
 PRUNE_BATCH = 500
+CONNECTIONS = 5  # its own, beside ours; it holds one only for a query or two
 
 _advance: Callable[[int], None] | None = None
 
@@ -51,6 +52,7 @@ class Queue:
             "application_version": VERSION,
             "executor_id": executor,
             "system_database_url": db.url.render_as_string(hide_password=False),
+            "sys_db_pool_size": CONNECTIONS,
             "use_listen_notify": False,
             "notification_listener_polling_interval_sec": 30,  # we send no DBOS messages
             "max_executor_threads": sum(THREADS.values()) + 8,

@@ -16,7 +16,13 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlmodel import Session, SQLModel
 
+from bot.store.throttle import Throttle
+
 BUSY_SECONDS = 30
+CONNECTIONS = 10  # kept open; two are for the queries that are not throttled
+THROTTLE_SECONDS = 8  # well within the silence after which a worker is taken for dead
+
+_Entry = Callable[[], AbstractContextManager[Any]]
 
 
 class UnusableDatabase(ValueError):
@@ -48,13 +54,15 @@ class Database:
             self.url,
             json_serializer=_to_json,
             connect_args={"timeout": BUSY_SECONDS} if self.is_sqlite else _POSTGRES_OPTIONS,
-            pool_size=10,
+            pool_size=CONNECTIONS,
             max_overflow=30,
             pool_pre_ping=not self.is_sqlite,
             hide_parameters=True,
         )
         # SQLite's own wait for a lock is a sleeping poll; between our threads a real lock is much quicker.
-        self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
+        lock, throttle = threading.RLock(), Throttle(CONNECTIONS - 2, THROTTLE_SECONDS)
+        self._reading: _Entry = nullcontext if self.is_sqlite else throttle.admit
+        self._writing: _Entry = (lambda: lock) if self.is_sqlite else throttle.admit
         self._listeners: dict[str, list[Callable[[], None]]] = {}
         event.listen(self.engine, "connect", partial(_prepare_sqlite, durable) if self.is_sqlite else _prepare_postgres)
         event.listen(self.engine, "handle_error", _lost_connection)
@@ -62,7 +70,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """Rows that were loaded stay readable after the block."""
-        with Session(self.engine, expire_on_commit=False) as session:
+        with self._reading(), Session(self.engine, expire_on_commit=False) as session:
             yield session
 
     @contextmanager
@@ -72,7 +80,7 @@ class Database:
         On SQLite it excludes all other writers. On PostgreSQL it does not: lock a row that you read in order to
         change it (`with_for_update`), or use a conditional UPDATE.
         """
-        with self._writer, Session(self.engine, expire_on_commit=False) as session:
+        with self._writing(), Session(self.engine, expire_on_commit=False) as session:
             if self.is_sqlite:
                 session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session

@@ -92,7 +92,7 @@ def test_web_takes_what_people_say_and_worker_does_the_work(fleet):
     fleet.until(lambda: fleet.slack.delivery.links)
     question = fleet.slack.say(OWNER, "What is new?")
     fleet.until(lambda: fleet.rows(Run, Run.kind == "chat"))
-    status, words = web.health()
+    status, words = web.get("/healthz")
     assert (status, "no worker" in words) == (503, True)
     assert (fleet.model.requests, fleet.web.requests_to("/queues")) == ([], [])
 
@@ -101,6 +101,6 @@ def test_web_takes_what_people_say_and_worker_does_the_work(fleet):
     [card] = fleet.until(lambda: fleet.slack.messages(containing="Mail is full."))
     fleet.slack.react(OWNER, card)
     fleet.until(lambda: fleet.slack.messages(containing="restarted", thread_ts=card.ts))
-    fleet.until(lambda: web.health()[0] == 200 and not fleet.rows(Run, Run.phase == Phase.ACTIVE))
+    fleet.until(lambda: web.get("/healthz")[0] == 200 and not fleet.rows(Run, Run.phase == Phase.ACTIVE))
     assert [request.query for request in fleet.web.requests_to("/restart")] == [{"by": "worker"}]
     assert (len(fleet.slack.delivery.links), "Dashboard" in worker.output) == (1, False)
