@@ -177,7 +177,7 @@ def settle_run(session: Session, run: Run) -> None:
     """Give a finished run that spoke the outcome of its messages. A folded one fares as the one that carries it."""
     if run.phase != Phase.DONE or run.outcome not in (Outcome.WAITING, Outcome.POSTED, Outcome.UNDELIVERED):
         return
-    errors = dict(prepared.execute(session, _FATES, run=run.id).tuples().all())
+    errors: dict[str, str | None] = dict(prepared.execute(session, _FATES, run=run.id).all())
     record = dict(run.record)
     own_reason = record.pop(_OWN_REASON, run.reason)
     unsent = next((status for status in ("undelivered", "held", "pending", "sending") if status in errors), None)
