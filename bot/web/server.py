@@ -91,5 +91,5 @@ def _listen(host: str, port: int) -> socket.socket:
             raise CannotListen(
                 f"Port {port} is taken, perhaps by another Ambient. Stop that program, or set PORT to a free port."
             ) from None
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}. Check AMBIENT_HOST and PORT.") from None

@@ -1,7 +1,9 @@
 import json
+import re
 from itertools import islice
 
 from bot.delivery import outbox
+from tests.paths import ROOT
 from tests.standins.slack import MEMBER
 from tests.web.configs import DIGEST, with_a_card
 
@@ -11,6 +13,8 @@ sources:
 triggers:
   - {name: deployed, type: heartbeat, every: 1d, preFilter: deploys, baseline: false, prompt: Tell me.}
 """
+
+SKILL = "---\nname: deploy\ndescription: How to deploy\n---\n\nRun the checks first.\n"
 
 
 def say(bench, *texts, **options):
@@ -47,8 +51,9 @@ def test_triggers_runs_and_budget_have_the_names_of_the_commands(dashboard, benc
 def test_every_route_that_reads_answers_as_it_is_described(dashboard):
     api = with_a_card(dashboard).api
     api.post("/api/goals", json={"title": "Empty the queue"})
+    api.post("/api/skills", json={"text": SKILL})
     paths = api.get("/api/openapi.json").json()["paths"]
-    names = {"name": "backlog", "run_id": 1, "goal_id": 1, "source": "queue"}
+    names = {"name": "backlog", "run_id": 1, "goal_id": 1, "skill": "deploy", "source": "queue"}
     readable = [path for path, methods in paths.items() if "get" in methods and path != "/api/events"]
     assert {path: api.get(path.format(**names)).status_code for path in readable} == dict.fromkeys(readable, 200)
     assert api.get("/api/sources/queue").json() == [{"id": "emails", "name": "emails", "depth": 1200}]
@@ -78,6 +83,42 @@ def test_the_first_decision_wins(dashboard, bench):
     assert api.post("/api/approvals/1/approve").status_code == 409
     bench.drain()
     assert bench.web.requests_to("/restart") == []
+
+
+def test_an_edited_card_runs_as_edited(dashboard, bench):
+    api, change = with_a_card(dashboard).api, {"revision": 0, "texts": {"note": "Gently"}}
+    assert [api.post("/api/approvals/1/edit", json=change).status_code for _ in range(2)] == [200, 409]
+    api.post("/api/approvals/1/approve", json={"revision": 1})
+    bench.drain()
+    assert [request.json for request in bench.web.requests_to("/restart")] == [{"note": "Gently"}]
+
+
+def test_a_follow_up_is_snoozed_and_cancelled(dashboard, bench):
+    bench.model.queue("I will check.", {"outcome": "partial", "next_check_at": "2027-01-05T10:00Z"})
+    api = dashboard.start().api
+    api.post("/api/inbox", json={"text": "We deploy tonight."})
+    bench.run_for("1h")
+    (first,) = api.get("/api/follow-ups").json()
+    api.post(f"/api/follow-ups/{first['id']}/snooze")
+    (moved,) = api.get("/api/follow-ups").json()
+    assert moved["due_at"] == "2027-01-06T10:00:00Z"
+    api.post(f"/api/follow-ups/{moved['id']}/cancel")
+    assert api.get("/api/follow-ups").json() == []
+
+
+def test_a_skill_is_imported_exported_and_removed(dashboard):
+    api = dashboard.start().api
+    assert "not a skill" in api.post("/api/skills", json={"text": "Hello"}).json()["error"]
+    assert api.post("/api/skills", json={"text": SKILL}).json() == {"message": "Imported deploy."}
+    assert "Run the checks first." in api.get("/api/skills/deploy").json()["text"]
+    api.post("/api/skills/deploy/remove")
+    assert api.get("/api/skills").json() == []
+
+
+def test_the_manual_lists_every_route(dashboard):
+    paths, manual = dashboard.start().api.get("/api/openapi.json").json()["paths"], (ROOT / "docs/api.md").read_text()
+    routes = {f"{method.upper()} {re.sub('{.*?}', '…', path)}" for path in paths for method in paths[path]}
+    assert {re.sub(r"/[A-Z]+\b", "/…", route) for route in re.findall(r"`((?:GET|POST) /[^`]*)`", manual)} == routes
 
 
 def test_a_client_that_was_away_gets_what_it_missed_and_no_private_message(dashboard, bench):

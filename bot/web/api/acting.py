@@ -3,15 +3,16 @@
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict
 
+from bot.approvals.cards import Decision
 from bot.operations import pause, stop
-from bot.operations.decide import decide
+from bot.operations.decide import decide, edit
 from bot.operations.dry_run import DryRun, dry_run
 from bot.operations.inbox import MessageView, message_view
 from bot.operations.listing import RunView, run_view
 from bot.operations.reply import reply_in_inbox
 from bot.operations.resend import resend
 from bot.operations.wake import wake
-from bot.web.site import RowId, Site, TheSite
+from bot.web.site import RowId, TheSite
 
 router = APIRouter(prefix="/api", tags=["Acting"])
 
@@ -30,6 +31,11 @@ class Wake(Note):
 
 class Seen(Body):
     revision: int | None = None
+
+
+class Edit(Body):
+    revision: int
+    texts: dict[str, str]
 
 
 class Question(Body):
@@ -82,13 +88,19 @@ def resume_everything(site: TheSite) -> Done:
 @router.post("/approvals/{approval_id}/approve")
 def approve(site: TheSite, approval_id: RowId, body: Seen | None = None) -> Done:
     """Approves a card. 409 if it is settled already, or has been edited since the `revision` that you saw."""
-    return _decide(site, approval_id, True, body.revision if body else None)
+    return _taken(decide(site.ambient, site.actor, approval_id, True, body.revision if body else None))
 
 
 @router.post("/approvals/{approval_id}/reject")
 def reject(site: TheSite, approval_id: RowId) -> Done:
     """Rejects a card. 409 if it is settled already."""
-    return _decide(site, approval_id, False, None)
+    return _taken(decide(site.ambient, site.actor, approval_id, False, None))
+
+
+@router.post("/approvals/{approval_id}/edit")
+def edit_card(site: TheSite, approval_id: RowId, body: Edit) -> Done:
+    """Changes a card's `editable` texts. It then has a new `revision`, and still needs approval."""
+    return _taken(edit(site.ambient, site.actor, approval_id, body.texts, body.revision))
 
 
 @router.post("/inbox", status_code=202)
@@ -109,14 +121,19 @@ def cancel_follow_up(site: TheSite, follow_up_id: RowId) -> Done:
     return Done(message=stop.cancel_follow_up(site.ambient, site.actor, follow_up_id))
 
 
+@router.post("/follow-ups/{follow_up_id}/snooze")
+def snooze_follow_up(site: TheSite, follow_up_id: RowId) -> Done:
+    """Moves a follow-up a day on."""
+    return Done(message=stop.snooze_follow_up(site.ambient, site.actor, follow_up_id))
+
+
 @router.post("/loop-stop")
 def stop_loops(site: TheSite) -> Done:
-    """Cancels every pending follow-up, as `/loop-stop` does."""
+    """Cancels every pending follow-up and pauses your goals, as `/loop-stop` does."""
     return Done(message=stop.stop_loops(site.ambient, site.actor))
 
 
-def _decide(site: Site, approval_id: int, approve: bool, revision: int | None) -> Done:
-    decision = decide(site.ambient, site.actor, approval_id, approve, revision)
+def _taken(decision: Decision) -> Done:
     if not decision.taken:
         raise HTTPException(409, decision.text)
     return Done(message=decision.text)

@@ -10,7 +10,6 @@ from bot.operations import budget, inbox, listing, stop, why
 from bot.operations.ambient import Refused
 from bot.operations.check import Report, check
 from bot.operations.look import look
-from bot.operations.skills import SkillView, skills
 from bot.operations.words import parse_time
 from bot.simulation.simulate import Simulation
 from bot.store.tables import Json, Outcome, RunKind
@@ -114,12 +113,6 @@ def list_follow_ups(site: TheSite) -> list[stop.FollowUp]:
 def list_agents(site: TheSite) -> list[roster.AgentView]:
     """Every agent, with its routines and spend."""
     return roster.agents(site.ambient)
-
-
-@router.get("/skills")
-def list_skills(site: TheSite) -> list[SkillView]:
-    """Skills and their drafts."""
-    return skills(site.ambient)
 
 
 @router.get("/sources/{source}")
