@@ -3,7 +3,6 @@
 import io
 import os
 import re
-from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from decimal import Decimal
@@ -180,11 +179,12 @@ def _read_env_file(path: Path) -> dict[str, str]:
         raise too_long
     ours, room = set(Settings.variables()), MAX_ENV_CHARS
     values: dict[str, str] = {}
+    known = dict(os.environ)
     for name, written in _bindings(path, text):
-        parts = [part.resolve(ChainMap(values, os.environ)) for part in parse_variables(written)]
+        parts = [part.resolve(known) for part in parse_variables(written)]
         if (room := room - sum(map(len, parts))) < 0:
             raise too_long
-        values[name.upper() if name.upper() in ours else name] = "".join(parts)
+        known[name] = values[name.upper() if name.upper() in ours else name] = "".join(parts)
     return values
 
 

@@ -49,8 +49,8 @@ def _show(report: Report, zone: ZoneInfo) -> None:
         for remark in remarks:
             place = terminal.styled(f"{remark.file}:{remark.line}: ")
             terminal.say(place.append(kind, style).append(terminal.clean(f": {remark.message}")))
-    amounts = zip((report.triggers, report.errors, report.warnings), ("trigger", "error", "warning"), strict=True)
-    summary = ", ".join(counted(len(found), noun) for found, noun in amounts)
+    amounts = {"trigger": len(report.triggers), "error": len(report.errors), "warning": len(report.warnings)}
+    summary = ", ".join(counted(number, noun) for noun, number in amounts.items())
     terminal.say(f"{summary}. Times are in {zone}.", "red" if report.errors else "green")
 
 

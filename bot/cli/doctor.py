@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Callable, Iterable
 
 from bot.cli import terminal
 from bot.cli.environment import load_settings
@@ -22,7 +23,7 @@ def command(as_json: AsJson = False) -> None:
     settings, now = load_settings(), SystemClock().now()
     loaded = load(settings.triggers, settings)
     hide(loaded.shared.secrets)
-    areas = {
+    areas: dict[str, Callable[[], Iterable[Diagnosis]]] = {
         "Files": lambda: doctor.files(loaded, settings, now),
         "Database": lambda: doctor.database(settings, now),
         "Model": lambda: doctor.models(loaded, settings, now),

@@ -105,7 +105,7 @@ def wiped_disk(settings: Settings) -> Diagnosis | None:
 
 def models(loaded: Loaded, settings: Settings, now: datetime) -> Iterator[Diagnosis]:
     """Counting tokens is free, and proves the key and the model's name, though not that the account has credit."""
-    named = [each.model for each in (*(entry.spec for entry in loaded.triggers), *loaded.shared.agents.values())]
+    named = [entry.spec.model for entry in loaded.triggers] + [agent.model for agent in loaded.shared.agents.values()]
     names = list(dict.fromkeys(filter(None, [settings.model, settings.fast_model, *named])))
     if settings.anthropic_api_key:
         yield from _ask(AnthropicModel(settings), names)

@@ -64,7 +64,7 @@ def _job(ambient: Ambient, name: str, text: str | None) -> tuple[Job, Trigger]:
         if trigger.person and trigger.person not in Sight(ambient, session, OPERATOR).ids:
             raise NotAllowed(f"{trigger.name} is private to {ambient.people.name(trigger.person)}.")
         shared = ambient.services.catalog.shared(session)
-    times = {"scheduled_for": now, "last_for": now, "updated_at": now}
+    times: Json = {"scheduled_for": now, "last_for": now, "updated_at": now}
     run = Run(
         id=0, woke_by="wake", phase=Phase.ACTIVE, input={"text": text} if text else {}, **times, **run_columns(trigger)
     )

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import islice
+from typing import Any
 
 from sqlalchemy import func
 from sqlalchemy.orm import defer
@@ -108,7 +109,7 @@ def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerVi
 def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> list[TriggerView]:
     now, off = ambient.now, health.all_off(session, ambient.settings)
     counts = (Tally.cost, Tally.looks, Tally.model_looks, Tally.posts)
-    sums = select(Tally.name, *map(func.sum, counts)).group_by(Tally.name)  # type: ignore[call-overload]
+    sums: Any = select(Tally.name, *map(func.sum, counts)).group_by(Tally.name)
     sums = sums.where(Tally.day > now.date() - timedelta(days=TOTALS_DAYS))
     if len(rows) == 1:
         sums = sums.where(Tally.name == rows[0].name)

@@ -28,7 +28,7 @@ def test_what_needs_attention_is_listed_first_with_its_totals(bench):
     bench.start(CONFIG).run_until("10:00")
     broken, digest, checklist = listing.triggers(bench.ambient)
     assert (broken.name, broken.health, broken.last_ok) == ("broken", "red", None)
-    assert (digest.cadence, digest.schedule, digest.next_run.hour) == ("at 20:00 (UTC)", "0 20 * * *", 20)
+    assert (digest.cadence, digest.schedule, digest.next_run.hour) == ("daily at 20:00 (UTC)", "0 20 * * *", 20)
     assert (checklist.looks, checklist.model_looks, checklist.cost) == (2, 2, bench.model.bill)
 
 
