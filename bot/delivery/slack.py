@@ -1,5 +1,6 @@
 """Calling Slack's Web API, and telling what each failure means for a message."""
 
+import logging
 import math
 import ssl
 from datetime import timedelta
@@ -44,12 +45,15 @@ def slack_client(settings: Settings) -> "WebClient | None":
         return None
     from slack_sdk import WebClient
 
+    sdk_log = logging.getLogger("slack_sdk.web")
+    sdk_log.setLevel(logging.CRITICAL)  # it logs every failed request; its callers say once what that means
     url = (settings.slack_api_url or DEFAULT_URL).rstrip("/") + "/"
     return WebClient(
         settings.slack_bot_token,
         base_url=url,
         timeout=int(request_timeout(settings).total_seconds()),
         retry_handlers=[],
+        logger=sdk_log,
         # One for all requests: making one reads every certificate on the machine.
         ssl=ssl.create_default_context() if url.lower().startswith("https") else None,
     )

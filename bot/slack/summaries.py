@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from datetime import timedelta
 from typing import TypeVar
 
 from bot.delivery import blocks
@@ -80,10 +79,14 @@ def triggers(ambient: Ambient, reader: Reader) -> list[Json]:
 
 
 def upcoming(ambient: Ambient, reader: Reader) -> list[Json]:
+    """Triggers that look all day are only counted, or they would always be the next five."""
     now, zone = ambient.now, ambient.people.zone(reader.person)
-    wakes = listing.upcoming(ambient, reader, within=timedelta(days=7), limit=MAX_WAKES, each_once=True)
-    lines = (f"{when(each.at, now, zone)} · {each.trigger}{' (deferred)' if each.deferred else ''}" for each in wakes)
-    return said("\n".join(lines) or "Nothing is due in the next seven days.")
+    wakes = listing.upcoming(ambient, reader, limit=200, each_once=True)
+    rare = [each for each in wakes if not each.repeats]
+    lines = [f"{when(each.at, now, zone)} · {each.trigger}{' (deferred)' * each.deferred}" for each in rare[:MAX_WAKES]]
+    if frequent := len(wakes) - len(rare):
+        lines.append(f"Throughout the day: {counted(frequent, 'trigger')}")
+    return said("\n".join(lines) or "Nothing is due in the next 24 hours.")
 
 
 def approvals(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
