@@ -41,6 +41,7 @@ _PASSED = {
     "quiet": "the conversation is quiet",
     "active": "its goal is active",
     "alone": "no other round is under way",
+    "no_card_waits": "not held up by an earlier card",
 }
 _PLACES = {"owner": "the owner", "inbox": "the inbox"}
 
