@@ -36,7 +36,7 @@ def plans_for(options: argparse.Namespace) -> list[Plan]:
     databases = [options.database] if options.database else list(DATABASES)
     whole = [Plan(database, options.seed, **(SHORT if options.short else FULL)) for database in databases]
     guards = dict.fromkeys(options.without or ([] if options.short else GUARDS))
-    maimed = [Plan(databases[0], options.seed, **SHORT, without=guard) for guard in guards]
+    maimed = [Plan(databases[0], options.seed, without=guard) for guard in guards]
     return maimed if options.without else whole + maimed
 
 

@@ -13,8 +13,9 @@ from pathlib import Path
 from chaos import records
 from chaos.clocks import Calendar
 from chaos.databases import DATABASES, CannotRun
-from chaos.faults import Dealer, Fault, Kind, Scene
+from chaos.faults import BY_NAME, Dealer, Fault, Kind, Scene
 from chaos.fleet import Fleet
+from chaos.guards import GUARDS, Guard
 from chaos.judge import Account, Judge
 from chaos.people import People
 from chaos.promises import Breach, Promise
@@ -27,14 +28,15 @@ STALLED_SECONDS = 90  # with no progress, after which what is still owed counts 
 STILL_SECONDS = 8  # with nothing owed at the very end, so that a late second copy is seen
 DAY_SECONDS = 30  # over which a track's faults are spread
 SPARE_DAYS = 5  # for a kind of fault that has not struck yet
+TRIES = 10  # at breaking a promise that has lost its guard
 
 
 @dataclass(frozen=True)
 class Plan:
     database: str
     seed: int
-    runs: int  # at least
-    faults: int
+    runs: int = 0  # at least
+    faults: int = 0
     without: str | None = None  # a guard
 
     @property
@@ -49,7 +51,6 @@ class Result:
     catch_ups: list[float] = field(default_factory=list)  # seconds, for each day
     figures: dict[str, int] = field(default_factory=dict)
     bills: Counter[Account] = field(default_factory=Counter)
-    ledger: dict[Account, int] = field(default_factory=dict)
     breaches: list[Breach] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -65,18 +66,34 @@ class Campaign:
         began = time.monotonic()
         with ExitStack() as stack:
             self._set_up(stack)
-            dealer, caught_up = Dealer(self._chance("faults")), True
-            while caught_up and not self._is_enough():
-                self._day(dealer.day())
-                caught_up = self._calm()
-                if caught_up:
-                    self._scene.calendar.next_day()
-            if caught_up:
-                self._settle(with_model=True, still=STILL_SECONDS)
+            finished = False
+            if self._plan.without:
+                self._expose(GUARDS[self._plan.without])
+            else:
+                finished = self._go_through()
             self._scene.fleet.close()
-            self._judge(with_model=caught_up)
+            self._result.breaches = self._breaches(with_model=finished)
+            self._sum_up()
         self._result.seconds = time.monotonic() - began
         return self._result
+
+    def _go_through(self) -> bool:
+        """Whether it came to the last day, which has no faults and no new work, and money for what was deferred."""
+        dealer = Dealer(self._chance("faults"))
+        while not self._is_enough():
+            self._day(dealer.day())
+            if not self._calm():
+                return False
+            self._scene.calendar.next_day()
+        self._settle(with_model=True, still=STILL_SECONDS)
+        return True
+
+    def _expose(self, guard: Guard) -> None:
+        """The same work and the same judge, with one fault again and again, until the guard's promise breaks."""
+        for _ in range(TRIES):
+            self._day([[BY_NAME[guard.fault]]])
+            if not self._calm() or any(each.promise is guard.keeps for each in self._breaches(with_model=False)):
+                return
 
     def _chance(self, purpose: str) -> random.Random:
         """One for each thread and purpose, so that timing does not change what a seed deals."""
@@ -170,21 +187,20 @@ class Campaign:
                 return True
         return False
 
-    def _judge(self, *, with_model: bool) -> None:
-        result, scene, judge = self._result, self._scene, self._look()
-        result.ledger, result.bills = records.ledger(scene.database.url), judge.bills()
-        records.keep_tables(scene.database.url, self._folder / "tables.log")
-        result.breaches = [
+    def _breaches(self, *, with_model: bool) -> list[Breach]:
+        judge, members = self._look(), self._scene.fleet.members
+        return [
             *judge.lost(with_model=with_model),
             *judge.doubled(),
             *judge.misdeeds(),
-            *judge.overspent(result.ledger),
-            *(
-                Breach(Promise.STAYS_UP, f"{member.name} ended with {code}")
-                for member in scene.fleet.members
-                for code in member.deaths
-            ),
+            *judge.overspent(records.ledger(self._scene.database.url)),
+            *(Breach(Promise.STAYS_UP, f"{each.name} ended with {code}") for each in members for code in each.deaths),
         ]
+
+    def _sum_up(self) -> None:
+        result, scene, judge = self._result, self._scene, self._look()
+        records.keep_tables(scene.database.url, self._folder / "tables.log")
+        result.bills = judge.bills()
         results = [each for thread in judge.posts.results.values() for each in thread]
         result.figures = {
             "runs that posted": judge.runs,
@@ -196,7 +212,7 @@ class Campaign:
             "actions reported as outcome unknown": results.count("Outcome unknown"),
             "model requests billed": len(scene.world.model.billed),
             "micro-dollars billed": scene.world.model.bill,
-            "micro-dollars in the ledger": sum(result.ledger.values()),
+            "micro-dollars in the ledger": sum(records.ledger(scene.database.url).values()),
         }
 
     def _note(self, words: str) -> None:

@@ -6,6 +6,9 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+# DBOS dates its rows by the database's clock, which is the machine's. Were we ahead, they would be pruned as old.
+BEGINS_AGO = timedelta(days=60)
+
 _OFFSET = struct.Struct("d")
 _machine_time = time.time  # `inside` replaces the name
 
@@ -31,7 +34,7 @@ class Calendar:
 
     def __init__(self, dials: list[Dial]) -> None:
         self._dials = dials
-        self._offset = 0.0
+        self._offset = -BEGINS_AGO.total_seconds()
         self._error = 0.0
         self.next_day()
 

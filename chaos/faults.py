@@ -189,6 +189,10 @@ AT_WEB = [
     Fault(Kind.SERVER_ERROR, "action done, then 504", _at("web", "fail", "/act", 504, after_work=True)),
     Fault(Kind.LOST_REPLY, "action done, and hangs up", _at("web", "drop", "/act")),
 ]
+BY_NAME = {
+    fault.name: fault
+    for fault in (KILL_AFTER_ACTION, *KILLS, *FREEZES, *INTERRUPTIONS, FULL_DISK, *JUMPS, *AT_SLACK, *AT_MODEL, *AT_WEB)
+}
 
 
 class Dealer:

@@ -12,6 +12,7 @@ from chaos.promises import Promise
 class Guard:
     keeps: Promise
     without: str  # what the product does then
+    fault: str  # one that the whole product withstands, and this one should not
     target: str
     replacement: Callable[..., Any]
 
@@ -28,20 +29,45 @@ def _free_of_charge(session: Any, charge: Any) -> None:
 
 GUARDS = {
     "rescue": Guard(
-        Promise.NOT_LOST, "nobody takes over a dead process's runs", "bot.engine.rescue.requeue", lambda *_: None
+        keeps=Promise.NOT_LOST,
+        without="nobody takes over a dead process's runs",
+        fault="kill -9 after an action",
+        target="bot.engine.rescue.requeue",
+        replacement=lambda *_: None,
     ),
     "history": Guard(
-        Promise.NOT_DOUBLED,
-        "a post whose reply was lost is not looked for",
-        "bot.delivery.slack_history.copies",
-        lambda *_: {},
+        keeps=Promise.NOT_DOUBLED,
+        without="a post whose reply was lost is not looked for",
+        fault="Slack posts and hangs up",
+        target="bot.delivery.slack_history.copies",
+        replacement=lambda *_: {},
     ),
-    "approvers": Guard(Promise.APPROVED, "anybody's ✅ counts", "bot.operations.decide.may_decide", lambda *_: True),
+    "approvers": Guard(
+        keeps=Promise.APPROVED,
+        without="anybody's ✅ counts",
+        fault="recent events again",
+        target="bot.operations.decide.may_decide",
+        replacement=lambda *_: True,
+    ),
     "one-attempt": Guard(
-        Promise.ONCE, "an action that was begun is begun again", "bot.approvals.cards.begin", lambda *_: True
+        keeps=Promise.ONCE,
+        without="an action that was begun is begun again",
+        fault="kill -9 after an action",
+        target="bot.approvals.cards.begin",
+        replacement=lambda *_: True,
     ),
-    "cap": Guard(Promise.CAP, "every reservation fits", "bot.budget.ledger.limit_of", lambda *_: 10**12),
+    "cap": Guard(
+        keeps=Promise.CAP,
+        without="every reservation fits",
+        fault="model 529",
+        target="bot.budget.ledger.limit_of",
+        replacement=lambda *_: 10**12,
+    ),
     "forfeit": Guard(
-        Promise.LEDGER, "a request with an unknown fate costs nothing", "bot.budget.ledger.forfeit", _free_of_charge
+        keeps=Promise.LEDGER,
+        without="a request with an unknown fate costs nothing",
+        fault="model bills and hangs up",
+        target="bot.budget.ledger.forfeit",
+        replacement=_free_of_charge,
     ),
 }

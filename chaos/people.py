@@ -10,7 +10,7 @@ from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 from tests.standins.slack_socket import Envelope
 from tests.standins.slack_workspace import Message
 
-RETRY_SECONDS = 4
+RETRY_SECONDS = 12  # the stand-in makes its own three retries first
 
 
 @dataclass(eq=False)

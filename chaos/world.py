@@ -21,7 +21,7 @@ from tests.standins.slack_workspace import Channel
 from tests.standins.web import WebServer
 
 TOKEN = re.compile(r"\b(?:slot|news|job|ask)-\d+\b")
-CAPS = {"ambient": 200_000, "chat": 3_000_000}  # micro-dollars a day
+CAPS = {"ambient": 80_000, "chat": 3_000_000}  # micro-dollars a day
 CHANNELS = [f"CCHAOS00{number}" for number in range(8)]
 FEED_LENGTH = 200
 
@@ -33,13 +33,14 @@ class Work:
 
 
 _TEMPLATE = {"message": "News: {{ item.id }}"}
-_PROMPT = {"prompt": "Name these items.", "conversation": "isolated"}
+# Of high priority, as one-offs are, so that all may race for the last of the cap.
+_PROMPT = {"prompt": "Name these items.", "conversation": "isolated", "priority": "high"}
 _CARD = {"message": "Ready: {{ item.id }}", "propose": {"action": "act", "with": {"job": "{{ item.id }}"}}}
 FEEDS: dict[str, dict[str, Any]] = {  # each has one heartbeat, with these keys
     "free_a": _TEMPLATE,
     "free_b": _TEMPLATE,
     "plain": {**_PROMPT, "onBudget": "plain"},
-    "deferring": {**_PROMPT, "onBudget": "defer", "priority": "high", "budgetUsd": 0.05},
+    "deferring": {**_PROMPT, "onBudget": "defer"},
     "jobs": {**_CARD, "expiresAfter": "60d"},
 }
 
