@@ -100,12 +100,13 @@ class Stage:
             if self.counts_steady_polls:
                 self._steady.skip(end)
             self.clock.set(min(due.next_after(self.db, self.clock.now()) or end, end))
-        self._steady.forget()
 
     def drain(self) -> list[Run]:
         return inline.drain(self.ambient.services, self.ambient.courier)
 
     def _happen(self, script: Script, event: Event, index: int, end: datetime) -> None:
+        only_sources = event.model_fields_set <= {"at", "sources", "fail", "answers"}
+        self._steady.forget([*event.sources, *event.fail] if only_sources else None)
         self._give(script, event.sources, "events", index, "sources")
         for name in event.fail:
             self._spec_of(script, name, "events", index, "fail")

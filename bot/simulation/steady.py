@@ -1,8 +1,8 @@
 """Counting, rather than running, the polls that can only find what the last one found."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
@@ -17,6 +17,8 @@ from bot.store import tallies
 from bot.store.tables import Cursor, Outcome, Phase, Run, Trigger
 from bot.triggers.alerts import Alert
 
+MOMENT = timedelta(microseconds=1)
+
 
 @dataclass(frozen=True)
 class _Steady:
@@ -24,7 +26,11 @@ class _Steady:
     until: datetime
     every: Every
     hours: Hours | None
-    reads_tables: bool
+    sources: frozenset[str]
+
+    @property
+    def reads_tables(self) -> bool:
+        return not self.sources.isdisjoint(TABLES)
 
 
 class SteadyPolls:
@@ -32,9 +38,10 @@ class SteadyPolls:
         self._services, self._looker = services, looker
         self._steady: dict[int, _Steady] = {}  # by trigger id
 
-    def forget(self) -> None:
-        """The world has changed."""
-        self._steady.clear()
+    def forget(self, sources: Collection[str] | None = None) -> None:
+        """These sources have changed; with none named, anything may have."""
+        unaffected = {key: each for key, each in self._steady.items() if each.sources.isdisjoint(sources or ())}
+        self._steady = {} if sources is None else unaffected
 
     def learn(self, started: list[Run]) -> None:
         """Call it after these runs have been advanced."""
@@ -43,22 +50,26 @@ class SteadyPolls:
                 self._steady.pop(each.trigger_id or 0, None)
                 run = self._row_of(session, each)
                 if run is None or run.outcome != Outcome.QUIET or run.cost:  # the built-in tables may have changed
-                    self._steady = {key: steady for key, steady in self._steady.items() if not steady.reads_tables}
+                    self.forget(TABLES)
                 elif run.trigger_id and run.woke_by == "schedule" and (steady := self._judge(session, run)):
                     self._steady[run.trigger_id] = steady
 
-    def skip(self, horizon: datetime) -> None:
-        """Count the steady polls that are due before both `horizon` and anything else."""
+    def skip(self, end: datetime) -> None:
+        """Count the steady polls that are due before `end`, and no later than anything else."""
         if not self._steady:
             return
         with self._services.db.write() as session:
             steady = session.exec(select(Trigger).where(col(Trigger.id).in_(self._steady))).all()
             others = select(Trigger.next_fire_at).where(col(Trigger.id).not_in(self._steady))
             waiting = select(Run.due_at).where(Run.phase != Phase.DONE)
-            due = [*session.exec(others), *session.exec(waiting), *(each.until for each in self._steady.values())]
-            horizon = min(filter(None, [horizon, *due]))
+            # A slow poll whose time is up holds the others up only from its own next slot.
+            ends = [max(self._steady[each.id].until, each.next_fire_at or end) for each in steady]
+            due = [*session.exec(others), *session.exec(waiting), *ends]
+            first = min(filter(None, [end, *due]))
             for trigger in steady:
-                self._count(session, trigger, self._steady[trigger.id], horizon)
+                own = self._steady[trigger.id]
+                # What is due at the same moment can change only the built-in tables.
+                self._count(session, trigger, own, first if own.reads_tables else min(first + MOMENT, own.until, end))
 
     def _count(self, session: Session, trigger: Trigger, steady: _Steady, horizon: datetime) -> None:
         count, last, slot = 0, None, trigger.next_fire_at
@@ -88,7 +99,7 @@ class SteadyPolls:
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
         if condition := _condition_of(spec):
             until = self._first_change(condition, [note["source"] for note in saw], run.last_for, cadence, until)
-        return _Steady(run.id, until, cadence, spec.hours(zone), any(note["source"] in TABLES for note in saw))
+        return _Steady(run.id, until, cadence, spec.hours(zone), frozenset(note["source"] for note in saw))
 
     def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerSpec, now: datetime) -> Iterator[datetime]:
         """When it will have something to say although no source has changed. Its last poll before each is real."""
