@@ -42,7 +42,7 @@ def command(
         zone = ambient.people.zone() if ambient else settings.timezone or settings.machine_zone
         environ = {**settings.environ, "AMBIENT_TIMEZONE": str(zone)}
         if script:
-            setting = setting_for(script, file or (None if script.scenario.config else settings.triggers), environ)
+            setting = setting_for(script, file, environ)
         else:
             setting = setting_of(file or settings.triggers, environ)
         zone = setting.settings.timezone or zone

@@ -38,7 +38,7 @@ def setting_of(path: Path, environ: Mapping[str, str], texts: Mapping[str, str] 
 
 
 def setting_for(script: Script, path: Path | None, environ: Mapping[str, str]) -> Setting:
-    """`path`, else the scenario's `config`, else the nearest triggers.yaml at or above the scenario."""
+    """`path`, else the scenario's `config`, else the nearest triggers.yaml at or above it, else the installation's."""
     scenario, directory = script.scenario, script.path.parent
     environ = {**environ, **({"AMBIENT_TIMEZONE": scenario.timezone} if scenario.timezone else {}), **scenario.env}
     if path is None and isinstance(scenario.config, dict | list):
@@ -50,4 +50,5 @@ def setting_for(script: Script, path: Path | None, environ: Mapping[str, str]) -
     if path is None and isinstance(scenario.config, str):
         path = directory / scenario.config
     nearest = (folder / "triggers.yaml" for folder in (directory, *directory.resolve().parents))
-    return setting_of(path or next((each for each in nearest if each.is_file()), directory / "triggers.yaml"), environ)
+    own = Path(environ.get("AMBIENT_TRIGGERS") or "triggers.yaml")
+    return setting_of(path or next((each for each in nearest if each.is_file()), own), environ)

@@ -117,3 +117,9 @@ def test_only_what_the_real_source_tracks_is_news(ambient, write):
     write(scenario, "day.yaml")
     posts = ambient("simulate", *MONDAY, "--scenario", "day.yaml", "--json").json["posts"]
     assert [post["at"] for post in posts] == ["2027-01-04T13:00:00Z"]
+
+
+def test_a_scenario_is_played_against_the_triggers_beside_it(ambient, write):
+    write(DIGEST)
+    result = ambient("simulate", "--scenario", ROOT / "examples" / "founder" / "monday.test.yaml", "--json").json
+    assert [post["trigger"] for post in result["posts"]] == ["morning_digest", "review_requests", "meeting_prep"]
