@@ -17,7 +17,7 @@ from bot.store.tables import Outcome
 from bot.triggers.work import Brief, Fault, Stop, Work
 
 WAKING_HOURS = time(8), time(22)
-WAIT_FOR_RESERVATIONS = timedelta(seconds=1)
+RESERVATION_WAITS = 1, 2, 4, 8, 15  # seconds; each try looks afresh, which must not hammer a source
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(minutes=10)
 SPENT_NOTICE = "budget-spent"
@@ -31,12 +31,17 @@ def stop_for(job: Job, work: Work, brief: Brief, refusal: NoAnswer) -> Stop | No
     if cause is Cause.NO_MODEL or brief.impatient:
         return None
     if cause is Cause.RESERVED:
-        return Stop(Outcome.WAITING, refusal.reason, job.now + WAIT_FOR_RESERVATIONS, keeps_lane=True)
+        return _wait_for_reservations(job, refusal)
     if cause is Cause.CAP:
         return None if brief.on_budget == "plain" else _defer(job, work, refusal)
     if cause is Cause.UNUSABLE:
         return Stop(Outcome.FAILED, refusal.reason)
     return _retry(job, brief, refusal)
+
+
+def _wait_for_reservations(job: Job, refusal: NoAnswer) -> Stop:
+    seconds = RESERVATION_WAITS[min(len(job.record.get("waits", ())), len(RESERVATION_WAITS) - 1)]
+    return Stop(Outcome.WAITING, refusal.reason, job.now + timedelta(seconds=seconds), keeps_lane=True)
 
 
 def _defer(job: Job, work: Work, refusal: NoAnswer) -> Stop:

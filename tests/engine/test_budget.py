@@ -111,3 +111,24 @@ def test_no_low_priority_load_starves_a_digest_that_fits_half_the_cap(tmp_path_f
         assert bench.model.bill <= bench.rows(Day)[0].spent <= 200_000
     finally:
         bench.close()
+
+
+def test_a_run_that_waits_for_reservations_does_not_hammer_its_source(bench):
+    bench.feed("prs", [{"id": 1}])
+    bench.start(
+        """
+        sources: {prs: {type: http, url: "${WEB}/prs"}}
+        triggers: [{name: digest, type: cron, schedule: "0 9 * * *", sources: prs}]
+        """
+    )
+
+    def reserve(amount):
+        with bench.db.write() as session:
+            session.merge(Day(day=START.date(), cap="ambient", reserved=amount))
+
+    reserve(1_000_000)
+    bench.run_until("09:01")
+    assert [request.at % 3600 for request in bench.web.requests] == [0, 1, 3, 7, 15, 30, 45, 60]
+    reserve(0)
+    bench.run_for("15s")
+    assert bench.outcomes("digest") == ["posted"]
