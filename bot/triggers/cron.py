@@ -71,7 +71,9 @@ class CronWork(TellingWork[CronSpec]):
         messages = self.tell(session, run, text, told if self._card_for_each else [], asides)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
-        return posted(f"{brief.data['summary']}; {len(told) or 'none'} new or changed" if findings else "it was time")
+        if not findings:
+            return posted("it was time" if run.slot else "it was asked for")
+        return posted(f"{brief.data['summary']}; {len(told) or 'none'} new or changed")
 
     def at_once(self, news: Sequence[News]) -> Sequence[News]:
         return super().at_once(news) if self._card_for_each else news
