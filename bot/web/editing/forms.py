@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ruamel.yaml import YAMLError
+from ruamel.yaml.error import YAMLError
 
 from bot.config import heartbeat_md
 from bot.config.load import Entry, Loaded

@@ -19,7 +19,7 @@ from bot.store.tables import Json
 Entries = dict[tuple[str, str], Any]  # as written, by section and name
 
 
-def entries_of(shared: Json, triggers: Iterable[tuple[str, Json]]) -> Entries:
+def entries_of(shared: Json, triggers: Iterable[tuple[str, Mapping[str, Any]]]) -> Entries:
     entries: Entries = {("triggers", name): raw for name, raw in triggers}
     entries |= {(section, ""): shared[section] for section in PLAIN_SECTIONS if section in shared}
     for section in NAMED_SECTIONS:

@@ -8,7 +8,8 @@ import json
 import re
 from collections.abc import Mapping
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 _BULLET = re.compile(r" *(?:[-*+] +)?")
 _PLAIN = re.compile(r"(?!(?:true|false|null)$)\w[\w ,.?!/'()-]*(?<! )", re.I)
