@@ -4,10 +4,12 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from http.client import HTTPConnection
 
 import pytest
 
+from bot.store.tables import Run
 from tests.live import TOKEN, Live
 from tests.standins.loopback import HOST
 
@@ -65,9 +67,12 @@ class Fleet(Live):
     def until(self, predicate, timeout=PATIENCE):
         deadline = time.monotonic() + timeout
         while not (value := predicate()):
-            assert time.monotonic() < deadline, f"Waited in vain.\n{self.output}"
+            assert time.monotonic() < deadline, f"Waited in vain. {self._runs()}\n{self.output}"
             time.sleep(0.2)
         return value
+
+    def _runs(self):
+        return Counter(f"{run.phase}, {run.outcome}: {run.reason}" for run in self.rows(Run))
 
     def close(self):
         for member in self.members:
