@@ -41,10 +41,7 @@ def command(
     with _installation(settings) as ambient:
         zone = ambient.people.zone() if ambient else settings.timezone or settings.machine_zone
         environ = {**settings.environ, "AMBIENT_TIMEZONE": str(zone)}
-        if script:
-            setting = setting_for(script, file, environ)
-        else:
-            setting = setting_of(file or settings.triggers, environ)
+        setting = setting_for(script, file, environ) if script else setting_of(file or settings.triggers, environ)
         zone = setting.settings.timezone or zone
         now = datetime.now(UTC).replace(second=0, microsecond=0)
         begins = in_utc(script.scenario.start, zone) if script and script.scenario.start else now

@@ -45,7 +45,7 @@ def json_response(value, status=200, headers=None):
 
 @dataclass
 class Fault:
-    """Something that goes wrong `times` times (None: until released), for calls to `target` ("*": all) that pass `when`."""
+    """What goes wrong `times` times (None: until released), for calls to `target` ("*": all) that pass `when`."""
 
     target: str
     kind: str  # "answer" with `response`, "hang" or "drop"

@@ -24,7 +24,7 @@ class WebServer(LoopbackServer):
     def route(self, path, json=None, *, text="", status=200, headers=None, handler=None, etag=False):
         """Set what `path` answers, to any method, and return its URL.
 
-        `handler(request)` returns a Response, text, or a value to send as JSON. With `etag`, an unchanged answer is 304.
+        `handler(request)` returns a Response, text, or a value to send as JSON. With `etag`, an unchanged one is 304.
         """
 
         def answer(request):

@@ -58,7 +58,7 @@ def read(text: str) -> SkillText:
 
 
 def _value(written: str, line: int) -> str:
-    """A bare value counts whole. People write "Use when: …" and "post to #ops", which YAML would refuse or cut short."""
+    """A bare value counts whole. People write "Use when: …" and "post to #ops", which YAML would refuse or cut."""
     if not written.startswith(("'", '"', "|", ">")):
         return written
     try:
