@@ -112,8 +112,9 @@ class _Process:
     def stop(self) -> None:
         for timer in self._timers:
             timer.stop(0.1)
-        for door in filter(None, (self._slack, self._web)):
-            threading.Thread(target=door.stop, daemon=True).start()
+        for door in (self._slack, self._web):
+            if door:
+                threading.Thread(target=door.stop, daemon=True).start()
         if self._worker:
             self._worker.stop(RUNS_GRACE_SECONDS)
         self._ambient.courier.stop(MESSAGES_GRACE_SECONDS)

@@ -53,7 +53,8 @@ def deliver(services: Services, courier: Courier, run_id: int | None = None) -> 
 
 def _sending(services: Services, run_id: int) -> bool:
     soon = services.clock.now() + SHORT_WAIT
-    on_its_way = (Message.status == "sending") | ((Message.status == "pending") & (col(Message.due_at) <= soon))
+    status = col(Message.status)
+    on_its_way = (status == "sending") | ((status == "pending") & (col(Message.due_at) <= soon))
     with services.db.read() as session:
         return session.exec(select(Message.id).where(Message.run_id == run_id, on_its_way)).first() is not None
 

@@ -26,7 +26,7 @@ _EARLIEST = select(
     *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS),
     select(func.max(Trigger.planned_at)).scalar_subquery(),
     select(func.max(Run.updated_at)).scalar_subquery(),
-    select(Message.due_at)
+    select(col(Message.due_at))
     .where(col(Message.due_at).is_not(None), col(Message.status) != "held")
     .order_by(col(Message.due_at).desc())
     .limit(1)
@@ -37,7 +37,7 @@ _EARLIEST = select(
 def earliest(db: Database) -> Due:
     """Seven index probes in one statement, however many rows there are."""
     with db.engine.connect() as connection:
-        return Due(*connection.execute(_EARLIEST).one())
+        return Due._make(connection.execute(_EARLIEST).one())
 
 
 def next_after(db: Database, time: datetime) -> datetime | None:

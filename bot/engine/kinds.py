@@ -1,10 +1,10 @@
 """Which work each kind of run does."""
 
 from collections.abc import Callable
+from typing import Any
 
 from bot.agent.job import Job
 from bot.config.fields import ConfigError
-from bot.config.triggers import TriggerSpec
 from bot.store.tables import RunKind, Trigger
 from bot.triggers.action import ActionWork
 from bot.triggers.calendar import CalendarWork
@@ -19,7 +19,8 @@ from bot.triggers.status_change import status_work
 from bot.triggers.threshold import ThresholdWork
 from bot.triggers.work import Failure, Work
 
-BY_TYPE: dict[str, Callable[[Job, Trigger, TriggerSpec], Work]] = {
+# Each takes the spec of its own type.
+BY_TYPE: dict[str, Callable[[Job, Trigger, Any], Work]] = {
     "cron": CronWork,
     "threshold": ThresholdWork,
     "status_change": status_work,

@@ -135,7 +135,7 @@ class _Publishing:
     def _rename(self, row: Trigger, name: str) -> None:
         for table in (Run, Message, Charge):
             self.session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
-        taken = select(Tally.day).where(Tally.name == name)
+        taken = select(col(Tally.day)).where(Tally.name == name)
         self.session.exec(
             update(Tally).where(col(Tally.name) == row.name, col(Tally.day).not_in(taken)).values(name=name)
         )

@@ -92,7 +92,7 @@ class Queue:
         """Delete finished workflows, and those that a dead process left pending before this time."""
         finished = {"status": ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]}
         for which in (finished, {"status": ["PENDING"], "end_time": before.isoformat()}):
-            while old := DBOS.list_workflows(**which, limit=PRUNE_BATCH, load_input=False, load_output=False):  # type: ignore[arg-type]
+            while old := DBOS.list_workflows(**which, limit=PRUNE_BATCH, load_input=False, load_output=False):
                 DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from bot.store.tables import Outcome
 from bot.triggers.work import Brief, Fault, Stop, Work
 
 WAKING_HOURS = time(8), time(22)
-RESERVATION_WAITS = 1, 2, 4, 8, 15  # seconds; each try looks afresh, which must not hammer a source
+RESERVATION_WAITS = 1, 2, 4, 8, 15  # seconds; a dead process's reservation stays open for minutes
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(minutes=10)
 SPENT_NOTICE = "budget-spent"

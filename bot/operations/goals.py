@@ -205,9 +205,10 @@ def _vision(ambient: Ambient, session: Session, title: str, **typed: str | None)
     return vision
 
 
-def _new(ambient: Ambient, actor: Actor, **columns: str | None) -> Goal:
+def _new(ambient: Ambient, actor: Actor, *, agent: str | None = None, private_to: str | None = None) -> Goal:
     person = ambient.people.canonical(actor.id)
-    return Goal(title="", person=person, created_at=ambient.now, updated_at=ambient.now, **columns)
+    now = ambient.now
+    return Goal(title="", person=person, agent=agent, private_to=private_to, created_at=now, updated_at=now)
 
 
 def _find(session: Session, goal_id: int) -> Goal:

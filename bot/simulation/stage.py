@@ -31,6 +31,7 @@ from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.tables import Approval, Message, Run, Trigger
+from bot.triggers import health
 from bot.triggers.plan import add_trigger_run, plan
 from bot.units import did_you_mean
 
@@ -74,6 +75,15 @@ class Stage:
                 for trigger in session.exec(select(Trigger)).all():
                     self._as_if_long_running(trigger)
         publish(services, self.loaded, serving=True)
+        self._pass_over_what_is_off()
+
+    def _pass_over_what_is_off(self) -> None:
+        """Variables do not change in a simulation, so there is no need to ask again at every slot."""
+        settings = self.ambient.settings
+        with self.db.write() as session:
+            for trigger in session.exec(select(Trigger)).all():
+                if health.all_off(session, settings) or health.switched_off(trigger, settings):
+                    trigger.next_fire_at = None
 
     def _as_if_long_running(self, trigger: Trigger) -> None:
         spec = self.ambient.services.catalog.spec(trigger)

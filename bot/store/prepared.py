@@ -18,7 +18,9 @@ def upsert(table: type[SQLModel], build: Callable[[Insert], Executable]) -> dict
     return {"sqlite": build(sqlite.insert(table)), "postgresql": build(postgresql.insert(table))}
 
 
-def execute(session: Session, statement: Executable | dict[str, Executable], /, **values: Any) -> CursorResult[Any]:
+def execute(
+    session: Session, statement: Executable | dict[str, Executable], /, **values: Any
+) -> "CursorResult[*tuple[Any, ...]]":
     """Gives columns, not rows of a table, and does not update the rows that the session has loaded."""
     session.flush()
     connection = session.connection()

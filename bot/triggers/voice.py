@@ -56,7 +56,8 @@ class Voice:
 
     def reply(self, session: Session, run: Run, text: str, parent_id: int | None, *, pings: bool = False) -> Message:
         """In the thread of an earlier post; on its own if that post's record has been pruned."""
-        options = self.options(session, run, parent_id) | {"mention": self._spec.mention if pings else ()}
+        options = self.options(session, run, parent_id)
+        options["mention"] = self._spec.mention if pings else ()
         why = options.pop("extra_buttons")[:1]
         return outbox.post(session, self._job.now, text, kind="reply", buttons=why, **options)
 

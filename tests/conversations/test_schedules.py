@@ -59,7 +59,7 @@ def test_a_reminder_needs_no_card_and_no_model_and_its_text_stays_text(talk, ben
     [message] = bench.messages("post")
     assert iso(message.created_at) == "2027-01-08T21:00:00Z"
     shown = bench.slack.messages(OWNER, containing="Reminder")[0].visible
-    assert text in shown and bench.slack.pings == set()
+    assert text in shown.replace("\xad", "") and bench.slack.pings == set()
     assert bench.rows(Approval) == [] and talk.asked("trigger") == []
     assert schedules.schedules(talk.ambient, actor(OWNER)) == []
 

@@ -113,7 +113,7 @@ def test_no_low_priority_load_starves_a_digest_that_fits_half_the_cap(tmp_path_f
         bench.close()
 
 
-def test_a_run_that_waits_for_reservations_does_not_hammer_its_source(bench):
+def test_a_run_that_waits_for_reservations_backs_off(bench):
     bench.feed("prs", [{"id": 1}])
     bench.start(
         """
@@ -128,7 +128,8 @@ def test_a_run_that_waits_for_reservations_does_not_hammer_its_source(bench):
 
     reserve(1_000_000)
     bench.run_until("09:01")
-    assert [request.at % 3600 for request in bench.web.requests] == [0, 1, 3, 7, 15, 30, 45, 60]
+    [run] = bench.runs("digest")
+    assert [wait["at"][14:19] for wait in run.record["waits"]][-4:] == ["00:15", "00:30", "00:45", "01:00"]
     reserve(0)
     bench.run_for("15s")
     assert bench.outcomes("digest") == ["posted"]

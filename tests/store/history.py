@@ -27,7 +27,7 @@ ENVIRON = {"DEPLOY_SECRET": "a-made-up-secret", "AMBIENT_TIMEZONE": "UTC"}
 CONFIG = """\
 sources:
   prs: {type: http, url: "${WEB}/prs"}
-  queue: {type: http, url: "${WEB}/queues", id: name}
+  queue: {type: file, path: queues.json, id: name}
   gone: {type: http, url: "${WEB}/gone"}
   deploys: {type: webhook, secret: "${DEPLOY_SECRET}"}
 actions:
@@ -54,7 +54,8 @@ class Died(BaseException):
 def set_the_scene(bench):
     """The world outside, as the installation left it."""
     bench.feed("prs", [{"id": 1, "title": "Ünïcödé, 日本語 and 🎉"}])
-    bench.feed("queues", [{"name": "mail", "depth": 2000}, {"name": "pdf", "depth": 3000}])
+    # A file, because its cursor must carry on, and a server on a new port is a new source.
+    bench.write('[{"name": "mail", "depth": 2000}, {"name": "pdf", "depth": 3000}]', "queues.json")
     for queue in ("mail", "pdf"):
         bench.web.route(f"/drain/{queue}", text="drained")
 
