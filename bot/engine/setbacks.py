@@ -6,11 +6,9 @@ from sqlmodel import Session
 
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.job import Job
-from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.delivery import notices
 from bot.delivery.text import literal
-from bot.money import dollars
 from bot.schedule import Hours
 from bot.store import values
 from bot.store.tables import Outcome
@@ -61,14 +59,12 @@ def _retry(job: Job, brief: Brief, refusal: NoAnswer) -> Stop:
 def tell_budget_spent(session: Session, job: Job, refusal: NoAnswer) -> None:
     """Once a UTC day. A trigger that only reached its own daily budget is doing as it was told."""
     today = job.now.date().isoformat()
-    if values.get(session, SPENT_NOTICE) == today or not refusal.whole_cap:
+    if not refusal.whole_cap or not values.change(session, SPENT_NOTICE, today):
         return
-    values.put(session, SPENT_NOTICE, today)
-    balance = ledger.balance(session, job.services.settings, job.now)
     text = (
-        f"Today's budget is spent: {dollars(balance.spent)} of {dollars(balance.cap)} is gone, and what is left does "
-        f"not cover **{literal(job.run.trigger or job.run.kind)}**. Runs that need a model are deferred until after "
-        "00:00 UTC. Alerts, and all that needs no model, carry on. `AMBIENT_DAILY_CAP_USD` sets the cap."
+        f"Today's budget is spent, as far as **{literal(job.run.trigger or job.run.kind)}** goes: {refusal.reason}. "
+        "Runs that do not fit are deferred until after 00:00 UTC. Alerts, and all that needs no model, carry on. "
+        "`AMBIENT_DAILY_CAP_USD` sets the cap."
     )
     notices.tell(session, job.now, f"{SPENT_NOTICE}:{today}", text)
     notices.clear(session, f"{SPENT_NOTICE}:{today}")  # it is news for today, not a fault to be mended

@@ -28,6 +28,16 @@ def put_new(session: Session, key: str, value: Any) -> bool:
     return session.exec(statement).first() is not None
 
 
+def change(session: Session, key: str, value: Any) -> bool:
+    """Keep `value`, and say whether it differs from the last. Of several processes, exactly one gets True."""
+    if get(session, key) == value:
+        return False
+    lock(session, key)
+    changed: bool = get(session, key) != value
+    put(session, key, value)
+    return changed
+
+
 def drop(session: Session, key: str) -> None:
     session.exec(delete(Value).where(col(Value.key) == key))
 

@@ -1,6 +1,8 @@
 """What is stored comes back the same on both databases."""
 
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -88,3 +90,15 @@ def test_options_in_a_postgresql_url_hold_beside_ours(connect, database_url):
     with connect(url).engine.connect() as connection:
         names = ("work_mem", "timezone", "idle_in_transaction_session_timeout")
         assert [connection.exec_driver_sql(f"SHOW {name}").scalar() for name in names] == ["7MB", "UTC", "20s"]
+
+
+def test_of_many_who_change_a_value_at_once_one_is_told_that_it_changed(db):
+    together = threading.Barrier(6)
+
+    def change(day):
+        together.wait()
+        with db.write() as session:
+            return values.change(session, "told", day)
+
+    with ThreadPoolExecutor(6) as pool:
+        assert [sum(pool.map(change, [day] * 6)) for day in ("mon", "tue", "tue", "wed")] == [1, 1, 0, 1]
