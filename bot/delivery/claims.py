@@ -12,7 +12,7 @@ from sqlmodel import Session, UTCDateTime, col, func, select, update
 
 from bot.clock import Clock
 from bot.delivery import outbox
-from bot.store import values
+from bot.store import prepared, values
 from bot.store.database import Database
 from bot.store.tables import Message
 
@@ -36,6 +36,7 @@ _other = aliased(Message)
 _READY = (
     select(Message.id, Message.to)
     .where(
+        col(Message.to).not_in(bindparam("not_to")),
         col(Message.due_at) <= bindparam("now"),
         or_(
             col(Message.status).in_(["sent", "held"]),
@@ -44,6 +45,24 @@ _READY = (
         ),
     )
     .order_by(col(Message.due_at), col(Message.id))
+    .limit(bindparam("limit"))
+)
+_READY_OF_RUN = _READY.where(Message.run_id == bindparam("run"))
+_now = bindparam("now", type_=UTCDateTime())
+_free = select(Message.id).where(col(Message.id).in_(bindparam("ids")), col(Message.due_at) <= _now)
+_TAKE = (
+    update(Message)
+    .where(col(Message.id).in_(_free.with_for_update(skip_locked=True)))
+    .values(
+        status=case((col(Message.status) == "pending", "sending"), else_=Message.status),
+        in_doubt=or_(col(Message.in_doubt), col(Message.claimed)),  # its last sender never let go
+        claimed=True,
+        fence=Message.fence + 1,
+        due_at=bindparam("lapses"),
+        tried_at=func.coalesce(Message.tried_at, _now),
+    )
+    .returning(Message)
+    .execution_options(synchronize_session=False)
 )
 
 
@@ -51,11 +70,10 @@ def ready(
     db: Database, now: datetime, limit: int, *, run_id: int | None = None, not_to: Collection[str] = ()
 ) -> list[tuple[int, str]]:
     """The id and destination of messages that are due and wait for no other, longest due first."""
-    query = _READY.where(col(Message.to).not_in(not_to)) if not_to else _READY
-    if run_id is not None:
-        query = query.where(Message.run_id == run_id)
+    query = _READY if run_id is None else _READY_OF_RUN
     with db.read() as session:
-        return list(session.exec(query.limit(limit), params={"now": now}))
+        rows = prepared.execute(session, query, now=now, limit=limit, not_to=list(not_to), run=run_id)
+        return [(id, to) for id, to in rows]
 
 
 def take(db: Database, clock: Clock, timeout: timedelta, ids: Collection[int]) -> list["Claim"]:
@@ -64,22 +82,8 @@ def take(db: Database, clock: Clock, timeout: timedelta, ids: Collection[int]) -
         return []
     with db.write() as session:
         now = clock.now()
-        free = select(Message.id).where(col(Message.id).in_(ids), col(Message.due_at) <= now)
-        statement = (
-            update(Message)
-            .where(col(Message.id).in_(free.with_for_update(skip_locked=True)))
-            .values(
-                status=case((col(Message.status) == "pending", "sending"), else_=Message.status),
-                in_doubt=or_(col(Message.in_doubt), col(Message.claimed)),  # its last sender never let go
-                claimed=True,
-                fence=Message.fence + 1,
-                due_at=now + RENEW_AFTER + timeout + MARGIN,
-                tried_at=func.coalesce(Message.tried_at, bindparam("first", now, type_=UTCDateTime())),
-            )
-            .returning(Message)
-            .execution_options(synchronize_session=False)
-        )
-        taken = sorted(session.exec(statement).scalars(), key=lambda message: message.id)
+        params = {"ids": list(ids), "now": now, "lapses": now + RENEW_AFTER + timeout + MARGIN}
+        taken = sorted(session.exec(_TAKE, params=params).scalars(), key=lambda message: message.id)
     return [Claim(db, clock, timeout, message, now) for message in taken]
 
 

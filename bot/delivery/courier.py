@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 MAX_SENDERS = 24
 MAX_SENDERS_TO_ONE = 4  # so that a destination that hangs leaves senders for the others
-IDLE_SECONDS = 1.0  # between looks when nothing wakes it
+IDLE_SECONDS = 5.0  # between looks when nothing wakes it; a tick does, when a message is due
 BUSY_SECONDS = 0.05
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import exists, func
+from sqlalchemy import Executable, bindparam, exists, func
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, col, or_, select
 
+from bot.store import prepared
 from bot.store.database import Database
 from bot.store.tables import Phase, Run, RunKind
 
@@ -26,6 +26,16 @@ _LANE_IS_FREE = ~exists().where(
     col(_other.phase).in_([Phase.ACTIVE, Phase.DUE]),
     or_(col(_other.phase) == Phase.ACTIVE, and_(col(_other.phase) == Phase.DUE, col(_other.id) < Run.id)),
 )
+_READY = (
+    select(Run.id)
+    .where(col(Run.due_at) <= bindparam("now"), Run.phase != Phase.ACTIVE, _LANE_IS_FREE)
+    .order_by(col(Run.due_at))
+    .limit(BATCH)
+)
+_READY_IN_LANE = _READY.where(Run.lane == bindparam("lane"))
+_READY_ASKED_FOR = _READY.where(col(Run.kind).in_(ASKED_FOR))
+_READY_UNASKED = _READY.where(col(Run.kind).not_in(ASKED_FOR))
+_ACTIVE = select(func.count()).where(Run.phase == Phase.ACTIVE)
 
 
 def start_due(db: Database, now: datetime, enqueue: Enqueue | None, lane: str | None = None) -> list[Run]:
@@ -42,15 +52,13 @@ def start_due(db: Database, now: datetime, enqueue: Enqueue | None, lane: str | 
 
 
 def _ready(session: Session, now: datetime, lane: str | None) -> list[int]:
-    def first(limit: int, where: Any) -> list[int]:
-        ready = select(Run.id).where(where, col(Run.due_at) <= now, Run.phase != Phase.ACTIVE, _LANE_IS_FREE)
-        return list(session.exec(ready.order_by(col(Run.due_at)).limit(limit)))
+    def first(ready: Executable, **values: str) -> list[int]:
+        return list(prepared.execute(session, ready, now=now, **values).scalars())
 
     if lane:
-        return first(BATCH, Run.lane == lane)
-    room = MAX_QUEUED - session.exec(select(func.count()).where(Run.phase == Phase.ACTIVE)).one()
-    others = first(BATCH, col(Run.kind).not_in(ASKED_FOR)) if room >= BATCH else []
-    return first(BATCH, col(Run.kind).in_(ASKED_FOR)) + others
+        return first(_READY_IN_LANE, lane=lane)
+    room = MAX_QUEUED - prepared.execute(session, _ACTIVE).scalar_one()
+    return first(_READY_ASKED_FOR) + (first(_READY_UNASKED) if room >= BATCH else [])
 
 
 def _start(session: Session, now: datetime, ids: list[int], enqueue: Enqueue | None) -> list[Run]:

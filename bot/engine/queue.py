@@ -1,5 +1,6 @@
 """Getting runs worked on, through DBOS. Our rows are the truth; a workflow carries only a run's id."""
 
+import time
 from collections.abc import Callable, Collection
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions
 from sqlmodel import Session
 
 from bot.engine.lanes import ASKED_FOR
+from bot.engine.timer import Timer
 from bot.store.database import Database
 from bot.store.tables import Run
 
@@ -15,7 +17,8 @@ VERSION = "1"  # DBOS gives work only to the version that queued it, so this nev
 WORKFLOW = "advance"
 # Threads mostly wait for a model or a source. There are enough that hung ones do not hold up the rest.
 THREADS = {"ambient": 32, "asked": 16}
-POLL_SECONDS = 1.0  # for what other processes queued; this one wakes its queue
+POLL_SECONDS = 2.0  # for what other processes queued; this one wakes its queue
+REFILL_SECONDS = 0.1  # a workflow keeps its place for a moment after its run, and one look serves all that end in it
 PRUNE_BATCH = 500
 CONNECTIONS = 5  # its own, beside ours; it holds one only for a query or two
 
@@ -63,6 +66,8 @@ class Queue:
         for name, threads in THREADS.items():
             DBOS.register_queue(name, worker_concurrency=threads, polling_interval_sec=POLL_SECONDS)
         self._client = DBOSClient(system_database_engine=db.engine, application_name=APPLICATION)
+        self._refill = Timer("queue refill", 3600, self._wake_all_soon)
+        self._refill.start()
 
     def enqueue(self, session: Session, run: Run) -> None:
         options: EnqueueOptions = {
@@ -78,8 +83,12 @@ class Queue:
         for name in {_queue_of(run) for run in runs}:
             DBOS.wake_queue(name)
 
-    def wake_if_backed_up(self) -> None:
-        """A finished workflow does not wake its queue, so a backlog would move only once a second."""
+    def refill(self) -> None:
+        """Call it when a run ends. A finished workflow does not wake its queue, so a backlog would wait for a poll."""
+        self._refill.wake()
+
+    def _wake_all_soon(self) -> None:
+        time.sleep(REFILL_SECONDS)
         for name in THREADS:
             DBOS.wake_queue(name)
 
@@ -96,4 +105,5 @@ class Queue:
                 DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def close(self) -> None:
+        self._refill.stop()
         DBOS.destroy()

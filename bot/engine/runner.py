@@ -13,7 +13,7 @@ from bot.config.secrets import scrub, scrub_data
 from bot.engine import results, setbacks
 from bot.engine.holdback import held_back
 from bot.engine.kinds import work_for
-from bot.store.runs import Claim, Fenced
+from bot.store.runs import Claim, Fenced, lock
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers.work import Brief, Failure, Stop, Work
 
@@ -26,7 +26,7 @@ DATABASE_TROUBLE = (OperationalError, InterfaceError, PoolTimeout)
 def advance(services: Services, run_id: int, executor: str) -> None:
     """Carry a run on from what its row says. Does nothing unless it is active and nobody has claimed it."""
     with services.db.write() as session:
-        run = session.get(Run, run_id, with_for_update=True)
+        run = lock(session, run_id)
         if run is None or run.phase != Phase.ACTIVE or run.executor is not None:
             return
         run.fence, run.executor, run.outcome, run.reason = run.fence + 1, executor, Outcome.RUNNING, ""

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent.job import Services
@@ -9,6 +10,7 @@ from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.engine.results import merge_into_previous
 from bot.schedule import Cron, Hours, Once, Schedule, describe_duration, next_slot
+from bot.store import prepared
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
 from bot.triggers.looking import ON_TIME
@@ -17,6 +19,8 @@ from bot.triggers.plan import add_trigger_run, run_columns
 BATCH = 100  # triggers in one transaction
 MAX_COUNTED = 2000  # missed slots are counted one by one, so a year of `* * * * *` must stop somewhere
 LOOK_AGAIN = timedelta(minutes=1)
+
+_OF_SLOT = select(Run.id).where(Run.trigger_id == bindparam("trigger"), Run.slot == bindparam("slot"))
 
 
 def fire_due(services: Services) -> int:
@@ -105,8 +109,7 @@ class _Firing:
 
     def _has_run(self, slot: datetime) -> bool:
         """A slot comes round twice only when the clock was set back."""
-        same = select(Run.id).where(Run.trigger_id == self.trigger.id, Run.slot == slot)
-        return self.session.exec(same).first() is not None
+        return prepared.execute(self.session, _OF_SLOT, trigger=self.trigger.id, slot=slot).first() is not None
 
     def _record(self, outcome: Outcome, reason: str, slots: list[datetime]) -> None:
         run = Run(

@@ -23,7 +23,7 @@ from bot.store.tables import Worker as WorkerRow
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.25
+TICK_SECONDS = 0.5
 CHORE_SECONDS = 3600
 STALLED_SECONDS = 10  # with no tick, after which the process is not healthy
 UNCLAIMED_AFTER = timedelta(seconds=20)
@@ -94,7 +94,7 @@ class Worker:
             with self._idle:
                 self._working.remove(run_id)
                 self._idle.notify_all()
-            self._queue.wake_if_backed_up()
+            self._queue.refill()
 
     def _hand_back(self, run_id: int) -> None:
         with self._services.db.write() as session:

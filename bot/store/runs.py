@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import Session, col, update
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select, update
 
 from bot.store.database import Database, signal
 from bot.store.tables import Outcome, Phase, Run, RunKind
 
 DUE = "runs"  # the topic signalled when a run may have become ready
+
+_LOCK = select(Run).where(Run.id == bindparam("id")).with_for_update()
+
+
+def lock(session: Session, run_id: int) -> Run | None:
+    """The row, held to the end of the transaction."""
+    return session.exec(_LOCK, params={"id": run_id}).first()
 
 
 def add_run(
@@ -86,7 +94,7 @@ class Claim:
     def transaction(self) -> Iterator[tuple[Session, Run]]:
         """A write with the run's row locked. JSON columns are saved only when assigned, not when mutated."""
         with self.db.write() as session:
-            run = session.get(Run, self.run_id, with_for_update=True)
+            run = lock(session, self.run_id)
             if run is None or run.fence != self.fence or run.phase != Phase.ACTIVE:
                 raise Fenced
             yield session, run

@@ -1,5 +1,6 @@
 """The dashboard and the API, served from a thread."""
 
+import asyncio
 import errno
 import os
 import socket
@@ -14,12 +15,20 @@ from bot.web.access import Access
 from bot.web.app import create_app
 from bot.web.site import Site, SlackHttp
 
+EXIT_CHECK_SECONDS = 0.5
 GRACE_SECONDS = 2
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class CannotListen(Refused):
     """The address in AMBIENT_HOST and PORT cannot be used."""
+
+
+class _Server(uvicorn.Server):
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second, which is a tenth of what an idle process uses."""
+        while not await self.on_tick(0):
+            await asyncio.sleep(EXIT_CHECK_SECONDS)
 
 
 class WebServer:
@@ -54,7 +63,7 @@ class WebServer:
         # Connections inherit it. asyncio leaves it off for such a socket, and each answer would wait 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
-        server = uvicorn.Server(config)
+        server = _Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
         thread.start()
         self._running = server, thread
