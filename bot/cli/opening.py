@@ -3,7 +3,7 @@
 import getpass
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from bot.app import open_ambient
@@ -45,12 +45,16 @@ def reading() -> Iterator[Ambient]:
             yield ambient
 
 
-def steering(settings: Settings | None = None) -> AbstractContextManager[Ambient]:
+@contextmanager
+def steering(settings: Settings | None = None) -> Iterator[Ambient]:
     """For a command that steers the bot. In the wrong directory, `pause` must not say that it has paused."""
     settings = settings or load_settings()
     if not _is_installed(settings):
         raise Refused(_NOT_HERE.format(settings.triggers))
-    return opened(settings)
+    with opened(settings) as ambient:
+        if ambient.people.meet_owner():  # their zone may move the schedules
+            publish_for_command(ambient.services)
+        yield ambient
 
 
 def _is_installed(settings: Settings) -> bool:

@@ -50,7 +50,7 @@ def is_dm_id(name: str) -> bool:
 
 
 class People:
-    """Only `refresh`, `learn` and `find` touch the network or write; the rest is safe inside a transaction."""
+    """Only `refresh`, `meet_owner`, `learn` and `find` use the network or write; the rest is safe in a transaction."""
 
     def __init__(self, settings: Settings, db: Database, slack: "WebClient | None", clock: Clock) -> None:
         self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
@@ -115,6 +115,11 @@ class People:
         for entry in dict.fromkeys(self._users):
             if not self._fetch(entry):
                 return
+
+    def meet_owner(self) -> bool:
+        """Ask Slack about the owner if it never has been, and say whether that taught us anything."""
+        owner = next(iter(self._owners), None)
+        return bool(owner and not self._profile(owner) and self._fetch(owner) and self._profile(owner))
 
     def learn(self, id: str) -> None:
         """Ask Slack about one person, by id or email, unless it was asked lately."""

@@ -13,7 +13,7 @@ from bot.engine.rescue import anyone_serves
 from bot.operations import words
 from bot.operations.access import OPERATOR, Reader, Sight, destination, spec_of, visible_trigger
 from bot.operations.ambient import Ambient
-from bot.operations.slots import slots_of
+from bot.operations.slots import deferrals, next_run, slots_of
 from bot.operations.views import Money, Time, View, named
 from bot.store import values
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
@@ -114,10 +114,14 @@ def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> l
     if len(rows) == 1:
         sums = sums.where(Tally.name == rows[0].name)
     totals = {name: [int(amount) for amount in amounts] for name, *amounts in session.exec(sums)}
-    return [_trigger_view(ambient, row, now, off, totals.get(row.name, [0, 0, 0, 0])) for row in rows]
+    deferred = deferrals(session)
+    return [_trigger_view(ambient, row, off, totals.get(row.name, [0, 0, 0, 0]), deferred.get(row.id)) for row in rows]
 
 
-def _trigger_view(ambient: Ambient, row: Trigger, now: datetime, off: str | None, totals: list[int]) -> TriggerView:
+def _trigger_view(
+    ambient: Ambient, row: Trigger, off: str | None, totals: list[int], deferred: Run | None
+) -> TriggerView:
+    now = ambient.now
     spec, state = spec_of(ambient, row), health.health_of(row, ambient.settings, now, off)
     return TriggerView(
         id=row.id,
@@ -128,7 +132,7 @@ def _trigger_view(ambient: Ambient, row: Trigger, now: datetime, off: str | None
         schedule=spec.written_schedule if spec else "",
         cadence=cadence_of(ambient, row),
         channel=destination(ambient, row),
-        next_run=None if off else next(slots_of(ambient, row), None),
+        next_run=None if off else next_run(ambient, row, deferred),
         last_run=row.last_run_at,
         last_ok=row.last_ok_at,
         paused=bool(row.paused_by or health.snoozed(row, now)),

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from bot.agent.data import clip
+from bot.delivery.people import is_dm_id
 from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
@@ -25,7 +26,11 @@ _WOKEN_BY = {
     "webhook": "a webhook",
     "message": "a message",
     "reflection": "the reflection on a conversation",
+    "quiet": "the conversation going quiet",
+    "snooze": "the end of a snooze",
     "approval": "an approval",
+    "editor": "a request in the editor",
+    "round": "the goal's last phase, which left more to do",
 }
 _HEADS = {
     Outcome.RUNNING: "Running, since",
@@ -154,7 +159,8 @@ def _tool(call: Json) -> str:
 
 
 def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
-    place = _PLACES.get("inbox" if message.channel == "inbox" else message.to, message.to)
+    to = "inbox" if message.channel == "inbox" else message.to
+    place = _PLACES.get(to, "a DM" if is_dm_id(to) else to)
     if message.status == "sent":
         return f"sent to {place} at {when(message.sent_at or message.created_at, now, zone)}"
     state = {

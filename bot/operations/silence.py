@@ -11,7 +11,7 @@ from bot.operations.ambient import Ambient
 from bot.operations.listing import cadence_of
 from bot.operations.pause import break_at
 from bot.operations.record import Step
-from bot.operations.slots import count_slots, slots_of
+from bot.operations.slots import count_slots, deferrals, next_run
 from bot.operations.words import when
 from bot.schedule import Cron, Every, Once, describe_duration, next_slot
 from bot.store.tables import Run, Trigger
@@ -72,7 +72,7 @@ class Silence:
             notes.append(f"outside active hours, {self.hours.describe()}")
         if not anyone_serves(self.session, self.now):
             notes.append("Ambient is not running")
-        slot = None if off else next(slots_of(self.ambient, self.trigger), None)
+        slot = None if off else next_run(self.ambient, self.trigger, deferrals(self.session).get(self.trigger.id))
         upcoming = "none planned" if slot is None else "due now" if slot <= self.now else f"at {self._when(slot)}"
         return [*(Step(label="Now", text=note) for note in notes), Step(label="Next run", text=upcoming)]
 

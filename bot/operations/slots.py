@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from sqlmodel import Session, select
+
 from bot.operations.access import spec_of
 from bot.operations.ambient import Ambient
 from bot.schedule import Every, Hours, Once, Schedule, next_slot
-from bot.store.tables import Trigger
+from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
 
 _TICK = timedelta(microseconds=1)
@@ -25,6 +27,21 @@ def slots_of(ambient: Ambient, trigger: Trigger) -> Iterator[datetime]:
     while slot:
         yield slot
         slot = next_slot(schedule, hours, slot)
+
+
+def deferrals(session: Session) -> dict[int | None, Run]:
+    """The deferred run of each trigger that has one, by the trigger's id."""
+    deferred = select(Run).where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+    return {run.trigger_id: run for run in session.exec(deferred)}
+
+
+def next_run(ambient: Ambient, trigger: Trigger, deferred: Run | None) -> datetime | None:
+    """A deferred run takes in the slots of its own day, and goes with the first of a later one."""
+    slots = slots_of(ambient, trigger)
+    if deferred is None or health.switched_off(trigger, ambient.settings):
+        return next(slots, None)
+    later = (slot for slot in slots if slot.date() > deferred.updated_at.date())
+    return min(filter(None, [deferred.due_at, next(later, None)]), default=None)
 
 
 def _after_snooze(schedule: Schedule, hours: Hours | None, slot: datetime, wakes: datetime) -> datetime | None:

@@ -162,6 +162,19 @@ def test_doctor_names_a_channel_that_the_bot_is_not_in(ambient, write, monkeypat
         assert not slack.messages()
 
 
+@pytest.mark.parametrize("owner", ["UOWNER", "owner@example.com"])
+def test_a_wake_before_the_first_start_knows_the_owners_name_and_zone(ambient, write, monkeypatch, owner):
+    write("- {name: hello, type: cron, schedule: '0 9 * * *', message: 'Hello, {founder}.'}")
+    monkeypatch.delenv("AMBIENT_TIMEZONE")
+    with SlackServer() as slack:
+        slack.workspace.users["UOWNER"].tz = "Asia/Tokyo"
+        for name, value in {**slack.env, "AMBIENT_OWNER": owner}.items():
+            monkeypatch.setenv(name, value)
+        ambient("wake", "hello")
+        assert [message.text for message in slack.messages()] == ["Hello, Olive."]
+        assert ambient("list", "--json").json[0]["next_run"].endswith("T00:00:00Z")
+
+
 def test_the_log_holds_no_secret_even_in_a_traceback(ambient, monkeypatch, capsys):
     monkeypatch.setenv("GITHUB_TOKEN", "ghp_notreal")
     load_settings()

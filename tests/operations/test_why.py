@@ -5,10 +5,12 @@ import pytest
 
 from bot.clock import iso
 from bot.engine.prune import prune
+from bot.operations import listing
 from bot.operations.ambient import Refused
 from bot.operations.pause import pause, resume
 from bot.operations.why import why
 from bot.operations.words import parse_time
+from bot.store.tables import Day
 from tests.conftest import START
 from tests.harness import ME
 
@@ -136,3 +138,12 @@ def test_times_are_read_as_people_type_them(text, utc):
 def test_what_is_not_a_time_is_refused(text):
     with pytest.raises(Refused, match="is not a time"):
         parse_time(text, datetime.fromisoformat("2027-01-04T08:00Z"), ZoneInfo("UTC"))
+
+
+def test_the_next_run_of_a_deferred_trigger_is_when_it_resumes(bench):
+    bench.start("- {name: digest, type: cron, schedule: '0 9-17 * * *', sources: [], prompt: Brief me.}")
+    with bench.db.write() as session:
+        session.merge(Day(day=START.date(), cap="ambient", spent=1_000_000))
+    bench.run_until("09:30")
+    assert iso(listing.trigger(bench.ambient, "digest").next_run) == "2027-01-05T08:00:00Z"
+    assert why(bench.ambient, "digest").steps[-1].text == "at 08:00 tomorrow"

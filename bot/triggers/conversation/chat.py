@@ -68,7 +68,7 @@ class ChatWork(ThreadWork):
 
     def stopped(self, session: Session, run: Run, stop: Stop) -> None:
         if stop.outcome == Outcome.FAILED:
-            words = f"I could not answer that: {literal(stop.reason.rstrip('.'))}. Your message is kept; ask me again."
+            words = f"I could not answer that: {literal(stop.reason.rstrip('.'))}. Your message is kept."
             self._say(session, run, threads.lock(session, self.thread.id), words)
 
     def _instructions(self, session: Session) -> str:
