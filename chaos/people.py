@@ -3,6 +3,7 @@
 import random
 import time
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from chaos.posts import Posts
 from chaos.world import CHANNELS, World
@@ -52,8 +53,16 @@ class People:
 
     def retry(self) -> None:
         for deed in self.deeds:
-            if time.monotonic() - deed.tried > RETRY_SECONDS and not deed.acknowledged:
+            if time.monotonic() - deed.tried > RETRY_SECONDS and (self._was_told_to(deed) or not deed.acknowledged):
                 self.repeat(deed)
+
+    def _was_told_to(self, deed: Deed) -> bool:
+        """Whether the bot has answered a press with "try again". Each such answer counts once."""
+        responder = self._slack.responders.get(urlsplit(deed.envelopes[0].payload.get("response_url", "")).path)
+        if responder is None or "Try again" not in responder.last_text:
+            return False
+        responder.last_text, responder.uses = "", 0  # a new press has a new response_url
+        return True
 
     def repeat(self, deed: Deed) -> Envelope:
         deed.tried = time.monotonic()

@@ -2,14 +2,13 @@
 
 import json
 import math
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from bot.background import in_background
 from bot.schedule import describe_duration
 from bot.settings import Settings
 from bot.store.tables import Json
@@ -102,16 +101,7 @@ def create_within(model: Model, request: Json, timeout: timedelta) -> Json:
 
 def _within(timeout: timedelta, work: Callable[[], T]) -> T:
     """The SDK's timeout is for each read, so a reply that trickles in would never meet it."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="model-request", daemon=True).start()
-    return outcome.result(timeout.total_seconds())
+    return in_background("model request", work).result(timeout.total_seconds())
 
 
 def _silence(error: Exception, timeout: timedelta) -> ModelError:

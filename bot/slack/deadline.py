@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from slack_bolt import Respond
 
+from bot.background import in_background
 from bot.operations.ambient import Refused
 from bot.slack.summaries import said
 from bot.store.tables import Json
@@ -42,17 +43,13 @@ A = TypeVar("A", bound=Answer | None)
 
 def begin(work: Callable[[], T]) -> Future[T]:
     """Wait for the work while there is time, so that what Slack is told has arrived has nearly always been done."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="slack request", daemon=True).start()
+    future = in_background("slack request", work)
     wait([future], WAIT_SECONDS)
     return future
+
+
+def has_broken(work: Future[T]) -> bool:
+    return work.done() and not isinstance(work.exception(), Refused | None)
 
 
 def trouble_of(work: Future[T]) -> str | None:

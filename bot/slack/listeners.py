@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
 
 from slack_bolt import Ack, App, Respond
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.slack import buttons, commands, edit_form, events, markup, shortcut
 from bot.slack.arrivals import Arrivals
-from bot.slack.deadline import Answer, answer_of, begin, respond_later, trouble_of
+from bot.slack.deadline import A, Answer, answer_of, begin, has_broken, respond_later, trouble_of
 from bot.slack.manifest import TRACK_AS_GOAL
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
@@ -59,13 +60,11 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
 
     @app.action(ANY)
     def on_button(ack: Ack, body: Json, respond: Respond) -> None:
-        respond_later(begin(lambda: buttons.pressed(workspace, body)), respond, _thread_of(body))
-        ack()
+        _answer(begin(lambda: buttons.pressed(workspace, body)), ack, respond, body)
 
     @app.message_shortcut(TRACK_AS_GOAL)
     def on_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
-        respond_later(begin(lambda: shortcut.track_as_goal(workspace, body)), respond, _thread_of(body))
-        ack()
+        _answer(begin(lambda: shortcut.track_as_goal(workspace, body)), ack, respond, body)
 
     @app.view(edit_form.CALLBACK)
     def on_edit(ack: Ack, body: Json, view: Json) -> None:
@@ -80,6 +79,12 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
             ack()
 
     return app
+
+
+def _answer(work: Future[A], ack: Ack, respond: Respond, body: Json) -> None:
+    respond_later(work, respond, _thread_of(body))
+    if not has_broken(work):  # else Slack itself marks the press as failed, even if our answer is lost too
+        ack()
 
 
 def _thread_of(body: Json) -> str | None:

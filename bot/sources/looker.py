@@ -1,13 +1,13 @@
 """Looking at a source by name. A look returns everything that is there now; what is news is the trigger's affair."""
 
 import json
-import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib import import_module
 from zoneinfo import ZoneInfo
 
+from bot.background import in_background
 from bot.clock import Clock
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
@@ -133,15 +133,7 @@ class Looker:
         """Sockets time out for each read, and name lookups and some drivers not at all, so a thread does the work."""
         if list(self._stuck.values()).count(visit.name) >= MAX_STUCK:
             raise SourceError(f"{MAX_STUCK} earlier looks at it still hang")
-        future: Future[Found] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(_read(visit))
-            except BaseException as error:
-                future.set_exception(error)
-
-        threading.Thread(target=work, name=f"look {visit.name}", daemon=True).start()
+        future = in_background(f"look {visit.name}", lambda: _read(visit))
         if not wait([future], visit.spec.timeout.total_seconds() + GRACE_SECONDS).done:
             self._stuck[future] = visit.name
             future.add_done_callback(self._stuck.pop)

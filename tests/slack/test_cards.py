@@ -1,8 +1,9 @@
 """Reactions, buttons and the Edit form."""
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
-from bot.slack import deadline
+from bot.slack import buttons, deadline
 from bot.store.tables import Approval, Goal
 from tests.slack.conftest import PATIENCE
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
@@ -138,3 +139,17 @@ def test_a_thread_is_tracked_as_a_goal_once(bot):
     bot.bench.drain()
     with_buttons = next(each for each in bot.replies(root) if "Pause" in each.buttons)
     assert "Paused goal 1" in bot.click(MEMBER, with_buttons, "Pause").visible
+
+
+def test_a_press_that_cannot_be_stored_is_not_acknowledged_and_can_be_repeated(bot, monkeypatch):
+    def down(*_):
+        raise OperationalError(None, None, OSError("the database is down"))
+
+    card = bot.card()
+    press = bot.slack.click(OWNER, card, "Approve", deliver=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(buttons, "pressed", down)
+        assert "Try again" in bot.told(OWNER, lambda: bot.slack.send(press)).visible
+    again = bot.slack.repeat(press)
+    bot.wait_for(lambda: again.acked and statuses(bot) != ["pending"])
+    assert (press.acked, len(bot.paged())) == (False, 1)

@@ -284,7 +284,7 @@ class SlackServer(People, LoopbackServer):
         return self._show(responder, args)
 
     def _show(self, responder, args):
-        original = responder.original
+        original, responder.last_text = responder.original, args.get("text") or ""
         if original and flag(args.get("delete_original")):
             self.workspace.delete(original)
         elif original and original.user == BOT and flag(args.get("replace_original", True)):  # Slack's default

@@ -20,6 +20,7 @@ class Responder:
     original: Message | None
     made_at: float
     uses: int = 0
+    last_text: str = ""
 
 
 class People:
