@@ -51,7 +51,8 @@ def keeps_back(claim: Claim, parent: Message | None, spec: AttentionSpec, people
         _release(claim, spec, people)
         return True
     # A card is never held: it would lose its buttons in a roll-up, and might expire unseen.
-    if message.counted_at or message.urgent or message.approval_id:
+    # Nor is a meeting's prep, which is of no use later.
+    if message.counted_at or message.urgent or message.approval_id or message.expires_at:
         return False
     if parent and parent.status == "held":
         with claim.transaction() as (session, row):
@@ -107,7 +108,7 @@ def _release(claim: Claim, spec: AttentionSpec, people: People) -> None:
             return
         held = _held(session, person)
         if len(held) == 1:
-            message.status, message.error, message.expires_at = "pending", None, None
+            message.status, message.error = "pending", None
             let_go(message, now)
         else:
             to = outbox.OWNER if person in (LOCAL, people.owner) else person

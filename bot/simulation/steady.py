@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from bot.agent.job import Services
 from bot.clock import next_utc_day
@@ -14,7 +14,7 @@ from bot.schedule import Every, Hours, next_slot
 from bot.simulation.world import ScriptedLooker
 from bot.sources.tables import TABLES
 from bot.store import tallies
-from bot.store.tables import Cursor, Outcome, Phase, Run, Trigger
+from bot.store.tables import Approval, Cursor, Message, Outcome, Run, Trigger
 from bot.triggers.alerts import Alert
 
 MOMENT = timedelta(microseconds=1)
@@ -61,10 +61,10 @@ class SteadyPolls:
         with self._services.db.write() as session:
             steady = session.exec(select(Trigger).where(col(Trigger.id).in_(self._steady))).all()
             others = select(Trigger.next_fire_at).where(col(Trigger.id).not_in(self._steady))
-            waiting = select(Run.due_at).where(Run.phase != Phase.DONE)
+            waiting = [session.exec(select(func.min(table.due_at))).one() for table in (Run, Message, Approval)]
             # A slow poll whose time is up holds the others up only from its own next slot.
             ends = [max(self._steady[each.id].until, each.next_fire_at or end) for each in steady]
-            due = [*session.exec(others), *session.exec(waiting), *ends]
+            due = [*session.exec(others), *waiting, *ends]
             first = min(filter(None, [end, *due]))
             for trigger in steady:
                 own = self._steady[trigger.id]

@@ -77,6 +77,8 @@ def _meeting(item: Json, zone: ZoneInfo) -> Json:
     start: datetime = in_utc(parse_moment(item["start"]), zone)
     end = in_utc(parse_moment(item["end"]), zone) if "end" in item else start + MEETING
     usual = {"id": item.get("summary", iso(start)), "all_day": False, "cancelled": False, "declined": False}
+    usual["local_start"] = start.astimezone(zone).strftime("%a %Y-%m-%d %H:%M")
+    usual |= {"location": "", "description": "", "organizer": None, "attendees": [], "url": None}
     return {**usual, **item, "start": iso(start), "end": iso(end)}
 
 

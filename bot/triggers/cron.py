@@ -66,8 +66,6 @@ class CronWork(TellingWork[CronSpec]):
             left_out = counted(len(findings) - answer.findings_sent, "unchanged item")
             asides.append(aside(f"Left out to fit the budget: {left_out}"))
         held = [] if self.spec.message else attention.held_for(session, self.voice.to, self.job.services.people)
-        if held:
-            asides += ["**Held back for this digest**", *(message.text for message in held)]
         messages = self.tell(session, run, text, told if self._card_for_each else [], asides)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])

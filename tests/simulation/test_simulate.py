@@ -123,3 +123,11 @@ def test_a_scenario_is_played_against_the_triggers_beside_it(ambient, write):
     write(DIGEST)
     result = ambient("simulate", "--scenario", ROOT / "examples" / "founder" / "monday.test.yaml", "--json").json
     assert [post["trigger"] for post in result["posts"]] == ["morning_digest", "review_requests", "meeting_prep"]
+
+
+def test_polls_are_not_counted_past_a_message_that_is_held(ambient, write, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_STATUS_DISABLED")
+    write((ROOT / "triggers.yaml").read_text("utf-8") + "attention: {quietHours: '22:00-10:00'}\n")
+    result = ambient("simulate", *MONDAY, "--days", 1, "--json")
+    assert sum(run["count"] for run in result.json["runs"] if run["trigger"] == "anthropic_status_announce") == 1440
+    assert "set back" not in result.err

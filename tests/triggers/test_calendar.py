@@ -72,3 +72,9 @@ def test_a_day_with_no_meetings_costs_nothing(bench, calendar, routine, at):
     (request,) = bench.model.requests
     assert times(bench) == [at] and "Board" in request.prompt and "Holiday" not in request.prompt
     assert "Always mention the parking." in request.text
+
+
+def test_a_prep_is_not_held_past_its_meeting_by_quiet_hours(bench, calendar):
+    calendar(event("Standup", "0900"))
+    bench.start(config() + "    attention: {quietHours: '22:00-10:00'}").run_until("11:00")
+    assert [f"{message.sent_at:%H:%M}" for message in bench.messages("post")] == ["08:45"]
