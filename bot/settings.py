@@ -15,7 +15,7 @@ from dotenv.parser import parse_stream
 from dotenv.variables import parse_variables
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from bot.units import parse_duration, parse_usd, parse_zone
+from bot.units import did_you_mean, parse_duration, parse_usd, parse_zone
 
 MAX_ENV_CHARS = 200_000  # of .env, and of its values once ${NAME} in them is filled in
 
@@ -148,6 +148,12 @@ class Settings(BaseModel):
         except ValidationError as error:
             causes = (f"{each['loc'][0]}: {each.get('ctx', {}).get('error', each['msg'])}" for each in error.errors())
             raise SettingsError("; ".join(causes)) from None
+
+    def misspellings(self) -> list[str]:
+        """A warning for each variable that is nearly one of ours. A misspelt cap must not pass in silence."""
+        ours = [name for name in self.variables() if name.startswith("AMBIENT_")]
+        others = [name for name in self.environ if name.upper().startswith("AMBIENT_") and name not in ours]
+        return [f"{name} is not a setting{hint}" for name in others if (hint := did_you_mean(name, ours))]
 
     @property
     def machine_zone(self) -> ZoneInfo:

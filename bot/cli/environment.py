@@ -1,6 +1,6 @@
 """The settings, for commands that may need no database."""
 
-from bot.cli import logs
+from bot.cli import logs, terminal
 from bot.settings import Settings
 
 
@@ -9,4 +9,6 @@ def load_settings() -> Settings:
     settings = Settings.load()
     logs.hide_variables(settings.environ)
     logs.start()
+    for warning in settings.misspellings():
+        terminal.warn(warning)
     return settings

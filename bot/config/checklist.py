@@ -16,6 +16,7 @@ _RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+$")
 _BULLET = r"\s*+(?:[-*+•]|[0-9]++[.)])"
 _TICKED = re.compile(rf"(?:{_BULLET})?\s*+\[[xX✓✔]\](?!\()")
 _OPEN_BOX = re.compile(rf"{_BULLET}\s*+\[ ?\]")
+_SETTING = re.compile(r"(interval|every|cron|schedule|active_?hours|timezone|model|agent|pre_?filter) *:", re.I)
 _ASKS_NOTHING = re.compile(
     rf"\s*+#.*|[\s>]*+(?:{_BULLET})?\s*+(?:\[ ?\])?|\s*+tasks:"
     rf"|{_BULLET}\s++(?:\[[^\]]*+\]\([^)]*+\)|<?https?://\S++|\[\[[^\]]*+\]\])",
@@ -25,7 +26,7 @@ _ASKS_NOTHING = re.compile(
 
 @dataclass
 class Checklist:
-    """`prose` is "" unless it asks for something. `ignored` gives each block that does not count: its line, and why."""
+    """`prose` is "" unless it asks for something. `ignored` gives what does not count: its line, and a warning."""
 
     prose: str = ""
     line: int = 1
@@ -48,13 +49,17 @@ def read_checklist(text: str) -> Checklist:
     lines = [line.rstrip().replace("\xa0", " ").expandtabs(4) for line in _no_comments(plain_text(text)).split("\n")]
     checklist, body = Checklist(), _end_of_front_matter(lines)
     blocks = _take_blocks(lines, checklist)
+    for number, line in enumerate(lines[:body], 1):
+        if key := _SETTING.match(line):
+            where = "set it on a task, or in the heartbeat: section of triggers.yaml"
+            checklist.ignored.append((number, f"'{key[1]}' in the front matter is ignored: {where}"))
     marked = _mark(lines, body)
     active = _active_section(marked, len(lines))
     for number, tasks in blocks:
         if number <= body or number in active:
             checklist.tasks += tasks
         elif tasks:
-            checklist.ignored.append((number, "it is not under the heading Active Tasks"))
+            checklist.ignored.append((number, "this tasks: block is ignored: it is not under the heading Active Tasks"))
     if len(checklist.tasks) > MAX_TASKS:
         raise FileError(f"it has more than the limit of {MAX_TASKS} tasks", checklist.tasks[MAX_TASKS].line_of(()))
     kept = _without_empty_sections([line for line in marked if line.number in active])
@@ -90,7 +95,7 @@ def _take_blocks(lines: list[str], checklist: Checklist) -> list[tuple[int, list
             if not fence:
                 blocks.append((index + 1, tasks))
             elif tasks:
-                checklist.ignored.append((index + 1, "it is inside a code fence, so it is taken for an example"))
+                checklist.ignored.append((index + 1, "this tasks: block is ignored: in a code fence, it is an example"))
             lines[index:end] = [""] * (end - index)
             index = end
             continue

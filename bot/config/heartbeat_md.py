@@ -43,8 +43,8 @@ def section_draft(section: Draft, settings: Settings) -> Draft:
 
 
 def drafts(checklist: Checklist, defaults: dict[str, Any], file: str, loaded: Loaded) -> Iterator[Draft]:
-    for line, why in checklist.ignored:
-        loaded.warnings.append(Problem(file, line, f"this tasks: block is ignored: {why}"))
+    for line, warning in checklist.ignored:
+        loaded.warnings.append(Problem(file, line, warning))
     prose = as_typed(checklist.prose)
     if prose and not checklist.tasks:
         yield Draft({**defaults, "prompt": prose}, file, lambda _: checklist.line)

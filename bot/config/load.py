@@ -61,6 +61,13 @@ def _files(path: Path) -> tuple[Path, Path, Path]:
     return path, path.parent / heartbeat_md.FILE, path.parent / cron_json.FILE
 
 
+def _misnamed(path: Path) -> list[Problem]:
+    """Windows and macOS ignore letter case, and Notepad adds .txt."""
+    names = path.name.lower(), f"{path.name.lower()}.txt"
+    meant = [each for each in path.parent.glob("*") if each.name.lower() in names]
+    return [Problem(str(path), 1, f"{each.name} is not read; name it {path.name}") for each in meant]
+
+
 class _Loading:
     def __init__(self, settings: Settings, texts: Mapping[str, str]) -> None:
         self._settings, self._texts = settings, texts
@@ -83,6 +90,8 @@ class _Loading:
         self._loaded.shared.directory = main.resolve().parent
         with self._reading(main):
             self._read_main(main, optional=any(self.exists(path) for path in (checklist, jobs) if path))
+        for path in filter(None, (checklist, jobs)):
+            self._loaded.errors += [] if self.exists(path) else _misnamed(path)
         if checklist:
             with self._reading(checklist):
                 self._read_checklist(checklist)

@@ -21,6 +21,7 @@ MAX_OUTPUT_CHARS = 1_000_000
 _QUOTE = "ambient quote"  # no template can spell a name with a space
 _VAR = re.compile(r"(?<![{$])\{(\w[\w-]*)\}")
 _LONE_VALUE = re.compile(r"\{\{((?:(?!\{\{|\}\}).)+)\}\}", re.S)
+_GO_TEMPLATE = re.compile(r"\{\{[^{}]{0,20}(?<![\w)\]])\.\w")  # as in docker's --format
 
 
 class TemplateError(ValueError):
@@ -113,7 +114,10 @@ def _compile(template: str) -> tuple[jinja2.Template, frozenset[str]]:
         tree: nodes.Template = _environment.bounded(_environment.parse(template))
         return _environment.from_string(tree), frozenset(meta.find_undeclared_variables(tree))
     except (jinja2.TemplateError, ValueError) as error:
-        raise TemplateError(f"the template is not valid: {error}") from None
+        as_typed = (
+            "; braces that are to stay go between {% raw %} and {% endraw %}" if _GO_TEMPLATE.search(template) else ""
+        )
+        raise TemplateError(f"the template is not valid: {error}{as_typed}") from None
     except (RecursionError, SyntaxError, MemoryError):
         raise TemplateError("the template is nested too deeply") from None
 

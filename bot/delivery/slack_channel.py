@@ -17,6 +17,12 @@ from bot.store.tables import Json
 
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
 _GROUP = re.compile(r"(?:subteam\^)?(S[A-Z0-9]{2,})")
+_CROWDS = "here", "channel", "everyone"
+
+
+def can_ping(name: str) -> bool:
+    """Slack looks nobody up by their display name."""
+    return name in (*_CROWDS, OWNER) or bool(_GROUP.fullmatch(name)) or is_user_id(name) or "@" in name
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class SlackChannel:
             raise
 
     def _mention(self, name: str) -> str:
-        if name in ("here", "channel", "everyone"):
+        if name in _CROWDS:
             return f"<!{name}>"
         if group := _GROUP.fullmatch(name):
             return f"<!subteam^{group[1]}>"

@@ -97,6 +97,8 @@ class _Publishing:
         if before.get("fingerprint") == fingerprint:
             named |= set(before.get("kept", []))
         everything = self.main_unreadable and self.had_main
+        if any(error.message not in before.get("errors", []) for error in self.loaded.errors):
+            notices.clear(self.session, NOTICE)  # the owner has heard only of the others
         kept = {row.name for row in absent if everything or row.name in named or row.file in suspect}
         faults = {"errors": [error.message for error in errors], "unfinished": unfinished}
         values.put(self.session, PUBLISHED, {"fingerprint": fingerprint, "kept": sorted(kept), **faults})

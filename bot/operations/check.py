@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.config.load import Entry, Loaded, Problem, load, load_file
 from bot.config.shared import Shared
 from bot.config.triggers import HeartbeatSpec, TriggerSpec
+from bot.delivery.slack_channel import can_ping
 from bot.money import dollars, micros
 from bot.operations.estimates import always_asks, bare_request
 from bot.operations.slots import count_slots
@@ -16,6 +17,7 @@ from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
 from bot.triggers.plan import needs_model
+from bot.triggers.wording import unknown_names
 from bot.units import counted
 
 MONTH = timedelta(days=30)
@@ -104,6 +106,10 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     schedule, hours = spec.cadence(zone), spec.hours(zone)
     if isinstance(schedule, Once) and schedule.at <= after:
         yield "its time has passed; if it has not run yet, it will run at once"
+    yield from unknown_names(spec, shared)
+    for name in spec.mention:
+        if not can_ping(name):
+            yield f"the mention of '{name}' pings nobody: give a member id, a group id or an email address"
     if not needs_model(spec):
         return
     request = bare_request(settings, shared, spec)

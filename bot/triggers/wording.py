@@ -1,17 +1,22 @@
 """The texts of a trigger's entry, filled in: its prompt, its `message`, and what it proposes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from bot.agent.ask import Finding
 from bot.agent.job import Job
+from bot.config.shared import Shared
+from bot.config.sources import BUILT_IN_SOURCES
 from bot.config.templates import TemplateError, fill_vars, names_in, render, render_value
 from bot.config.triggers import TriggerSpec
 from bot.delivery.text import literal
 from bot.store.tables import Json, Trigger
 from bot.triggers.plain import MAX_LINES
 from bot.triggers.work import Failure
+from bot.units import did_you_mean
+
+GIVEN = "founder", "vars", "sources", "items", "item", "previous", "now", "last_run"
 
 
 class Wording:
@@ -72,6 +77,13 @@ class Wording:
         item = _item(finding)
         alias = {finding.source: item} if self._spec.type == "threshold" else {}
         return {**context, **alias, "item": item, "previous": finding.previous or {}}
+
+
+def unknown_names(spec: TriggerSpec, shared: Shared) -> Iterator[str]:
+    """A warning for each name that its templates read and that no run will give them."""
+    known = {*GIVEN, *shared.vars, *spec.vars, *spec.source_names, *BUILT_IN_SOURCES}
+    for name in sorted(names_in([spec.message, spec.propose.with_ if spec.propose else None]) - known):
+        yield f"its template reads '{name}', which has no value{did_you_mean(name, known)}"
 
 
 def _item(finding: Finding) -> Json:

@@ -261,3 +261,8 @@ def test_an_empty_file_costs_nothing_for_a_day_and_an_edit_starts_it(bench):
     bench.restart(HEARTBEAT_INTERVAL="0")
     bench.run_for("1d")
     assert len(bench.model.requests) == 1
+
+
+def test_a_setting_in_the_front_matter_is_warned_of():
+    [warning] = loaded(heartbeat="---\ntitle: Mine\ninterval: 4h\n---\n").warnings
+    assert (warning.line, "'interval'" in warning.message) == (3, True)

@@ -107,3 +107,10 @@ def test_a_slow_process_does_not_publish_an_old_file_over_a_newer_one(bench, mon
     assert Reloader(bench.ambient.services).check() is None
     bench.run_until("09:00")
     assert bench.posts() == ["One", "Two"]
+
+
+def test_a_new_mistake_is_told_while_an_old_one_stands(running):
+    old = FILE.replace("schedule:", "schedul:")
+    for text in (old, "# moved down\n" + old, old.replace("every:", "evry:")):
+        running.reload(text, faulty=True)
+    assert ["evry" in notice for notice in running.notices()] == [False, True]

@@ -19,6 +19,8 @@ def report(tmp_path, text, name="triggers.yaml", **environ):
         (DAILY % "dailyBudgetUsd: 0.001", "dailyBudgetUsd"),
         (DAILY % "model: unheard-of", "no known price"),
         ("- {name: a, type: cron, at: 2020-01-01 09:00, message: Hi}\n", "time has passed"),
+        (DAILY % "mention: ['@alice', here, U123, a@example.com]", "'alice' pings nobody"),
+        ("- {name: a, type: cron, schedule: '@daily', message: '{{ itme.name }} {{ now }}'}\n", "did you mean 'item'"),
     ],
 )
 def test_what_cannot_work_as_meant_is_a_warning_with_its_line(tmp_path, text, words):
@@ -50,3 +52,10 @@ def test_the_next_wakes_keep_to_the_active_hours(tmp_path):
     text = "- {name: a, type: heartbeat, every: 6h, activeHours: '09:00-17:00', message: Hi}\n"
     [trigger] = report(tmp_path, text).model_dump(mode="json")["triggers"]
     assert (trigger["schedule"], trigger["next"]) == ("6h", ["2027-01-04T14:00:00Z", "2027-01-05T09:00:00Z"])
+
+
+@pytest.mark.parametrize("name", ["Heartbeat.md", "HEARTBEAT.md.txt", "Cron.json"])
+def test_a_misnamed_file_is_not_passed_over_in_silence(tmp_path, name):
+    (tmp_path / name).write_text("- Check the backups\n")
+    [error] = report(tmp_path, "triggers: []\n").errors
+    assert error.message.startswith(f"{name} is not read; name it")
