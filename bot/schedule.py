@@ -51,7 +51,7 @@ class Cron:
 
         options = Options(use_24hour_time_format=True, locale_code="en_US")
         try:
-            words = get_description(_five_fields(self.expression), options)
+            words = get_description(_uneven_steps_listed(_five_fields(self.expression)), options)
         except FormatError:
             words = self.expression
         daily = "daily " if re.fullmatch(r"At [0-9:]+", words) else ""
@@ -140,6 +140,15 @@ def describe_duration(duration: timedelta) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _uneven_steps_listed(expression: str) -> str:
+    """`*/45` starts afresh each hour, so it is not "every 45 minutes"."""
+    fields = expression.split()
+    for index, span in enumerate((60, 24)):
+        if (step := re.fullmatch(r"\*/([0-9]+)", fields[index])) and span % int(step[1]):
+            fields[index] = ",".join(map(str, range(0, span, int(step[1]))))
+    return " ".join(fields)
+
+
 def _five_fields(expression: str) -> str:
     text = " ".join(expression.lower().split())
     text = _DAY_OR_MONTH.sub(lambda name: name[0][:3], _MACROS.get(text, text))

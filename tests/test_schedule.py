@@ -138,6 +138,7 @@ def test_a_single_time_is_due_once():
 
 def test_a_schedule_is_described_in_words():
     assert Cron("0 9 * * 1-5", ZoneInfo("Europe/Paris")).describe() == "at 09:00, Monday through Friday (Europe/Paris)"
+    assert Cron("*/45 * * * *", ZoneInfo("UTC")).describe() == "at 0 and 45 minutes past the hour (UTC)"
     assert Cron("@daily", ZoneInfo("UTC")).describe() == "daily at 00:00 (UTC)"
     assert Every(timedelta(minutes=90)).describe() == "every 1h30m"
 

@@ -77,3 +77,4 @@ class NoAnswer:
     reason: str  # in plain words
     retry_at: datetime | None = None
     whole_cap: bool = True  # False when only the trigger's daily budget refused
+    too_dear: bool = False  # it is unusable only for its cost

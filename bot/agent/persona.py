@@ -18,6 +18,10 @@ class Unusable(Exception):
     """This can never be asked. The message says why, for people."""
 
 
+class TooDear(Unusable):
+    """No day would have the money for it."""
+
+
 @dataclass(frozen=True)
 class Persona:
     slug: str

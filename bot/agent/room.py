@@ -7,7 +7,7 @@ from sqlmodel import Session
 from bot.agent.ask import Ask
 from bot.agent.fit import Opening, Plan, bytes_of, needs
 from bot.agent.job import Job
-from bot.agent.persona import Unusable
+from bot.agent.persona import TooDear, Unusable
 from bot.budget import ledger
 from bot.money import dollars
 from bot.settings import Settings
@@ -63,7 +63,7 @@ class Room:
         else:
             left = f"{dollars(max(0, self.budget - self.used))} is left of its budgetUsd of {dollars(self.budget)}"
             return Unusable(f"its next request could cost {dollars(amount)}, and only {left}")
-        return Unusable(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
+        return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
 
 
 def first_plan(opening: Opening, room: Room) -> Plan | int:

@@ -1,6 +1,7 @@
 """The `ambient` command. Each command is a module, imported only when it is called."""
 
 import gc
+import io
 import sys
 from importlib import import_module
 
@@ -54,6 +55,8 @@ _MODULES = {"import": "import_"}
 
 def main(arguments: list[str] | None = None) -> None:
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     names = [each for group in COMMANDS.values() for each in group]
     if name == "help" and rest:
         name, rest = rest[0], ["--help"]

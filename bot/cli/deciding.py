@@ -29,7 +29,10 @@ def decide_card(card: str, *, approve: bool) -> None:
         decision = decide(ambient, actor, approval_id, approve, revision)
         if not decision.taken or decision.approval is None:
             deliver(ambient.services, ambient.courier)  # it may have expired just now
-            fail(decision.text)
+            edited = (
+                decision.approval is not None and decision.approval.status == "pending" and decision.approval.revision
+            )
+            fail(decision.text + (f" `ambient inbox --cards` shows it, as {approval_id}:{edited}." if edited else ""))
         terminal.say(decision.text + "\n")
         if run_id := run_after(ambient, decision.approval):
             follow(ambient, run_id, seen=seen)

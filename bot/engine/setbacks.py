@@ -30,8 +30,10 @@ def stop_for(job: Job, work: Work, brief: Brief, refusal: NoAnswer) -> Stop | No
         return None
     if cause is Cause.RESERVED:
         return _wait_for_reservations(job, refusal)
+    if brief.on_budget == "plain" and (cause is Cause.CAP or refusal.too_dear):
+        return None
     if cause is Cause.CAP:
-        return None if brief.on_budget == "plain" else _defer(job, work, refusal)
+        return _defer(job, work, refusal)
     if cause is Cause.UNUSABLE:
         return Stop(Outcome.FAILED, refusal.reason)
     return _retry(job, brief, refusal)

@@ -106,6 +106,13 @@ def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerVi
         return _trigger_views(ambient, session, [visible_trigger(ambient, session, name, reader)])[0]
 
 
+def spaced_names(ambient: Ambient) -> list[str]:
+    """Those of the files' triggers that have a space in them, longest first."""
+    spaced = col(Trigger.name).contains(" "), col(Trigger.removed_at).is_(None), col(Trigger.person).is_(None)
+    with ambient.db.read() as session:
+        return sorted(session.exec(select(Trigger.name).where(*spaced)), key=len, reverse=True)
+
+
 def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> list[TriggerView]:
     now, off = ambient.now, health.all_off(session, ambient.settings)
     counts = (Tally.cost, Tally.looks, Tally.model_looks, Tally.posts)

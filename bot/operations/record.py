@@ -152,10 +152,9 @@ def _model(run: Run) -> list[str]:
 
 
 def _tool(call: Json) -> str:
-    arguments = clip(json.dumps(call.get("arguments", {}), ensure_ascii=False), MAX_QUOTED_BYTES)
+    arguments, result = (clip(" ".join(call[key].split()), MAX_QUOTED_BYTES) for key in ("arguments", "result"))
     pilot = ", on Auto Pilot" if call.get("approved_by") == "Auto Pilot" else ""
-    failure = "" if call.get("ok", True) else f", which gave: {clip(str(call.get('result')), MAX_QUOTED_BYTES)}"
-    return f"{call.get('tool')} {arguments}{pilot}{failure}"
+    return f"{call['tool']} {arguments}{pilot}, which {'gave' if call['ok'] else 'failed'}: {result}"
 
 
 def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:

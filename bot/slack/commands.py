@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.delivery import blocks
 from bot.delivery.text import literal
-from bot.operations import pause, schedules, skills
+from bot.operations import listing, pause, schedules, skills
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import refusal_for
@@ -40,7 +40,10 @@ class Asked:
         return self.workspace.reader(self.actor.id, self.channel)
 
     def named(self, usage: str) -> tuple[str, str]:
-        """The first word, and the rest."""
+        """A trigger's name, which may have spaces in it, and the rest."""
+        for name in listing.spaced_names(self.ambient):
+            if found := re.match(rf"[{_DRESSING}]*{re.escape(name)}[{_DRESSING}]*(?:\s+|$)", self.text, re.I):
+                return name, self.text[found.end() :]
         name, rest = _first_word(self.text)
         if not name:
             raise Refused(f"Which one? Say /ambient {usage}")

@@ -30,7 +30,7 @@ HISTORY_TURNS = 6
 HISTORY_BYTES = 4000
 TURN_BYTES = 1000
 RECURRED_AFTER = timedelta(days=1)  # the same words, after an all clear and this long, are about a new occurrence
-_ENDS_WITH_OK = re.compile(r"(?:^|\n|[.!。] )[\W_]{0,12}HEARTBEAT\\?_OK[\W_]{0,24}\Z")
+_ENDS_WITH_OK = re.compile(r"(?:^|\n|[.!。] )[\W_]{0,12}HEARTBEAT\\?_OK[\W_]{0,24}\Z", re.I)
 
 
 def is_all_clear(answer: str) -> bool:

@@ -98,7 +98,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CannotListen(
-                f"Port {port} is taken, perhaps by another Ambient. Stop that program, or set PORT to a free port."
+                f"Port {port} is taken, perhaps by another Ambient. Stop it, or change PORT (the demo's --port)."
             ) from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}. Check AMBIENT_HOST and PORT.") from None

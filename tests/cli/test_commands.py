@@ -1,6 +1,8 @@
+import io
 import json
 import logging
 import stat
+import sys
 
 import pytest
 
@@ -180,3 +182,16 @@ def test_the_log_holds_no_secret_even_in_a_traceback(ambient, monkeypatch, capsy
     load_settings()
     logging.getLogger("bot.test").error("It broke", exc_info=ValueError("ghp_notreal \x1b[2J"))
     assert "ValueError: [secret] \ufffd[2J" in capsys.readouterr().err
+
+
+def test_a_misspelt_cap_is_pointed_out(ambient, write):
+    write(DIGEST)
+    write("AMBIENT_DAILY_CAP=0.1", ".env")
+    assert "did you mean 'AMBIENT_DAILY_CAP_USD'" in ambient("check").err
+
+
+def test_a_terminal_that_knows_only_ascii_is_no_cause_to_crash(ambient, write, monkeypatch):
+    write(DIGEST.replace("digest", "café"))
+    monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert ambient("check").status == 0
+    assert b"caf?" in out.buffer.getvalue()

@@ -133,3 +133,9 @@ def test_a_run_that_waits_for_reservations_backs_off(bench):
     reserve(0)
     bench.run_for("15s")
     assert bench.outcomes("digest") == ["posted"]
+
+
+@pytest.mark.parametrize(("choice", "outcome"), [("plain", "posted"), ("defer", "failed")])
+def test_a_run_that_can_never_fit_fails_unless_it_may_go_plain(bench, choice, outcome):
+    bench.start(HOURLY % ("paid", f"onBudget: {choice}"), AMBIENT_DAILY_CAP_USD="0").run_until("09:00")
+    assert (bench.outcomes(), bench.model.requests) == ([outcome], [])

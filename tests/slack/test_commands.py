@@ -160,3 +160,11 @@ def test_the_home_tab_fits_however_much_there_is_and_approves_nothing_that_it_do
     home = bot.home(OWNER)
     assert len(bot.bench.rows(Approval)) == 15 and "and 3 more" in home and "and 129 more" in home
     assert "Decide on its card" in home and "Approve" not in home
+
+
+def test_a_name_may_have_spaces(idle):
+    entry = "- {name: %s, type: cron, schedule: '0 9 * * *', message: Hi}\n"
+    bot = idle.start(entry % "PR" + entry % "PR review")
+    assert "Woke PR review." in bot.command(OWNER, "/ambient wake “pr review” be brief").visible
+    assert "Woke PR." in bot.command(OWNER, "/ambient wake PR reviews are late").visible
+    assert "Not run" in bot.command(OWNER, "/ambient why PR review 03:00").visible

@@ -32,7 +32,14 @@ def different_answers(bench):
 
 @pytest.mark.parametrize(
     "answer",
-    ["HEARTBEAT_OK", "**HEARTBEAT_OK**", "HEARTBEAT_OK.", "`HEARTBEAT_OK`\n", "I checked all three.\n\nHEARTBEAT_OK"],
+    [
+        "HEARTBEAT_OK",
+        "**HEARTBEAT_OK**",
+        "HEARTBEAT_OK.",
+        "heartbeat_ok",
+        "`HEARTBEAT_OK`\n",
+        "I checked all three.\n\nHEARTBEAT_OK",
+    ],
 )
 def test_all_clear(answer):
     assert is_all_clear(answer)

@@ -159,3 +159,9 @@ def test_a_webhook_needs_its_own_secret_and_wakes_its_trigger_once(dashboard, be
     bench.drain()
     (request,) = bench.model.requests
     assert "v42" in request.text and "v0" not in request.text
+
+
+def test_half_an_emoji_is_mended(dashboard):
+    api = dashboard.start(DIGEST).api
+    answer = api.post("/api/goals", content=rb'{"title": "a\ud83d"}', headers={"content-type": "application/json"})
+    assert answer.json()["title"] == "a?"

@@ -1,7 +1,9 @@
 """What the commands that change something do."""
 
+import json
+
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from bot.approvals.cards import Decision
 from bot.operations import pause, stop
@@ -19,6 +21,12 @@ router = APIRouter(prefix="/api", tags=["Acting"])
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whole_characters(cls, data: object) -> object:
+        """JSON can spell half of a surrogate pair, as when a client cuts an emoji in two."""
+        return json.loads(json.dumps(data, ensure_ascii=False, default=str).encode(errors="replace"))
 
 
 class Note(Body):

@@ -46,6 +46,7 @@ async def _events(site: Site, cursor: int) -> AsyncIterator[str]:
         for message in messages:
             cursor = message.position or cursor
             yield f"id: {cursor}\ndata: {message_view(message).model_dump_json()}\n\n"
+            await asyncio.sleep(0)  # so that a client that has gone is noticed
         if time.monotonic() - spoke > KEEP_ALIVE_SECONDS:
             spoke = time.monotonic()
             yield ": still here\n\n"
