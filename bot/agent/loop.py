@@ -6,7 +6,7 @@ from functools import partial
 from bot.agent import briefing, endings, executor, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Plan, bytes_of
-from bot.agent.persona import Persona, TooDear, Unusable
+from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame, Thought
 from bot.agent.room import Room, first_plan
 from bot.agent.tool import ToolError
@@ -42,7 +42,7 @@ class Loop:
         try:
             answer = self._run(Persona.named(self.job.shared, self.ask.agent))
         except Unusable as error:
-            answer = NoAnswer(Cause.UNUSABLE, str(error), too_dear=isinstance(error, TooDear))
+            answer = error.refusal()
         if isinstance(answer, Answer) or answer.cause is not Cause.UNUSABLE:
             return answer
         if self.frame and self.frame.model and self.thought.progress.acted:

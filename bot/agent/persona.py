@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.agent.ask import Ask
+from bot.agent.ask import Ask, Cause, NoAnswer
 from bot.agent.memory import DEFAULT_AGENT
 from bot.config.agents import AgentSpec
 from bot.config.shared import Shared
@@ -16,6 +16,9 @@ DEFAULT_TOOLS = ("look", "remember", "recall", "load_skill", "notify", *NOTE_TOO
 
 class Unusable(Exception):
     """This can never be asked. The message says why, for people."""
+
+    def refusal(self) -> NoAnswer:
+        return NoAnswer(Cause.UNUSABLE, str(self), too_dear=isinstance(self, TooDear))
 
 
 class TooDear(Unusable):

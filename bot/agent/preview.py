@@ -32,7 +32,7 @@ class Preview:
     worst_case: int  # micro-dollars
     expected: int
     findings_sent: int
-    problem: str | None = None  # why it can never be sent
+    problem: Unusable | None = None  # why it can never be sent
     lacks: int = 0  # the money that it needs and today does not have; the request is then that of a fresh day
     short: str | None = None  # that, in words
 
@@ -72,7 +72,7 @@ def _preview(
         return Preview(persona.model(settings, ask), {}, 0, 0, 0, 0)
     if persona.spec.executor:
         frame, cost = executor.frame_for(shared, persona, ask, known), micros(persona.spec.executor.cost_usd)
-        request, problem = {"messages": frame.messages}, str(room.too_small(cost)) if cost > room.ever else None
+        request, problem = {"messages": frame.messages}, room.too_small(cost) if cost > room.ever else None
         sent, lacks = size(frame.messages[0]["content"]), cost if cost > room.today else 0
         return Preview(executor.NAME, request, sent, cost, cost, frame.findings_sent, problem, lacks)
     opening = briefing.opening(settings, shared, persona, ask, known, tools)
@@ -81,7 +81,7 @@ def _preview(
     except Unusable as error:
         frame = opening.smallest()
         least = needs(frame, opening.price)
-        return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, str(error))
+        return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
     if not isinstance(plan, Plan):  # a fresh day has room for all that ever fits
         return replace(_preview(settings, shared, persona, ask, known, tools, Room.fresh(settings, ask)), lacks=plan)
     expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
@@ -93,4 +93,4 @@ def _preview(
 def _impossible(settings: Settings, shared: Shared, ask: Ask, error: Unusable) -> Preview:
     agent = shared.agents.get(ask.agent or "default")
     model = ask.model or (agent and agent.model) or (settings.fast_model if ask.fast else settings.model)
-    return Preview(model, {}, 0, 0, 0, 0, str(error))
+    return Preview(model, {}, 0, 0, 0, 0, error)

@@ -114,7 +114,7 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
         return
     request = bare_request(settings, shared, spec)
     if request.problem:
-        yield request.problem
+        yield str(request.problem)
         return
     if isinstance(spec, HeartbeatSpec) and always_asks(spec) and (first := next_slot(schedule, hours, after)):
         asks = count_slots(schedule, hours, first, first + MONTH)

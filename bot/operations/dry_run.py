@@ -107,7 +107,7 @@ def _refusal(job: Job, seen: Preview) -> NoAnswer | None:
     if job.services.model is None and seen.model != executor.NAME:
         return meter.NO_KEY
     if seen.problem:
-        return NoAnswer(Cause.UNUSABLE, seen.problem)
+        return seen.problem.refusal()
     return NoAnswer(Cause.CAP, seen.short) if seen.short else None
 
 

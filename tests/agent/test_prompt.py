@@ -127,4 +127,4 @@ def test_a_preview_is_the_request_that_a_run_sends(desk):
 )
 def test_an_estimate_says_why_a_run_could_never_be_sent(desk, fields, problem):
     desk.open()
-    assert problem in estimate(desk.ambient.settings, desk.job().shared, Ask(prompt="Hi", **fields)).problem
+    assert problem in str(estimate(desk.ambient.settings, desk.job().shared, Ask(prompt="Hi", **fields)).problem)

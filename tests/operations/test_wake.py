@@ -132,6 +132,7 @@ def test_a_dry_run_foresees_a_deferral(reviews):
     [
         ("dailyBudgetUsd: 0.04", "deferred", "dailyBudgetUsd"),
         ("dailyBudgetUsd: 0.04, onBudget: plain", "post", "with no model"),
+        ("budgetUsd: 0.001, onBudget: plain", "post", "can never fit"),
         ("dailyBudgetUsd: 0.04, onBudget: cheaper", "ask", "the fast one"),
     ],
 )

@@ -68,8 +68,7 @@ class ChatWork(ThreadWork):
 
     def stopped(self, session: Session, run: Run, stop: Stop) -> None:
         if stop.outcome == Outcome.FAILED:
-            words = f"I could not answer that: {literal(stop.reason.rstrip('.'))}. Your message is kept."
-            self._say(session, run, threads.lock(session, self.thread.id), words)
+            self._say(session, run, threads.lock(session, self.thread.id), _could_not(stop.reason))
 
     def _instructions(self, session: Session) -> str:
         place = "a private conversation" if self.thread.private_to else "a thread that others can read"
@@ -82,8 +81,10 @@ class ChatWork(ThreadWork):
         return f"{text}\n\nThey have invoked the skill {skill.name}. Follow it:\n\n{skill.body}"
 
     def _why_not(self, refusal: NoAnswer) -> str:
-        if refusal.cause is not Cause.CAP:
+        if refusal.cause is Cause.NO_MODEL:
             return "I cannot answer without a model. Set `ANTHROPIC_API_KEY` and start me again."
+        if refusal.cause is not Cause.CAP:
+            return _could_not(refusal.reason)
         cap = dollars(ledger.limit_of(self.settings, "chat"))
         afresh = loop.local_time(next_utc_day(self.job.now), self.zone)
         return (
@@ -95,3 +96,7 @@ class ChatWork(ThreadWork):
         now = thread.last_message_at = self.job.now
         threads.add_turn(session, now, thread, "assistant", text)
         threads.post(session, now, thread, text, transcript.ANSWER, run=run, footer=self.footer(session, run, "chat"))
+
+
+def _could_not(reason: str) -> str:
+    return f"I could not answer that: {literal(reason.rstrip('.'))}. Your message is kept."
