@@ -70,7 +70,7 @@ class Looker:
         zone: ZoneInfo | None = None,
         window: tuple[datetime, datetime] | None = None,
     ) -> Look:
-        """A look that is under way, or was taken at or after `fresh_since`, is shared. Raises SourceError.
+        """A look that began at or after `fresh_since` is shared; without it, one under way. Raises SourceError.
 
         `reader` is the person whose private rows may be shown. `zone` and `window` are for calendars.
         """

@@ -19,7 +19,7 @@ class Sharing:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._under_way: dict[Hashable, Future[str]] = {}
+        self._under_way: dict[Hashable, tuple[datetime, Future[str]]] = {}  # the latest, and when it began
         self._kept = Kept(MAX_KEPT_BYTES)
 
     def take(
@@ -34,8 +34,9 @@ class Sharing:
             pause = self._kept.get(source)
             if pause and pause[0] <= now < pause[1]:
                 raise SourceError(pause[2], pause[1])
-            joined = key in self._under_way
-            future = self._under_way.setdefault(key, Future())
+            latest = self._under_way.get(key)
+            joined = latest if latest and (fresh_since is None or fresh_since <= latest[0]) else None
+            _, future = taken = self._under_way[key] = joined or (now, Future())
         if joined:
             return future.result()
         try:
@@ -50,4 +51,5 @@ class Sharing:
             raise
         finally:
             with self._lock:
-                del self._under_way[key]
+                if self._under_way.get(key) is taken:
+                    del self._under_way[key]

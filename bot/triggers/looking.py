@@ -102,6 +102,12 @@ class Looking:
         return Reading(source, look, {}, True, None, move, note)
 
     def _fresh_since(self) -> datetime:
-        """Triggers that are due together share a look. Anything else gets its own."""
+        """Triggers that are due together share a look. Anything else gets its own.
+
+        The run before may have ended after this one's slot, in another process. A look from before then could lack
+        what it told, which would then be news again.
+        """
         slot = self._job.run.slot
-        return slot if slot and timedelta(0) <= self.at - slot <= ON_TIME else self.at
+        if not slot or not timedelta(0) <= self.at - slot <= ON_TIME:
+            return self.at
+        return min(max(slot, self._trigger.last_run_at or slot), self.at)

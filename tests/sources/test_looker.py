@@ -35,6 +35,19 @@ def test_a_look_from_before_the_clock_was_set_back_is_not_fresh(desk, web, clock
     assert len(web.requests) == 2
 
 
+def test_a_look_that_began_too_early_is_not_joined(desk, web, clock, source):
+    shared, hang = desk.shared(source), web.hang()
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(desk.ids, shared)
+        web.wait_for(lambda: web.requests)
+        clock.advance(MINUTE)
+        try:
+            assert desk.ids(shared, fresh_since=clock.now()) == ["1"]
+        finally:
+            hang.release()
+    assert slow.result() == ["1"] and len(web.requests) == 2
+
+
 def test_threads_that_look_at_the_same_moment_send_one_request(desk, web, clock, source):
     shared, hang = desk.shared(source), web.hang()
     with ThreadPoolExecutor(8) as pool:

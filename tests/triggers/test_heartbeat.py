@@ -1,8 +1,11 @@
 import itertools
 import random
+from datetime import timedelta
 
 import pytest
 
+from bot.app import open_ambient
+from bot.engine import lanes, runner
 from bot.operations.wake import wake
 from bot.store.tables import Approval, Turn
 from bot.triggers.heartbeat import is_all_clear
@@ -72,6 +75,23 @@ def test_a_baseline_a_restart_and_one_new_item_make_one_post(bench):
     (request,) = bench.model.requests
     assert "Story 20." in request.prompt and "Story 19." not in request.prompt
     assert len(bench.posts()) == 1 and "haiku" in request.model
+
+
+def test_a_late_run_does_not_share_a_look_from_before_the_last_run_in_another_process(bench):
+    bench.feed("feed", stories(1))
+    here = bench.start(config()).ambient
+    elsewhere = open_ambient(here.settings, bench.clock)
+    bench.clock.advance(timedelta(minutes=30, seconds=1))
+    with here.db.read() as session:
+        here.services.looker.look("feed", here.services.catalog.shared(session))
+    bench.feed("feed", stories(2))
+    bench.clock.advance(timedelta(seconds=1))
+    wake(elsewhere, ME, "beat")
+    (run,) = lanes.start_due(elsewhere.db, bench.clock.now(), None)
+    runner.advance(elsewhere.services, run.id, "elsewhere")
+    elsewhere.db.close()
+    bench.run_for("1h")
+    assert len(bench.posts()) == 1
 
 
 def test_without_a_baseline_the_first_look_is_news(bench):
