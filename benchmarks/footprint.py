@@ -11,7 +11,8 @@ from benchmarks.figures import cpu_seconds, resident_mb, show
 from benchmarks.subjects import Ambient, Plain, warm_up
 from tests.paths import ROOT
 
-STARTS, IDLE_SECONDS = 5, 60
+STARTS, IDLE_SECONDS = 9, 60
+SETTLE_SECONDS = 60  # DBOS polls more often in its first minute
 
 
 def measure(kind):
@@ -21,6 +22,7 @@ def measure(kind):
             subject.stop()
             starts.append(subject.start(3))
         warm_up(subject)
+        time.sleep(SETTLE_SECONDS)
         before = cpu_seconds(subject.pid)
         time.sleep(IDLE_SECONDS)
         share = (cpu_seconds(subject.pid) - before) / IDLE_SECONDS

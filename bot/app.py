@@ -17,6 +17,7 @@ from bot.delivery.slack import slack_client
 from bot.engine import rescue
 from bot.engine.reload import Reloader
 from bot.engine.timer import Timer
+from bot.importing import importing
 from bot.operations.ambient import Ambient
 from bot.settings import Settings
 from bot.sources.looker import Looker
@@ -89,11 +90,13 @@ class _Process:
     def start(self, on_ready: OnReady) -> None:
         ambient = self._ambient
         if self._role != "worker":
-            self._listen()
+            with importing():
+                self._listen()
         ambient.people.refresh()
         self._reloader.check()
         if self._role != "web":
-            from bot.engine.worker import Worker
+            with importing():
+                from bot.engine.worker import Worker
 
             worker = Worker(ambient.services, ambient.courier)
             worker.start()

@@ -149,6 +149,7 @@ def _uneven_steps_listed(expression: str) -> str:
     return " ".join(fields)
 
 
+@lru_cache(maxsize=4096)
 def _five_fields(expression: str) -> str:
     text = " ".join(expression.lower().split())
     text = _DAY_OR_MONTH.sub(lambda name: name[0][:3], _MACROS.get(text, text))

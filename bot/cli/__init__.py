@@ -1,11 +1,11 @@
 """The `ambient` command. Each command is a module, imported only when it is called."""
 
-import gc
 import io
 import sys
 from importlib import import_module
 
 from bot import __version__
+from bot.importing import importing
 from bot.units import did_you_mean
 
 # The module bot.cli.<name, with _ for -> holds a function `command`, or a Typer `app` of subcommands.
@@ -81,18 +81,15 @@ def _help() -> str:
 
 
 def _call(name: str, arguments: list[str]) -> None:
-    gc.disable()  # importing makes no garbage, and looking for some is a fifth of a command's time
     try:
-        import typer
+        with importing():
+            import typer
 
-        from bot.cli.errors import reported
+            from bot.cli.errors import reported
 
-        module = import_module(f"bot.cli.{_MODULES.get(name, name.replace('-', '_'))}")
+            module = import_module(f"bot.cli.{_MODULES.get(name, name.replace('-', '_'))}")
     except KeyboardInterrupt:
         sys.exit(130)
-    finally:
-        gc.freeze()
-        gc.enable()
     app = getattr(module, "app", None)
     if not isinstance(app, typer.Typer):
         app = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -11,7 +11,8 @@ from sqlmodel import Session, col, delete, select
 
 from bot.budget import ledger
 from bot.engine import results
-from bot.store.database import insert, signal
+from bot.store import prepared
+from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Outcome, Phase, Run, Worker
 from bot.triggers.work import Stop
@@ -23,11 +24,15 @@ SILENT_AFTER = timedelta(seconds=20)
 MAX_ATTEMPTS = 10  # a run that takes its process down with it must not do so for ever
 LONGEST_BACK_OFF = timedelta(minutes=2)
 
+_BEAT = prepared.upsert(
+    Worker,
+    lambda insert: insert.on_conflict_do_update(index_elements=["executor"], set_={"seen_at": insert.excluded.seen_at}),
+)
+
 
 def beat(session: Session, executor: str, now: datetime, *, serves: bool) -> None:
     row = {"executor": executor, "host": socket.gethostname(), "pid": os.getpid(), "serves": serves, "seen_at": now}
-    statement = insert(session, Worker).values(row)
-    session.exec(statement.on_conflict_do_update(index_elements=["executor"], set_={"seen_at": now}))
+    prepared.execute(session, _BEAT, **row)
 
 
 def is_gone(worker: Worker) -> bool:

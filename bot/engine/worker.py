@@ -6,6 +6,7 @@ import time
 import uuid
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent.job import Services
@@ -30,6 +31,9 @@ UNCLAIMED_AFTER = timedelta(seconds=20)
 # After a gap in its own beats (a frozen process, a database restart, a clock jump), every peer looks silent.
 BEATS_BEFORE_JUDGING = 4
 LAST_CAP = "cap.last"
+
+_PEERS = select(WorkerRow).where(WorkerRow.executor != bindparam("executor"))
+_ACTIVE = select(Run).where(Run.phase == Phase.ACTIVE)
 
 
 class Worker:
@@ -106,8 +110,8 @@ class Worker:
         self._steady_beats = self._steady_beats + 1 if steady else 0
         with self._services.db.write() as session:
             rescue.beat(session, self.executor, now, serves=True)
-            peers = session.exec(select(WorkerRow).where(WorkerRow.executor != self.executor)).all()
-            active = session.exec(select(Run).where(Run.phase == Phase.ACTIVE)).all()
+            peers = session.exec(_PEERS, params={"executor": self.executor}).all()
+            active = session.exec(_ACTIVE).all()
         self._last_beat = now
         judging = self._steady_beats >= BEATS_BEFORE_JUDGING
         dead = [peer.executor for peer in peers if (rescue.is_silent(peer, now) if judging else rescue.is_gone(peer))]

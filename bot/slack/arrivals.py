@@ -28,6 +28,8 @@ ABANDONED_AFTER = timedelta(seconds=20)  # by the process that stored it
 MAX_AT_ONCE = 8
 MAX_FAULTS = 3
 
+_WAITING_EVENTS = select(Event).where(Event.source == WAITING).order_by(col(Event.id))
+
 
 class NotYet(Exception):
     """The event should be handled again in a moment."""
@@ -84,7 +86,7 @@ class Arrivals:
 
     def _adopt(self) -> None:
         with self._ambient.db.read() as session:
-            rows = session.exec(select(Event).where(Event.source == WAITING).order_by(col(Event.id))).all()
+            rows = session.exec(_WAITING_EVENTS).all()
         with self._lock:
             for row in rows:
                 if abs(self._ambient.now - row.received_at) > self._adopt_after:

@@ -9,7 +9,7 @@ from bot.delivery.outbox import INBOX, SENT
 from bot.delivery.slack import SlackRefusal
 from bot.engine.timer import Timer
 from bot.slack.workspace import Workspace
-from bot.store import values
+from bot.store import prepared, values
 from bot.store.tables import Run, RunKind, Value
 from bot.triggers.conversation.threads import UNFINISHED
 
@@ -19,6 +19,8 @@ MARK = "eyes"
 LOOK_SECONDS = 2.0
 
 _KEY = "slack.working:"  # with channel:ts; stored, so that a restart leaves no mark standing
+_SHOWN = select(Value.key).where(col(Value.key).startswith(_KEY))
+_ASKED = select(col(Run.input)).where(Run.kind == RunKind.CHAT, UNFINISHED)
 
 
 class Working:
@@ -30,8 +32,8 @@ class Working:
 
     def _update(self) -> None:
         with self._db.read() as session:
-            shown = set(session.exec(select(Value.key).where(col(Value.key).startswith(_KEY))))
-            asked = session.exec(select(col(Run.input)).where(Run.kind == RunKind.CHAT, UNFINISHED)).all()
+            shown = set(prepared.execute(session, _SHOWN).scalars())
+            asked = prepared.execute(session, _ASKED).scalars().all()
         wanted = {f"{_KEY}{each['channel']}:{each['ts']}" for each in asked if each.get("ts")}
         wanted = {key for key in wanted if not key.startswith(f"{_KEY}{INBOX}:")}
         self._showing = bool(wanted or shown)
