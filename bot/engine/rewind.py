@@ -10,7 +10,7 @@ from bot.agent.job import Services
 from bot.config.fields import ConfigError
 from bot.delivery.slack import LONGEST_RETRY_AFTER
 from bot.engine.due import Due
-from bot.store.tables import Approval, Message, Run, Trigger
+from bot.store.tables import Approval, Message, Run, Thread, Trigger
 from bot.triggers.plan import plan
 
 log = logging.getLogger(__name__)
@@ -46,6 +46,8 @@ def rewind(services: Services) -> None:
             run.due_at = run.due_at and now + (run.due_at - run.updated_at)
             run.updated_at = now
         session.exec(update(Run).where(col(Run.slot) > now + STILL_DONE).values(slot=None))
+        for name in ("last_message_at", "last_follow_up_at"):
+            session.exec(update(Thread).where(getattr(Thread, name) > now + SKEW).values({name: now}))
         for card in session.exec(select(Approval).where(col(Approval.created_at) > now + SKEW).with_for_update()):
             card.due_at, card.created_at = card.due_at and now + (card.due_at - card.created_at), now
         too_far = or_(col(Message.status) != "held", col(Message.due_at) > now + STILL_DONE)

@@ -27,17 +27,19 @@ def ask_for_reflection(session: Session, now: datetime, thread: Thread, quiet: t
     """One that is already asked for will do: it waits until the thread is quiet. `but` is a run that is ending."""
     asked = any(run.id != but for run in threads.unfinished(session, thread, RunKind.REFLECTION))
     if thread.addressed and not thread.stopped and not asked:
-        threads.add_thread_run(
-            session, now, thread, RunKind.REFLECTION, "quiet", max(now, thread.last_message_at + quiet)
-        )
+        threads.add_thread_run(session, now, thread, RunKind.REFLECTION, "quiet", quiet_at(thread, now, quiet))
 
 
 def pending(session: Session, thread: Thread) -> Run | None:
     return next(iter(threads.unfinished(session, thread, RunKind.FOLLOW_UP)), None)
 
 
+def quiet_at(thread: Thread, now: datetime, quiet: timedelta) -> datetime:
+    return _after(thread.last_message_at, quiet, now)
+
+
 def earliest(thread: Thread, now: datetime) -> datetime:
-    return max(now, thread.last_follow_up_at + SPACING) if thread.last_follow_up_at else now
+    return _after(thread.last_follow_up_at, SPACING, now) if thread.last_follow_up_at else now
 
 
 def obstacle(thread: Thread) -> str | None:
@@ -103,6 +105,11 @@ def stop(session: Session, now: datetime, thread: Thread, by_name: str) -> int:
 def local_time(time: datetime, zone: ZoneInfo) -> str:
     local = time.astimezone(zone)
     return f"{local:%a} {local.day} {local:%b %Y} at {local:%H:%M} ({zone})"
+
+
+def _after(last: datetime, wait: timedelta, now: datetime) -> datetime:
+    """A `last` in the future was written by a clock that was ahead."""
+    return max(now, min(last, now) + wait)
 
 
 def _line(at: datetime, zone: ZoneInfo) -> str:

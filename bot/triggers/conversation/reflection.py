@@ -26,7 +26,7 @@ class ReflectionWork(ThreadWork):
         return self.switched_on, self.nobody_waits, self.quiet
 
     def quiet(self) -> Stop | None:
-        quiet_at = self.thread.last_message_at + self.settings.reflect_after
+        quiet_at = loop.quiet_at(self.thread, self.job.now, self.settings.reflect_after)
         return Stop(Outcome.WAITING, "the conversation is going on", quiet_at) if quiet_at > self.job.now else None
 
     def look(self) -> Brief | Stop:
