@@ -21,13 +21,14 @@ from chaos.people import People
 from chaos.promises import Breach, Promise
 from chaos.traffic import Traffic
 from chaos.waiting import wait_until
-from chaos.world import World
+from chaos.world import CAPS, World
 
 READY_SECONDS = 180
 STALLED_SECONDS = 90  # with no progress, after which what is still owed counts as lost
 STILL_SECONDS = 8  # with nothing owed at the very end, so that a late second copy is seen
 DAY_SECONDS = 30  # over which a track's faults are spread
-SPARE_DAYS = 5  # for a kind of fault that has not struck yet
+CLOSING_SECONDS = 10  # with no progress, after which one of the last days may end
+SPARE_DAYS = 8  # for a kind of fault that has not struck yet, and again for what was deferred
 TRIES = 10  # at breaking a promise that has lost its guard
 
 
@@ -78,15 +79,25 @@ class Campaign:
         return self._result
 
     def _go_through(self) -> bool:
-        """Whether it came to the last day, which has no faults and no new work, and money for what was deferred."""
+        """Whether it came to the last days, which have no faults and no new work, and money for what was deferred."""
         dealer = Dealer(self._chance("faults"))
         while not self._is_enough():
             self._day(dealer.day())
             if not self._calm():
                 return False
             self._scene.calendar.next_day()
+        for _ in range(SPARE_DAYS):
+            if self._settle(with_model=True, patience=CLOSING_SECONDS) or not self._needs_tomorrow():
+                break
+            self._scene.calendar.next_day()
         self._settle(with_model=True, still=STILL_SECONDS)
         return True
+
+    def _needs_tomorrow(self) -> bool:
+        """Runs of low priority get about half the cap, and an answer waits until its undecided card expires."""
+        judge = self._look()
+        spent = judge.bills()[self._scene.calendar.now().date(), "ambient"] > CAPS["ambient"] * 0.4
+        return spent or any(card.thread_ts and "Approve" in card.buttons for card, *_ in judge.posts.cards.values())
 
     def _expose(self, guard: Guard) -> None:
         """The same work and the same judge, with one fault again and again, until the guard's promise breaks."""
@@ -174,11 +185,11 @@ class Campaign:
         self._say(f"{self._plan.name}: day {len(result.catch_ups)}, {so_far}; {ending}")
         return caught_up
 
-    def _settle(self, *, with_model: bool, still: float = 0) -> bool:
+    def _settle(self, *, with_model: bool, still: float = 0, patience: float = STALLED_SECONDS) -> bool:
         """Whether it came to nothing being owed. A slow machine may take its time, as long as it gets on."""
         owed: set[Breach] = set()
         changed_at = time.monotonic()
-        while time.monotonic() - changed_at < STALLED_SECONDS:
+        while time.monotonic() - changed_at < patience:
             judge = self._step(new_work=False)
             before, owed = owed, {*judge.lost(with_model=with_model), *judge.doubled()}
             if owed != before:
@@ -205,6 +216,8 @@ class Campaign:
         result.figures = {
             "runs that posted": judge.runs,
             "one-offs that failed, and said so": len(judge.failures_told),
+            "unfinished questions": len(scene.people.unfinished),
+            "follow-ups posted": len(judge.posts.follow_ups),
             "second copies deleted": sum(message.deleted for message in scene.world.slack.workspace.history),
             "cards approved": len(scene.people.approvals),
             "cards rejected, or with an outsider's ✅": len(scene.people.refused),

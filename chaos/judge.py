@@ -1,18 +1,20 @@
 """Holding the stand-in servers' logs against the promises. The ledger is the only table read, and only to judge it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 
 from chaos.people import People
 from chaos.posts import Posts, thread_of
 from chaos.promises import Breach, Promise
-from chaos.world import CAPS, TOKEN, World
+from chaos.script import TOKEN, cap_of, is_reflection, questions_in
+from chaos.world import CAPS, World
 from tests.standins.model import ModelRequest
 
 Account = tuple[date, str]  # a day, and ambient or chat
 
+PATIENCE_SECONDS = 24 * 3600  # of a reflection with a model that fails; a clock jump can use it up
 _WRITTEN_ON = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d)")
 
 
@@ -28,7 +30,8 @@ class Judge:
     def runs(self) -> int:
         """Those that left a post. The many looks that found nothing are not counted, nor are cards."""
         posts = self.posts
-        return len({post for named in posts.news.values() for post in named}) + len(posts.answers) + len(posts.results)
+        in_threads = posts.answers, posts.results, posts.lines, posts.follow_ups
+        return len({post for named in posts.news.values() for post in named}) + sum(map(len, in_threads))
 
     @property
     def failures_told(self) -> set[str]:
@@ -42,14 +45,14 @@ class Judge:
             shown = work.token in posts.news or work.token in posts.cards or work.token in told
             if not shown and (with_model or not work.needs_model):
                 yield Breach(Promise.NOT_LOST, f"{work.token} was never posted")
-        for token, question in list(self._people.questions.items()) if with_model else ():
-            if thread_of(question) not in posts.answers:
-                yield Breach(Promise.NOT_LOST, f"{token} was never answered")
+        if with_model:
+            yield from self._asked_in_vain()
         yield from self._approved_in_vain(with_model)
 
     def doubled(self) -> Iterator[Breach]:
         posts = self.posts
-        for name, copies in [*posts.news.items(), *posts.cards.items(), *posts.answers.items(), *posts.copies.items()]:
+        sorts = posts.news, posts.cards, posts.answers, posts.lines, posts.follow_ups, posts.copies
+        for name, copies in (each for sort in sorts for each in sort.items()):
             if len(copies) > 1:
                 yield Breach(Promise.NOT_DOUBLED, f"{name} stands {len(copies)} times: {copies[0].visible[:80]!r}")
 
@@ -67,7 +70,7 @@ class Judge:
         bills: Counter[Account] = Counter()
         for request in self._world.model.billed:
             if len(days := _days_of(request)) == 1:
-                bills[days.pop(), _cap_of(request)] += request.cost
+                bills[days.pop(), cap_of(request)] += request.cost
         return bills
 
     def overspent(self, ledger: Mapping[Account, int]) -> Iterator[Breach]:
@@ -78,12 +81,30 @@ class Judge:
             if bill > ledger.get((day, cap), 0):
                 yield Breach(Promise.LEDGER, f"{billed}, and the ledger has {ledger.get((day, cap), 0):,}")
         for cap, limit in CAPS.items():  # in all, so that every request counts somewhere
-            requests = [request for request in self._world.model.billed if _cap_of(request) == cap]
+            requests = [request for request in self._world.model.billed if cap_of(request) == cap]
             bill, days = sum(each.cost for each in requests), {day for each in requests for day in _days_of(each)}
             if bill > limit * len(days):
                 yield Breach(Promise.CAP, f"the {cap} bill of {len(days)} days is {bill:,} micro-dollars")
             if bill > (charged := sum(amount for account, amount in ledger.items() if account[1] == cap)):
                 yield Breach(Promise.LEDGER, f"the whole {cap} bill is {bill:,}, and the ledger has {charged:,}")
+
+    def _asked_in_vain(self) -> Iterator[Breach]:
+        reflections: dict[str, list[ModelRequest]] = defaultdict(list)
+        for request in filter(is_reflection, list(self._world.model.requests)):
+            for token in questions_in(request):
+                reflections[token].append(request)
+        for token, question in list(self._people.questions.items()):
+            thread, tries = thread_of(question), reflections[token]
+            if thread not in self.posts.answers:
+                yield Breach(Promise.NOT_LOST, f"{token} was never answered")
+            elif "I could not answer" in self.posts.answers[thread][0].visible:
+                continue  # the person was told, and there is nothing to reflect on
+            elif not tries:
+                yield Breach(Promise.NOT_LOST, f"{token} was never reflected on")
+            elif token in self._people.unfinished and thread not in self.posts.follow_ups:
+                gave_up = tries[-1].status != 200 and tries[-1].at - tries[0].at > PATIENCE_SECONDS
+                if thread in self.posts.lines or not gave_up:
+                    yield Breach(Promise.NOT_LOST, f"{token} was never followed up")
 
     def _approved_in_vain(self, with_model: bool) -> Iterator[Breach]:
         done = {request.query["job"] for request in self.actions}
@@ -97,10 +118,6 @@ class Judge:
                 yield Breach(Promise.NOT_LOST, f"{job} was called done, and never was")
             elif not results and "Expired" not in card.visible and (with_model or not card.thread_ts):
                 yield Breach(Promise.NOT_LOST, f"{job} was approved, and nobody heard what came of it")
-
-
-def _cap_of(request: ModelRequest) -> str:
-    return "chat" if any(token.startswith("ask") for token in TOKEN.findall(request.prompt)) else "ambient"
 
 
 def _days_of(request: ModelRequest) -> set[date]:

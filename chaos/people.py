@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from chaos.posts import Posts
+from chaos.script import UNFINISHED
 from chaos.world import CHANNELS, World
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 from tests.standins.slack_socket import Envelope
 from tests.standins.slack_workspace import Message
 
+UNFINISHED_SHARE = 0.3  # of the questions that ask for no job
 RETRY_SECONDS = 12  # the stand-in makes its own three retries first
 
 
@@ -31,6 +33,7 @@ class People:
     def __init__(self, world: World, chance: random.Random) -> None:
         self._world, self._slack, self._chance = world, world.slack, chance
         self.questions: dict[str, Message] = {}  # by token
+        self.unfinished: set[str] = set()  # the questions that are owed a follow-up
         self.approvals: dict[str, Deed] = {}  # an approver's yes, by job
         self.refused: set[str] = set()  # jobs that were rejected, or that only somebody else said yes to
         self.deeds: list[Deed] = []
@@ -38,6 +41,9 @@ class People:
     def ask(self, *, for_a_job: bool) -> None:
         token = self._world.token("ask")
         words = f"Please do {self._world.token('job')} ({token})." if for_a_job else f"What about {token}?"
+        if not for_a_job and self._chance.random() < UNFINISHED_SHARE:
+            words += f" {UNFINISHED}"
+            self.unfinished.add(token)
         envelope = self._slack.mention(MEMBER, words, self._chance.choice(CHANNELS), deliver=False)
         self.questions[token] = envelope.message
         self._do(envelope)

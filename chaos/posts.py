@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from chaos.world import TOKEN
+from chaos.script import FOLLOW_UP, TOKEN
 from tests.standins.slack_workspace import Message
 
 Thread = tuple[str, str]
@@ -31,6 +31,8 @@ class Posts:
         self.cards: dict[str, list[Message]] = defaultdict(list)  # by job
         self.results: dict[Thread, list[str]] = defaultdict(list)  # Done, Failed or Outcome unknown
         self.answers: dict[Thread, list[Message]] = defaultdict(list)
+        self.lines: dict[Thread, list[Message]] = defaultdict(list)  # that announce a follow-up
+        self.follow_ups: dict[Thread, list[Message]] = defaultdict(list)
         self.news: dict[str, list[Message]] = defaultdict(list)  # by each token that they name
         self.notices: list[str] = []  # to the owner
         self.copies: dict[str, list[Message]] = defaultdict(list)  # by the mark that a post carries
@@ -46,6 +48,10 @@ class Posts:
             self.results[thread_of(message)].append(result[1])
         elif card := _CARD.search(text):
             self.cards[card[1]].append(message)
+        elif "I will check back here" in text:
+            self.lines[thread_of(message)].append(message)
+        elif FOLLOW_UP in text:
+            self.follow_ups[thread_of(message)].append(message)
         elif message.thread_ts:
             self.answers[thread_of(message)].append(message)
         else:

@@ -6,7 +6,6 @@ Each piece of work has a token, such as `slot-17`, by which it is found in the s
 import itertools
 import json
 import random
-import re
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from chaos.clocks import Calendar
-from tests.standins.model import Answer, ModelRequest, ModelServer, tool_call
+from chaos.script import answer
+from tests.standins.model import ModelServer
 from tests.standins.slack import APPROVER, BOT, MEMBER, OWNER, SlackServer
 from tests.standins.slack_workspace import Channel
 from tests.standins.web import WebServer
 
-TOKEN = re.compile(r"\b(?:slot|news|job|ask)-\d+\b")
-CAPS = {"ambient": 80_000, "chat": 3_000_000}  # micro-dollars a day
+CAPS = {"ambient": 200_000, "chat": 3_000_000}  # micro-dollars a day
 CHANNELS = [f"CCHAOS00{number}" for number in range(8)]
 FEED_LENGTH = 200
 
@@ -52,7 +51,8 @@ class World:
         self.slack = self._servers.enter_context(SlackServer(now=calendar.now))
         self.web = self._servers.enter_context(WebServer(now=calendar.now))
         # A cap is for a day of the bot's own clock, right or wrong. Every answer is billed at its dearest.
-        self.model = self._servers.enter_context(ModelServer(_answer, worst_case=True, now=calendar.shown))
+        model = ModelServer(lambda request: answer(request, calendar.now()), worst_case=True, now=calendar.shown)
+        self.model = self._servers.enter_context(model)
         self.given: list[Work] = []  # what is owed a post of its own; questions are in `people`
         self._numbers = itertools.count(1)
         self._feeds: dict[str, list[dict[str, str]]] = defaultdict(list)
@@ -81,7 +81,7 @@ class World:
             "AMBIENT_CHAT_DAILY_CAP_USD": str(CAPS["chat"] / 1e6),
             "AMBIENT_SLACK_TIMEOUT": "2s",
             "AMBIENT_MODEL_TIMEOUT": "10s",
-            "AMBIENT_REFLECT_AFTER": "3650d",  # a reflection posts nothing by which it could be judged
+            "AMBIENT_REFLECT_AFTER": "3s",
             "PORT": "0",
         }
 
@@ -134,12 +134,3 @@ class World:
         draft = self._file.with_suffix(".new")
         draft.write_text(json.dumps(config, indent=1) + "\n")
         draft.replace(self._file)
-
-
-def _answer(request: ModelRequest) -> Answer | str:
-    """The stand-in model names the tokens that it was shown. Asked for a job, it calls the tool first."""
-    tokens = list(dict.fromkeys(TOKEN.findall(request.prompt)))
-    jobs = [token for token in tokens if token.startswith("job")]
-    if jobs and "act" in request.tools and len(request.body["messages"]) == 1:
-        return tool_call("act", job=jobs[0])
-    return f"I have seen {', '.join(token for token in tokens if token not in jobs)}."
