@@ -7,20 +7,20 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from bot.agent.job import Services
 from bot.agent.model import AnthropicModel
-from bot.agent.performer import ToolPerformer
+from bot.agent.tools.runner import ToolRunner
 from bot.clock import Clock, SystemClock
 from bot.delivery.courier import Courier
-from bot.delivery.people import People
 from bot.delivery.slack import slack_client
 from bot.engine import rescue
 from bot.engine.reload import Reloader
 from bot.engine.timer import Timer
 from bot.importing import importing
 from bot.operations.ambient import Ambient
+from bot.people.directory import People
+from bot.runs.job import Services
 from bot.settings import Settings
-from bot.sources.looker import Looker
+from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate
@@ -56,7 +56,7 @@ def open_ambient(
     people = People(settings, db, slack, clock)
     model = AnthropicModel(settings) if settings.anthropic_api_key else None
     services = Services(
-        settings, db, catalog, clock, people, Looker(settings, db, clock), model, ToolPerformer(settings)
+        settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings)
     )
     return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
 

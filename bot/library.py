@@ -11,13 +11,13 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.cli.opening import steering
 from bot.config.fields import ConfigError
-from bot.delivery.people import LOCAL
 from bot.engine.command import see_through
 from bot.operations import budget, listing, pause, wake
 from bot.operations import check as checking
 from bot.operations.ambient import Actor, Refused
 from bot.operations.doctor import database_trouble
 from bot.operations.why import why_run
+from bot.people.directory import LOCAL
 from bot.settings import Settings, SettingsError
 from bot.simulation import simulate as simulation
 from bot.simulation.setting import setting_of

@@ -15,11 +15,11 @@ from sqlmodel import col, select
 
 from bot.app import open_ambient
 from bot.config.load import fingerprint, load
-from bot.delivery.people import LOCAL
 from bot.engine import inline
 from bot.engine.publish import publish
 from bot.operations.ambient import Actor
 from bot.operations.wake import wake
+from bot.people.directory import LOCAL
 from bot.settings import Settings
 from bot.store.tables import Message, Run, Trigger
 from bot.units import parse_duration

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from bot.agent.ask import Ask, Finding
-from bot.agent.job import Job
 from bot.agent.persona import Persona
+from bot.runs.job import Job
 from bot.sources.tables import TABLES
 from bot.store import values
 from bot.store.catalog import digest

@@ -10,7 +10,6 @@ from bot.agent import memory
 from bot.agent.ask import Ask
 from bot.agent.data import clip
 from bot.agent.fit import Opening
-from bot.agent.job import Job
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Frame
 from bot.agent.prompt import Knowledge, Task, system_text
@@ -20,6 +19,7 @@ from bot.agent.tools.mcp import ListTools
 from bot.agent.tools.offer import offer
 from bot.budget.prices import Price, Unpriced, price_of
 from bot.config.shared import Shared
+from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store.privacy import readable
 from bot.store.tables import Skill
@@ -44,7 +44,7 @@ def knowledge(session: Session, job: Job, persona: Persona, ask: Ask, reader: st
     return Knowledge(
         now=job.now,
         zone=job.services.people.zone(ask.reader or next(iter(ask.about), None)),
-        sources=job.services.looker.names(job.shared),
+        sources=job.services.sources.names(job.shared),
         facts=[memory.line_of(fact) for fact in facts],
         skills=[f"- {skill.name}: {clip(skill.description, MAX_DESCRIPTION_BYTES)}" for skill in skills],
         proposed=[clip(" ".join(f"{card.title}: {card.shown}".split()), MAX_CARD_BYTES) for card in cards],

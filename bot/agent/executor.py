@@ -10,18 +10,18 @@ from decimal import Decimal
 
 from sqlmodel import Session
 
+from bot.actions.proposals import MAX_SHOWN_CHARS, Prepared, Result, visible
 from bot.agent import meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.data import as_json, clip, size
-from bot.agent.performer import NOT_STARTED, SESSION, argv_of
+from bot.agent.funds import Funds
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame, Thought
 from bot.agent.prompt import Knowledge, Task, system_text
-from bot.agent.room import Room
 from bot.agent.tool import ToolError
 from bot.agent.tools import consent, use
+from bot.agent.tools.runner import NOT_STARTED, SESSION, argv_of
 from bot.approvals import cards
-from bot.approvals.actions import MAX_SHOWN_CHARS, Prepared, Result, visible
 from bot.budget import ledger
 from bot.config.agents import Executor
 from bot.config.fields import camel, parse_spec
@@ -68,13 +68,13 @@ def frame_for(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> F
     raise Unusable(f"its prompt is longer than the {MAX_PROMPT_BYTES:,} bytes that an executor's card can show")
 
 
-def run(thought: Thought, persona: Persona, ask: Ask, frame: Frame, room: Room) -> Answer | NoAnswer:
+def run(thought: Thought, persona: Persona, ask: Ask, frame: Frame, funds: Funds) -> Answer | NoAnswer:
     """Raises Unusable."""
     call = frame.calls[0]
     try:
         if call.result is None and call.started:
             _conclude(thought, frame, "", cards.INTERRUPTED, None, None)
-        elif call.result is None and (waiting := _attempt(thought, persona, ask, frame, room)):
+        elif call.result is None and (waiting := _attempt(thought, persona, ask, frame, funds)):
             return waiting
     except ToolError as error:
         # A no is an answer: the news is handled, and the next run does not ask about it again.
@@ -87,14 +87,14 @@ def run(thought: Thought, persona: Persona, ask: Ask, frame: Frame, room: Room) 
     return Answer(call.result or "", frame.findings_sent, NAME)
 
 
-def _attempt(thought: Thought, persona: Persona, ask: Ask, frame: Frame, room: Room) -> NoAnswer | None:
+def _attempt(thought: Thought, persona: Persona, ask: Ask, frame: Frame, funds: Funds) -> NoAnswer | None:
     job, call = thought.job, frame.calls[0]
     if call.approval is None:  # nobody is asked to approve what could not be paid for
         cost = micros(_spec_of(persona).cost_usd)
-        if cost > room.ever:
-            raise room.too_small(cost)
-        if cost > room.today:
-            return meter.short_of(thought, cost, room)
+        if cost > funds.ever:
+            raise funds.too_small(cost)
+        if cost > funds.today:
+            return meter.short_of(thought, cost, funds)
     auto_pilot = not {NAME, persona.slug}.isdisjoint(persona.spec.auto_pilot)
     granted = consent.seek(thought, frame, call, lambda: _prepare(thought, persona, ask, frame), auto_pilot=auto_pilot)
     if isinstance(granted, NoAnswer):
@@ -103,14 +103,14 @@ def _attempt(thought: Thought, persona: Persona, ask: Ask, frame: Frame, room: R
     spec = parse_spec(Executor, proposal["executor"], job.services.settings.environ)
     with job.claim.transaction() as (session, run):
         terms: Json = {"model": NAME, "timeout": spec.timeout, "agent": persona.slug}
-        charge = ledger.reserve(session, job.now, run, micros(spec.cost_usd), room.allowance, **terms)
+        charge = ledger.reserve(session, job.now, run, micros(spec.cost_usd), funds.allowance, **terms)
         if isinstance(charge, ledger.Refusal):
             return NoAnswer(Cause.RESERVED if charge.passing else Cause.CAP, charge.reason, whole_cap=charge.whole_cap)
         may = consent.begin(session, thought, call)
         tallies.add(session, charge.day, tallies.name_of(run), model_looks=int(not thought.progress.requests))
         thought.progress.requests += 1
         thought.store(run)
-    result = job.services.performer.perform(proposal) if may else cards.INTERRUPTED
+    result = job.services.actions.perform(proposal) if may else cards.INTERRUPTED
     _conclude(thought, frame, proposal["command"], result, charge, proposal)
     return None
 

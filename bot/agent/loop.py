@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.agent import briefing, endings, executor, meter
+from bot.agent import briefing, executor, final_answer, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Plan, bytes_of
+from bot.agent.funds import Funds, first_plan
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame, Thought
-from bot.agent.room import Room, first_plan
 from bot.agent.tool import ToolError
 from bot.agent.tools import mcp, use
 from bot.agent.tools.offer import DELEGATE
@@ -47,7 +47,7 @@ class Loop:
             return answer
         if self.frame and self.frame.model and self.thought.progress.acted:
             # Failing would hand the same news to the next run, which would act on it again.
-            return endings.what_it_has(self.frame, answer.reason)
+            return final_answer.what_it_has(self.frame, answer.reason)
         return answer
 
     def _run(self, persona: Persona) -> Answer | NoAnswer:
@@ -57,14 +57,14 @@ class Loop:
             if not frame.model:
                 return executor.run(self.thought, persona, self.ask, frame, self._room())
             if not frame.calls or frame.limit or frame.stop_reason not in ("tool_use", "end_turn"):
-                return endings.answer_of(frame)
+                return final_answer.answer_of(frame)
             if waiting := self._use_tools(persona, frame):
                 return waiting
-            price, room = briefing.priced(self.job.shared, frame.model, self.job.now), self._room()
-            plan = next_plan(frame, price, room, self._limit(frame))
+            price, funds = briefing.priced(self.job.shared, frame.model, self.job.now), self._room()
+            plan = next_plan(frame, price, funds, self._limit(frame))
             if plan is None:
-                return endings.what_it_has(frame, f"it reached {room.tightest}")
-            frame = meter.send(self.thought, plan, price, room, self.keep)
+                return final_answer.what_it_has(frame, f"it reached {funds.tightest}")
+            frame = meter.send(self.thought, plan, price, funds, self.keep)
         return frame
 
     def _open(self, persona: Persona) -> Frame | NoAnswer:
@@ -80,11 +80,11 @@ class Loop:
             return frame
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, self.ask, known, extra, mcp.lister(job))
-        room = self._room()
-        plan = first_plan(opening, room)
+        funds = self._room()
+        plan = first_plan(opening, funds)
         if not isinstance(plan, Plan):
-            return meter.short_of(thought, plan, room)
-        sent = meter.send(thought, plan, opening.price, room, self.keep)
+            return meter.short_of(thought, plan, funds)
+        sent = meter.send(thought, plan, opening.price, funds, self.keep)
         if isinstance(sent, NoAnswer):
             self.unanswered = plan.frame
         return sent
@@ -140,6 +140,6 @@ class Loop:
             return f"its limit of {MAX_TURNS} turns"
         return f"its limit of {MAX_SECONDS // 60} minutes" if self.thought.seconds > MAX_SECONDS else ""
 
-    def _room(self) -> Room:
+    def _room(self) -> Funds:
         with self.job.services.db.read() as session:
-            return Room.of(session, self.job, self.ask, self.leave)
+            return Funds.of(session, self.job, self.ask, self.leave)

@@ -7,9 +7,9 @@ from sqlmodel import Session
 from bot.agent import outage
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.fit import Plan
+from bot.agent.funds import Funds
 from bot.agent.model import Model, ModelError, Trouble, create_within
 from bot.agent.progress import Call, Frame, Thought
-from bot.agent.room import Room
 from bot.budget import ledger
 from bot.budget.prices import Price, tokens_read, tokens_written
 from bot.store import tallies
@@ -19,7 +19,7 @@ from bot.store.tables import Charge, Json
 NO_KEY = NoAnswer(Cause.NO_MODEL, "ANTHROPIC_API_KEY is not set")
 
 
-def send(thought: Thought, plan: Plan, price: Price, room: Room, keep: Callable[[Frame], None]) -> Frame | NoAnswer:
+def send(thought: Thought, plan: Plan, price: Price, funds: Funds, keep: Callable[[Frame], None]) -> Frame | NoAnswer:
     """Returns the plan's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
     job = thought.job
     model = job.services.model
@@ -27,7 +27,7 @@ def send(thought: Thought, plan: Plan, price: Price, room: Room, keep: Callable[
         return NO_KEY
     if paused := outage.admit(job, model, plan.frame.model):
         return paused
-    charge = _reserve(thought, plan, room)
+    charge = _reserve(thought, plan, funds)
     if isinstance(charge, NoAnswer):
         return charge
     reply = _ask(thought, model, plan, charge)
@@ -47,17 +47,17 @@ def send(thought: Thought, plan: Plan, price: Price, room: Room, keep: Callable[
     return frame
 
 
-def short_of(thought: Thought, amount: int, room: Room) -> NoAnswer:
+def short_of(thought: Thought, amount: int, funds: Funds) -> NoAnswer:
     """Why today has no room for `amount`."""
     job = thought.job
     with job.services.db.read() as session:
-        refusal = ledger.refusal_of(session, job.now, job.run, amount, room.allowance)
+        refusal = ledger.refusal_of(session, job.now, job.run, amount, funds.allowance)
     if refusal is None:  # a teammate, who must leave its caller something; or the day has just turned
         return NoAnswer(Cause.CAP, "too little is left of today's budget")
     return NoAnswer(Cause.CAP, refusal.reason, whole_cap=refusal.whole_cap)
 
 
-def _reserve(thought: Thought, plan: Plan, room: Room) -> Charge | NoAnswer:
+def _reserve(thought: Thought, plan: Plan, funds: Funds) -> Charge | NoAnswer:
     job = thought.job
     with job.claim.transaction() as (session, run):
         charge = ledger.reserve(
@@ -65,7 +65,7 @@ def _reserve(thought: Thought, plan: Plan, room: Room) -> Charge | NoAnswer:
             job.now,
             run,
             plan.worst_case,
-            room.allowance,
+            funds.allowance,
             model=plan.frame.model,
             timeout=job.services.settings.model_timeout,
             agent=plan.frame.agent,

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from bot.agent.ask import Cause, NoAnswer
-from bot.agent.job import Job
 from bot.agent.model import Model, ModelError, Trouble
 from bot.config.secrets import scrub
 from bot.delivery import notices
 from bot.delivery.text import literal
+from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store import values
 from bot.store.catalog import digest

@@ -9,15 +9,15 @@ from bot.agent.ask import Ask
 from bot.agent.audience import audience_of
 from bot.agent.data import size
 from bot.agent.fit import MIN_TOKENS, Plan, bytes_of, needs, request_of
-from bot.agent.job import Job
+from bot.agent.funds import Funds, first_plan
 from bot.agent.persona import Persona, Unusable
 from bot.agent.prompt import Knowledge
-from bot.agent.room import Room, first_plan
 from bot.agent.tool import Tool
 from bot.budget import ledger
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.money import micros
+from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store.tables import Json
 
@@ -44,14 +44,14 @@ def preview(job: Job, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
         with job.services.db.read() as session:
             audience = audience_of(session, job, ask)
             known = briefing.knowledge(session, job, persona, ask, audience.reader)
-            room = Room.of(session, job, ask)
-        seen = _preview(job.services.settings, job.shared, persona, audience.ask, known, tools, room)
+            funds = Funds.of(session, job, ask)
+        seen = _preview(job.services.settings, job.shared, persona, audience.ask, known, tools, funds)
     except Unusable as error:
         return _impossible(job.services.settings, job.shared, ask, error)
     if not seen.lacks:
         return seen
     with job.services.db.read() as session:
-        refusal = ledger.refusal_of(session, job.now, job.run, seen.lacks, room.allowance)
+        refusal = ledger.refusal_of(session, job.now, job.run, seen.lacks, funds.allowance)
     return replace(seen, short=refusal.reason if refusal else None)
 
 
@@ -60,30 +60,36 @@ def estimate(settings: Settings, shared: Shared, ask: Ask) -> Preview:
     zone = settings.timezone or settings.machine_zone
     known = Knowledge(datetime.now(UTC), zone, [*shared.sources, *BUILT_IN_SOURCES])
     try:
-        return _preview(settings, shared, Persona.named(shared, ask.agent), ask, known, (), Room.fresh(settings, ask))
+        return _preview(settings, shared, Persona.named(shared, ask.agent), ask, known, (), Funds.fresh(settings, ask))
     except Unusable as error:
         return _impossible(settings, shared, ask, error)
 
 
 def _preview(
-    settings: Settings, shared: Shared, persona: Persona, ask: Ask, known: Knowledge, tools: Sequence[Tool], room: Room
+    settings: Settings,
+    shared: Shared,
+    persona: Persona,
+    ask: Ask,
+    known: Knowledge,
+    tools: Sequence[Tool],
+    funds: Funds,
 ) -> Preview:
     if ask.budget == 0:
         return Preview(persona.model(settings, ask), {}, 0, 0, 0, 0)
     if persona.spec.executor:
         frame, cost = executor.frame_for(shared, persona, ask, known), micros(persona.spec.executor.cost_usd)
-        request, problem = {"messages": frame.messages}, room.too_small(cost) if cost > room.ever else None
-        sent, lacks = size(frame.messages[0]["content"]), cost if cost > room.today else 0
+        request, problem = {"messages": frame.messages}, funds.too_small(cost) if cost > funds.ever else None
+        sent, lacks = size(frame.messages[0]["content"]), cost if cost > funds.today else 0
         return Preview(executor.NAME, request, sent, cost, cost, frame.findings_sent, problem, lacks)
     opening = briefing.opening(settings, shared, persona, ask, known, tools)
     try:
-        plan = first_plan(opening, room)
+        plan = first_plan(opening, funds)
     except Unusable as error:
         frame = opening.smallest()
         least = needs(frame, opening.price)
         return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
     if not isinstance(plan, Plan):  # a fresh day has room for all that ever fits
-        return replace(_preview(settings, shared, persona, ask, known, tools, Room.fresh(settings, ask)), lacks=plan)
+        return replace(_preview(settings, shared, persona, ask, known, tools, Funds.fresh(settings, ask)), lacks=plan)
     expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
     return Preview(
         plan.frame.model, plan.request, plan.request_bytes, plan.worst_case, expected, plan.frame.findings_sent

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from bot.agent.ask import Ask
-from bot.agent.job import Job
 from bot.agent.tool import Tool
+from bot.runs.job import Job
 from bot.store.tables import Json, Run
 
 STATE_KEY = "thinking"

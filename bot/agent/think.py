@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.audience import audience_of, mark_private
-from bot.agent.job import Job
 from bot.agent.loop import Loop
 from bot.agent.persona import Unusable
 from bot.agent.progress import STATE_KEY, Frame, Progress, Thought
 from bot.agent.tool import Tool
 from bot.budget import ledger
+from bot.runs.job import Job
 from bot.store.tables import Json
 
 

@@ -2,8 +2,8 @@
 
 from bot.agent.data import block, clip
 from bot.agent.fit import Plan, plan_for
+from bot.agent.funds import Funds
 from bot.agent.progress import Call, Frame
-from bot.agent.room import Room
 from bot.agent.tool import MAX_RESULT_BYTES
 from bot.budget.prices import Price
 from bot.store.tables import Json
@@ -13,16 +13,16 @@ SHORTEST_RESULT_BYTES = 200
 _INSTRUCTIONS = ("load_skill",)  # a person approved its text, for the model to follow
 
 
-def next_plan(frame: Frame, price: Price, room: Room, limit: str) -> Plan | None:
+def next_plan(frame: Frame, price: Price, funds: Funds, limit: str) -> Plan | None:
     """If there is no money for a further turn, or `limit` names another limit, it asks for the final answer.
 
     Then the results are cut until it fits. None if even that does not.
     """
-    if not limit and (plan := plan_for(_with_results(frame, MAX_RESULT_BYTES, ""), price, room.now)):
+    if not limit and (plan := plan_for(_with_results(frame, MAX_RESULT_BYTES, ""), price, funds.now)):
         return plan
     max_bytes = MAX_RESULT_BYTES
     while max_bytes >= SHORTEST_RESULT_BYTES:
-        if plan := plan_for(_with_results(frame, max_bytes, limit or room.tightest), price, room.now):
+        if plan := plan_for(_with_results(frame, max_bytes, limit or funds.tightest), price, funds.now):
             return plan
         max_bytes //= 2
     return None

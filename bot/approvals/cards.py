@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlmodel import Session, col, or_, select, update
 
-from bot.approvals.actions import ActionError, Result, revise
+from bot.actions.proposals import ActionError, Result, revise
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import code_block, literal

@@ -9,9 +9,9 @@ from pathlib import Path
 from bot.app import open_ambient
 from bot.cli import logs, terminal
 from bot.cli.environment import load_settings
-from bot.delivery.people import LOCAL
 from bot.engine.reload import publish_for_command
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.people.directory import LOCAL
 from bot.settings import Settings
 from bot.store.database import parse_url
 

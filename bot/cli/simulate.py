@@ -10,7 +10,7 @@ import typer
 from bot.app import open_ambient
 from bot.cli import terminal
 from bot.cli.environment import load_settings
-from bot.engine.setbacks import WAKING_HOURS
+from bot.engine.no_answer import WAKING_HOURS
 from bot.money import dollars
 from bot.operations.ambient import Ambient
 from bot.operations.words import parse_time

@@ -9,8 +9,8 @@ from sqlmodel import Session, col, func, select, update
 from bot.config.shared import AttentionSpec
 from bot.delivery import outbox
 from bot.delivery.claims import Claim, let_go
-from bot.delivery.people import LOCAL, People
 from bot.delivery.text import literal, parse
+from bot.people.directory import LOCAL, People
 from bot.schedule import Hours
 from bot.store.tables import Message
 

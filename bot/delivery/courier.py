@@ -12,11 +12,11 @@ from bot.delivery import claims, outbox
 from bot.delivery.attempt import Attempt
 from bot.delivery.channel import Channel
 from bot.delivery.claims import Claim
-from bot.delivery.people import People
 from bot.delivery.routing import Router
 from bot.delivery.slack import SlackApi, request_timeout
 from bot.delivery.slack_channel import SlackChannel
 from bot.delivery.slack_directory import Directory
+from bot.people.directory import People
 from bot.settings import Settings
 from bot.store.catalog import Catalog
 from bot.store.database import Database

@@ -6,8 +6,8 @@ from bot.config.shared import Shared
 from bot.delivery.apprise_channel import AppriseChannel
 from bot.delivery.channel import Channel, Inbox, Undeliverable
 from bot.delivery.outbox import INBOX, OWNER
-from bot.delivery.people import LOCAL, People, is_dm_id
 from bot.delivery.slack_channel import SlackChannel
+from bot.people.directory import LOCAL, People, is_dm_id
 from bot.settings import Settings
 from bot.store.tables import Message
 

@@ -10,9 +10,9 @@ from bot.clock import Clock
 from bot.delivery import blocks, slack_history
 from bot.delivery.channel import Later, Parcel, Receipt, Undeliverable
 from bot.delivery.outbox import OWNER
-from bot.delivery.people import People, is_user_id
 from bot.delivery.slack import SlackApi, SlackRefusal
 from bot.delivery.slack_directory import Directory
+from bot.people.directory import People, is_user_id
 from bot.store.tables import Json
 
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")

@@ -5,8 +5,8 @@ import threading
 from datetime import datetime, timedelta
 
 from bot.clock import Clock
-from bot.delivery.people import dm_key, is_user_id
 from bot.delivery.slack import SlackApi, SlackRefusal
+from bot.people.directory import dm_key, is_user_id
 from bot.store import values
 from bot.store.database import Database
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from sqlmodel import col, select
 
-from bot.agent.job import Services
 from bot.delivery.courier import Courier
 from bot.engine import lanes, rescue, runner
 from bot.engine.timer import Timer
+from bot.runs.job import Services
 from bot.store.tables import Message, Outcome, Phase, Run, Worker
 
 POLL_SECONDS = 0.05

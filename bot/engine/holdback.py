@@ -4,13 +4,13 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from bot.agent.job import Services
 from bot.clock import next_utc_day
 from bot.config.fields import ConfigError
 from bot.money import micros
+from bot.runs.job import Services
 from bot.schedule import next_slot
 from bot.store.tables import Phase, Run, Trigger
-from bot.triggers.plan import is_pre_meeting
+from bot.triggers.scheduling import is_pre_meeting
 
 MAX_SLOTS = 100  # of one trigger, which is enough to reach half of any cap that suits its budget
 

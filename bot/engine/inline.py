@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from bot.agent.job import Services
 from bot.clock import VirtualClock
 from bot.delivery.courier import Courier
 from bot.engine import due, poller, runner
+from bot.runs.job import Services
 from bot.store.tables import Run
 
 EXECUTOR = "inline"

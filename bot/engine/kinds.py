@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from bot.agent.job import Job
 from bot.config.fields import ConfigError
+from bot.conversations.chat import ChatWork
+from bot.conversations.config_draft import DraftWork
+from bot.conversations.follow_up import FollowUpWork
+from bot.conversations.reflection import ReflectionWork
+from bot.goals.work import GoalWork
+from bot.runs.action import ActionWork
+from bot.runs.job import Job
+from bot.runs.work import Failure, Work
 from bot.store.tables import RunKind, Trigger
-from bot.triggers.action import ActionWork
 from bot.triggers.calendar import CalendarWork
-from bot.triggers.conversation.chat import ChatWork
-from bot.triggers.conversation.follow_up import FollowUpWork
-from bot.triggers.conversation.reflection import ReflectionWork
 from bot.triggers.cron import CronWork
-from bot.triggers.draft import DraftWork
-from bot.triggers.goal.work import GoalWork
 from bot.triggers.heartbeat import HeartbeatWork
 from bot.triggers.status_change import status_work
 from bot.triggers.threshold import ThresholdWork
-from bot.triggers.work import Failure, Work
 
 # Each takes the spec of its own type.
 BY_TYPE: dict[str, Callable[[Job, Trigger, Any], Work]] = {

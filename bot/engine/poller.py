@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from bot.agent.job import Services
 from bot.approvals import cards
 from bot.engine import due, lanes, slots
 from bot.engine.rewind import rewind, was_set_back
+from bot.runs.job import Services
 from bot.store.tables import Run
 
 

@@ -6,20 +6,20 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select, update
 
-from bot.agent.job import Services
 from bot.config.load import Entry, Loaded, Problem
 from bot.config.load import fingerprint as fingerprint_of
 from bot.config.triggers import HeartbeatSpec
 from bot.delivery import notices
 from bot.delivery.text import literal
+from bot.goals.visions import follow_visions
+from bot.runs.job import Services
 from bot.schedule import Cron
 from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, cancel_runs
 from bot.store.tables import Charge, Json, Message, Run, Tally, Trigger
 from bot.triggers import health
-from bot.triggers.goal.visions import follow_visions
-from bot.triggers.plan import add_trigger_run, adopt, plan
+from bot.triggers.scheduling import add_trigger_run, adopt, plan
 
 log = logging.getLogger(__name__)
 

@@ -1,9 +1,9 @@
 """Noticing that the files changed."""
 
-from bot.agent.job import Services
 from bot.config.load import Loaded, fingerprint, load
 from bot.engine import rescue
 from bot.engine.publish import publish, published_fingerprint
+from bot.runs.job import Services
 
 
 class Reloader:

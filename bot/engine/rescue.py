@@ -11,11 +11,11 @@ from sqlmodel import Session, col, delete, select
 
 from bot.budget import ledger
 from bot.engine import results
+from bot.runs.work import Stop
 from bot.store import prepared
 from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Outcome, Phase, Run, Worker
-from bot.triggers.work import Stop
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from sqlmodel import Session, col, select
 
 from bot.approvals import cards
 from bot.delivery import outbox
+from bot.runs.work import Stop
 from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Approval, Outcome, Phase, Run
-from bot.triggers.work import Stop
 
 UNEVENTFUL = (Outcome.QUIET, Outcome.MISSED, Outcome.SKIPPED)
 UNATTENDED = ("schedule", "probe")  # nobody waits to read the row of a run that these woke

@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, or_, select, update
 
-from bot.agent.job import Services
 from bot.config.fields import ConfigError
 from bot.delivery.slack import LONGEST_RETRY_AFTER
 from bot.engine.due import Due
+from bot.runs.job import Services
 from bot.store.tables import Approval, Message, Run, Thread, Trigger
-from bot.triggers.plan import plan
+from bot.triggers.scheduling import plan
 
 log = logging.getLogger(__name__)
 

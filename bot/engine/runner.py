@@ -7,15 +7,15 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.job import Job, Services
 from bot.agent.think import has_progress, think
 from bot.config.secrets import scrub, scrub_data
-from bot.engine import results, setbacks
+from bot.engine import no_answer, results
 from bot.engine.holdback import held_back
 from bot.engine.kinds import work_for
+from bot.runs.job import Job, Services
+from bot.runs.work import Brief, Failure, Stop, Work
 from bot.store.runs import Claim, Fenced, lock
 from bot.store.tables import Outcome, Phase, Run, Trigger
-from bot.triggers.work import Brief, Failure, Stop, Work
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class _Path:
         answer = self._think(work, brief, brief.ask) if brief.ask else None
         if isinstance(answer, NoAnswer):
             self.refusal = answer
-            if stop := setbacks.stop_for(self.job, work, brief, answer):
+            if stop := no_answer.stop_for(self.job, work, brief, answer):
                 return stop
             self.job.record["without_model"] = answer.reason
         with self.job.claim.transaction() as (session, run):
@@ -114,7 +114,7 @@ class _Path:
         if self.work:
             self.work.stopped(session, run, stop)
         if self.refusal and self.refusal.cause is Cause.CAP and run.kind != "chat":
-            setbacks.tell_budget_spent(session, job, self.refusal)
+            no_answer.tell_budget_spent(session, job, self.refusal)
         if stop.outcome == Outcome.DEFERRED:  # by tomorrow the world has moved on
             run.state = {key: value for key, value in run.state.items() if key not in ("brief", "thinking")}
         run.record = scrub_data(job.record, job.shared.secrets)

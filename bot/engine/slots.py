@@ -5,16 +5,16 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
-from bot.agent.job import Services
 from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.engine.results import merge_into_previous
+from bot.runs.job import Services
 from bot.schedule import Cron, Hours, Once, Schedule, describe_duration, next_slot
 from bot.store import prepared
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
-from bot.triggers.looking import ON_TIME
-from bot.triggers.plan import add_trigger_run, run_columns
+from bot.triggers.looks import ON_TIME
+from bot.triggers.scheduling import add_trigger_run, run_columns
 
 BATCH = 100  # triggers in one transaction
 MAX_COUNTED = 2000  # missed slots are counted one by one, so a year of `* * * * *` must stop somewhere

@@ -9,7 +9,6 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
-from bot.agent.job import Services
 from bot.budget import ledger
 from bot.delivery.courier import Courier
 from bot.delivery.weekly import post_weekly_note
@@ -18,6 +17,7 @@ from bot.engine.prune import believable, prune
 from bot.engine.queue import Queue
 from bot.engine.timer import Timer
 from bot.money import micros
+from bot.runs.job import Services
 from bot.store import runs, values
 from bot.store.tables import Outcome, Phase, Run
 from bot.store.tables import Worker as WorkerRow

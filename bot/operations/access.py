@@ -11,8 +11,8 @@ from sqlmodel import Session, col, select
 from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.delivery.outbox import OWNER
-from bot.delivery.people import LOCAL
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.people.directory import LOCAL
 from bot.store.tables import Approval, Message, Run, Trigger
 from bot.triggers.health import is_status_monitor
 from bot.units import did_you_mean

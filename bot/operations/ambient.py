@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.agent.job import Services
 from bot.clock import Clock
 from bot.delivery.courier import Courier
-from bot.delivery.people import People
+from bot.people.directory import People
+from bot.runs.job import Services
 from bot.settings import Settings
 from bot.store.database import Database
 

@@ -16,7 +16,7 @@ from bot.operations.slots import count_slots, slots_of
 from bot.operations.views import Money, Time, View, named
 from bot.store.tables import Charge, Day, Outcome, Phase, Run, Tally, Trigger
 from bot.triggers import health
-from bot.triggers.plan import needs_model
+from bot.triggers.scheduling import needs_model
 
 DAY = timedelta(days=1)
 LEARN_FROM = timedelta(days=7)

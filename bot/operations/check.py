@@ -16,8 +16,8 @@ from bot.operations.views import Time, View
 from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
-from bot.triggers.plan import needs_model
-from bot.triggers.wording import unknown_names
+from bot.triggers.scheduling import needs_model
+from bot.triggers.templates import unknown_names
 from bot.units import counted
 
 MONTH = timedelta(days=30)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from bot.conversations.config_draft import Edits, edited
 from bot.operations.access import NotFound, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.wake import clean_text
 from bot.store.runs import add_run
 from bot.store.tables import Phase, Run, RunKind
-from bot.triggers.draft import Edits, edited
 
 MAX_TEXT_BYTES = 48_000
 

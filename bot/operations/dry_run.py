@@ -4,10 +4,9 @@ from sqlmodel import col, select
 
 from bot.agent import executor, meter
 from bot.agent.ask import Ask, Cause, Finding, NoAnswer
-from bot.agent.job import Job
 from bot.agent.preview import Preview, preview
 from bot.config.secrets import scrub_data
-from bot.engine import setbacks
+from bot.engine import no_answer
 from bot.engine.holdback import held_back
 from bot.engine.kinds import work_for
 from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visible_trigger
@@ -15,10 +14,11 @@ from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
 from bot.operations.views import Money, View, named
 from bot.operations.wake import clean_text
+from bot.runs.job import Job
+from bot.runs.work import Brief, Failure, Stop, Work
 from bot.store.runs import Claim
 from bot.store.tables import Json, Message, Outcome, Phase, Run, Trigger
-from bot.triggers.plan import run_columns
-from bot.triggers.work import Brief, Failure, Stop, Work
+from bot.triggers.scheduling import run_columns
 
 
 class ModelRequest(View):
@@ -83,7 +83,7 @@ def _foresee(job: Job, work: Work, brief: Brief | Stop) -> Json:
     refusal = _refusal(job, seen)
     if refusal is None:
         return result | {"outcome": "ask", "reason": fits}
-    if stop := setbacks.stop_for(job, work, brief, refusal):
+    if stop := no_answer.stop_for(job, work, brief, refusal):
         return result | {"outcome": stop.outcome, "reason": stop.reason}
     result |= _rehearse(job, work, brief, refusal)
     if result["outcome"] == "post":

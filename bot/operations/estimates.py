@@ -6,7 +6,7 @@ from bot.config.shared import Shared
 from bot.config.triggers import CronSpec, HeartbeatSpec, TriggerSpec
 from bot.money import micros
 from bot.settings import Settings
-from bot.triggers.plan import needs_model
+from bot.triggers.scheduling import needs_model
 
 
 def bare_request(settings: Settings, shared: Shared, spec: TriggerSpec) -> Preview:

@@ -10,18 +10,18 @@ from bot.config.agents import Vision
 from bot.config.checks import check_vision
 from bot.config.fields import ConfigError, parse_spec
 from bot.config.secrets import scrub
-from bot.delivery.people import is_dm_id
+from bot.conversations.threads import open_thread
 from bot.delivery.text import literal
+from bot.goals import lifecycle, thread
+from bot.goals.rounds import GoalPhase, Pursuit, Step
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.listing import cadence_of
 from bot.operations.views import Time, View
+from bot.people.directory import is_dm_id
 from bot.store import values
 from bot.store.tables import Goal, Trigger
 from bot.triggers import health
-from bot.triggers.conversation.threads import open_thread
-from bot.triggers.goal import life, thread
-from bot.triggers.goal.pursuit import GoalPhase, Pursuit, Step
 from bot.units import in_utc
 
 STATUSES = ("active", "paused", "achieved", "missed", "dropped")
@@ -100,7 +100,7 @@ def create(
             raise Refused(f"There is no agent named '{slug}'{offer(slug, known)}")
         vision = _vision(ambient, session, title, **typed)
         row = _new(ambient, actor, agent=None if slug == DEFAULT_AGENT else slug)
-        life.start(session, ambient.now, row, vision, ambient.people.zone(), actor.name)
+        lifecycle.start(session, ambient.now, row, vision, ambient.people.zone(), actor.name)
         return _view(ambient, session, row)
 
 
@@ -114,10 +114,10 @@ def track_thread(
     with ambient.db.write() as session:
         values.lock(session, "goals")
         here = select(Goal, Trigger).join(Trigger, col(Trigger.id) == Goal.trigger_id)
-        for known, trigger in session.exec(here.where(col(Goal.status).in_(life.OPEN))):
+        for known, trigger in session.exec(here.where(col(Goal.status).in_(lifecycle.OPEN))):
             if thread.root_of(session, known, trigger) == (channel, thread_ts):
                 return f"This thread is already goal {known.id}: {known.title}"
-        theirs = select(func.count()).where(Goal.person == actor.id, col(Goal.status).in_(life.OPEN))
+        theirs = select(func.count()).where(Goal.person == actor.id, col(Goal.status).in_(lifecycle.OPEN))
         if not ambient.people.is_approver(actor.id) and session.exec(theirs).one() >= MAX_EACH:
             raise Refused(f"You have {MAX_EACH} open goals, which is the limit. Drop one first.")
         secrets = ambient.services.catalog.shared(session).secrets
@@ -126,7 +126,7 @@ def track_thread(
         row = _new(ambient, actor, private_to=actor.id if is_dm_id(channel) else None)
         said = background or (words if short != words else "")
         Pursuit(background=clip(scrub(said, secrets), MAX_BACKGROUND_BYTES)).store(row)
-        life.start(session, ambient.now, row, vision, ambient.people.zone(row.private_to), actor.name, thread_ts)
+        lifecycle.start(session, ambient.now, row, vision, ambient.people.zone(row.private_to), actor.name, thread_ts)
         # Replies are heard only in threads that are known.
         open_thread(session, ambient.now, channel, thread_ts, row.title, private_to=row.private_to)
         return f"Tracking this thread as goal {row.id}: {row.title}"
@@ -139,10 +139,10 @@ def set_status(ambient: Ambient, actor: Actor, goal_id: int, status: str, deadli
     with ambient.db.write() as session:
         row = _find(session, goal_id)
         _check_may_change(ambient, actor, row)
-        trigger = life.lock(session, row)
+        trigger = lifecycle.lock(session, row)
         if status == "active":
             _prepare_to_go_on(ambient, session, row, trigger, deadline)
-        elif row.status not in (*life.OPEN, status):
+        elif row.status not in (*lifecycle.OPEN, status):
             raise Refused(f"Goal {row.id} has ended: it is {row.status}.")
         held = status == "active" and trigger is not None and (trigger.paused_by or trigger.disabled_at or deadline)
         if row.status == status and not held:
@@ -157,7 +157,7 @@ def pause_theirs(ambient: Ambient, session: Session, actor: Actor) -> int:
     theirs = own | col(Goal.person).is_(None) if ambient.people.is_approver(actor.id) else own
     paused = 0
     for row in session.exec(select(Goal).where(Goal.status == "active", theirs).order_by(col(Goal.id))).all():
-        trigger = life.lock(session, row)
+        trigger = lifecycle.lock(session, row)
         if row.status == "active":
             _change(ambient, session, actor, row, trigger, "paused")
             paused += 1
@@ -165,7 +165,7 @@ def pause_theirs(ambient: Ambient, session: Session, actor: Actor) -> int:
 
 
 def _change(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger: Trigger | None, status: str) -> None:
-    life.set_status(session, ambient.now, row, trigger, status, ambient.people.zone(row.private_to), actor.name)
+    lifecycle.set_status(session, ambient.now, row, trigger, status, ambient.people.zone(row.private_to), actor.name)
     if trigger and thread.opener_of(session, row):
         thread.post(session, ambient.now, row, trigger, literal(f"{_SAID[status]} by {actor.name}."))
 
@@ -179,11 +179,15 @@ def _prepare_to_go_on(
         raise Refused(f"Goal {row.id} is the vision of {row.agent}, so its deadline is changed in the file.")
     if moment := _vision(ambient, session, "-", deadline=deadline).deadline:
         row.deadline = in_utc(moment, ambient.people.zone(row.private_to))
-    if row.status not in life.OPEN and row.deadline and row.deadline <= ambient.now:
+    if row.status not in lifecycle.OPEN and row.deadline and row.deadline <= ambient.now:
         raise Refused(f"The deadline of goal {row.id} has passed. Give it a new one.")
     agent = ambient.services.catalog.shared(session).agents.get(row.agent or "")
     later = select(Goal.id).where(Goal.agent == row.agent, col(Goal.vision).is_not(None), Goal.id > row.id)
-    if row.vision and row.status not in life.OPEN and (not (agent and agent.vision) or session.exec(later).first()):
+    if (
+        row.vision
+        and row.status not in lifecycle.OPEN
+        and (not (agent and agent.vision) or session.exec(later).first())
+    ):
         raise Refused(f"Goal {row.id} is no longer the vision of {row.agent}.")
 
 

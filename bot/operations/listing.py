@@ -18,7 +18,7 @@ from bot.operations.views import Money, Time, View, named
 from bot.store import values
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
 from bot.triggers import health
-from bot.triggers.plan import needs_model
+from bot.triggers.scheduling import needs_model
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating

@@ -4,14 +4,14 @@ from bot.config.sources import BUILT_IN_SOURCES
 from bot.operations.access import NotFound, offer
 from bot.operations.ambient import Ambient, Refused
 from bot.sources.errors import SourceError
-from bot.sources.looker import Look
+from bot.sources.reader import Look
 
 
 def look(ambient: Ambient, source: str) -> Look:
     """For the operator, who sees the owner's private rows of the built-in sources."""
     with ambient.db.read() as session:
         shared = ambient.services.catalog.shared(session)
-    looker = ambient.services.looker
+    looker = ambient.services.sources
     if problem := shared.problems.get(("sources", source)):
         raise Refused(f"The source {source} cannot be used: {problem}")
     if source not in (names := looker.names(shared)) and source not in BUILT_IN_SOURCES:

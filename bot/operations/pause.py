@@ -13,7 +13,7 @@ from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Goal, Trigger
 from bot.triggers import health
-from bot.triggers.plan import plan
+from bot.triggers.scheduling import plan
 
 SNOOZE = timedelta(hours=24)
 MAX_BREAKS_KEPT = 50

@@ -1,6 +1,7 @@
 """What each button does, in Slack and on the dashboard."""
 
 from bot.approvals import cards
+from bot.goals.thread import GOAL_BUTTONS
 from bot.operations import goals, pause, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
@@ -8,7 +9,6 @@ from bot.operations.decide import decide
 from bot.operations.reactions import count_reaction
 from bot.operations.why import why_run
 from bot.store.tables import Trigger
-from bot.triggers.goal.thread import GOAL_BUTTONS
 
 CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze", "forget")
 _UNKNOWN = "That button is not one that I know."

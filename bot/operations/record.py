@@ -6,11 +6,11 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from bot.agent.data import clip
-from bot.delivery.people import is_dm_id
 from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
 from bot.operations.words import when
+from bot.people.directory import is_dm_id
 from bot.store.tables import Json, Outcome, Phase, Run
 from bot.units import counted, singular
 

@@ -11,6 +11,8 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from bot.config.secrets import scrub
+from bot.conversations import scheduling, threads
+from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
 from bot.operations import stop
@@ -20,8 +22,6 @@ from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
 from bot.store.tables import Event, Message, Phase, Run, RunKind, Thread, Trigger, Turn
-from bot.triggers.conversation import loop, threads
-from bot.triggers.conversation.transcript import ANSWER
 from bot.units import counted
 
 log = logging.getLogger(__name__)
@@ -161,7 +161,7 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
     if is_stop:
         return _stop(ambient, session, thread, heard)
     if not is_for_us:
-        loop.ask_for_reflection(session, now, thread, ambient.settings.reflect_after)
+        scheduling.ask_for_reflection(session, now, thread, ambient.settings.reflect_after)
         return None
     return _in_order_of_writing(session, thread, ask_for_answer(ambient, session, thread, turn))
 
@@ -172,7 +172,7 @@ def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> 
     if heard.thread_ts == heard.ts:  # under no message, it can only mean their loops in this channel
         words = stop.stop_theirs_in(ambient, session, heard.actor, heard.channel)
     else:
-        cancelled = loop.stop(session, now, thread, heard.actor.name)
+        cancelled = scheduling.stop(session, now, thread, heard.actor.name)
         words = f"Stopped: {counted(cancelled, 'follow-up')} cancelled. I will keep out of this thread until asked."
     run = threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", person=heard.actor.id)
     run.phase, run.due_at, run.reason = Phase.DONE, None, "was told to stop"

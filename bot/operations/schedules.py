@@ -4,15 +4,15 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from bot.actions.proposals import Result
 from bot.approvals import cards
-from bot.approvals.actions import Result
+from bot.conversations import reminders
+from bot.conversations.reminders import Asked
+from bot.conversations.scheduling import local_time
 from bot.operations.access import NotFound, ids_of, offer
 from bot.operations.ambient import Actor, Ambient
 from bot.store.tables import Approval
-from bot.triggers.conversation import asked
-from bot.triggers.conversation.asked import Asked
-from bot.triggers.conversation.loop import local_time
-from bot.triggers.plan import add_trigger
+from bot.triggers.scheduling import add_trigger
 
 
 def apply_decision(session: Session, now: datetime, ambient: Ambient, approval: Approval) -> None:
@@ -28,13 +28,13 @@ def apply_decision(session: Session, now: datetime, ambient: Ambient, approval: 
 def schedules(ambient: Ambient, actor: Actor) -> list[Asked]:
     """Their own. Show them to this person alone."""
     with ambient.db.read() as session:
-        theirs = [trigger for id in sorted(ids_of(ambient, actor.id)) for trigger in asked.of_person(session, id)]
-    return [asked.describe(trigger, ambient.people) for trigger in theirs]
+        theirs = [trigger for id in sorted(ids_of(ambient, actor.id)) for trigger in reminders.of_person(session, id)]
+    return [reminders.describe(trigger, ambient.people) for trigger in theirs]
 
 
 def delete(ambient: Ambient, actor: Actor, name: str) -> str:
     with ambient.db.write() as session:
-        if any(asked.delete(session, ambient.now, id, name) for id in ids_of(ambient, actor.id)):
+        if any(reminders.delete(session, ambient.now, id, name) for id in ids_of(ambient, actor.id)):
             return f"Deleted {name.strip()}."
     names = [each.name for each in schedules(ambient, actor)]
     raise NotFound(f"You have no reminder or schedule named '{name}'{offer(name, names)}")

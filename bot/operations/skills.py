@@ -5,17 +5,17 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from bot.conversations import skill_drafts, skill_file, threads
+from bot.conversations.skill_file import SkillText
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
-from bot.delivery.people import LOCAL, is_dm_id
 from bot.delivery.text import literal
 from bot.operations.access import OPERATOR, NotAllowed, NotFound, Reader, Sight, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import MAX_MESSAGE_CHARS, ask_for_answer
 from bot.operations.views import View
+from bot.people.directory import LOCAL, is_dm_id
 from bot.store.tables import Approval, Run, Skill
-from bot.triggers.conversation import drafts, skill_file, threads
-from bot.triggers.conversation.skill_file import SkillText
 
 
 class SkillView(View):
@@ -39,11 +39,11 @@ def skills(ambient: Ambient, reader: Reader = OPERATOR) -> list[SkillView]:
 
 
 def apply_decision(session: Session, now: datetime, approval: Approval) -> None:
-    drafts.lock(session)
+    skill_drafts.lock(session)
     skill = session.get(Skill, approval.proposal["skill_id"], populate_existing=True)
     if skill and skill.status == "draft":
         why = f"{approval.verdict[:1].lower()}{approval.verdict[1:]} on another card"
-        drafts.decide(session, now, skill, approval.status == "approved", why)
+        skill_drafts.decide(session, now, skill, approval.status == "approved", why)
 
 
 def invoke(ambient: Ambient, actor: Actor, name: str, text: str = "", channel: str | None = None) -> Run:
@@ -76,7 +76,7 @@ def import_skill(ambient: Ambient, actor: Actor, text: str, *, replace: bool = F
         raise Refused(f"This is not a skill: {error}.") from None
     now = ambient.now
     with ambient.db.write() as session:
-        drafts.lock(session)
+        skill_drafts.lock(session)
         olds = [
             each for each in _visible(ambient, session, Reader(actor.id), with_drafts=True) if each.name == new.name
         ]
@@ -85,7 +85,7 @@ def import_skill(ambient: Ambient, actor: Actor, text: str, *, replace: bool = F
         if olds and not replace:
             raise Refused(f"There is a skill or a draft named {new.name} already. Replace it, or rename this one.")
         for old in olds:
-            drafts.decide(session, now, old, False, f"replaced by {actor.name}")
+            skill_drafts.decide(session, now, old, False, f"replaced by {actor.name}")
         session.add(Skill(name=new.name, description=new.description, body=new.body, status="active", created_at=now))
     return f"{'Replaced' if olds else 'Imported'} {new.name}."
 
@@ -100,9 +100,9 @@ def export_skill(ambient: Ambient, actor: Actor, name: str) -> str:
 def remove_skill(ambient: Ambient, actor: Actor, name: str) -> str:
     require_approver(ambient, actor, "remove a skill")
     with ambient.db.write() as session:
-        drafts.lock(session)
+        skill_drafts.lock(session)
         skill = _named(ambient, session, actor, name, with_drafts=True)
-        drafts.decide(session, ambient.now, skill, False, f"removed by {actor.name}")
+        skill_drafts.decide(session, ambient.now, skill, False, f"removed by {actor.name}")
     return f"Removed {skill.name}."
 
 

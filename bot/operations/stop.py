@@ -4,13 +4,13 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
+from bot.conversations import scheduling, threads
+from bot.conversations.transcript import FOLLOW_UP
 from bot.operations import goals, memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.views import Time, View
 from bot.store.tables import Message, Outcome, Phase, Run, RunKind, Thread
-from bot.triggers.conversation import loop, threads
-from bot.triggers.conversation.transcript import FOLLOW_UP
 from bot.units import counted
 
 SNOOZE = timedelta(days=1)
@@ -75,21 +75,23 @@ def snooze_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
     now = ambient.now
     with ambient.db.write() as session:
         run, thread = _theirs(ambient, session, actor, follow_up_id)
-        if obstacle := loop.obstacle(thread):
+        if obstacle := scheduling.obstacle(thread):
             raise Refused(f"It cannot be snoozed: {obstacle}.")
-        zone, pending = ambient.people.zone(thread.person), loop.pending(session, thread)
+        zone, pending = ambient.people.zone(thread.person), scheduling.pending(session, thread)
         if not (run.phase == Phase.DONE and pending and pending.woke_by == "snooze"):  # else pressed twice
-            at = min((now if run.phase == Phase.DONE else max(now, run.scheduled_for)) + SNOOZE, now + loop.HORIZON)
-            pending = loop.schedule(session, now, thread, at, run.input["reason"], zone, "snooze")
-            loop.take_back_buttons(session, now, thread)
-        return f"Snoozed until {loop.local_time(pending.scheduled_for, zone)}."
+            at = min(
+                (now if run.phase == Phase.DONE else max(now, run.scheduled_for)) + SNOOZE, now + scheduling.HORIZON
+            )
+            pending = scheduling.schedule(session, now, thread, at, run.input["reason"], zone, "snooze")
+            scheduling.take_back_buttons(session, now, thread)
+        return f"Snoozed until {scheduling.local_time(pending.scheduled_for, zone)}."
 
 
 def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
     does = {
-        loop.CANCEL: cancel_follow_up,
-        loop.DONE: finish_follow_up,
-        loop.SNOOZE: snooze_follow_up,
+        scheduling.CANCEL: cancel_follow_up,
+        scheduling.DONE: finish_follow_up,
+        scheduling.SNOOZE: snooze_follow_up,
         "forget": memory.forget,
     }
     if action not in does or not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
@@ -99,7 +101,7 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
 
 def cross_out(ambient: Ambient, actor: Actor, message: Message) -> bool:
     """❌ on a follow-up, or on the line that announces one. False if it is neither, or is not theirs to stop."""
-    if message.kind not in (FOLLOW_UP, loop.LINE):
+    if message.kind not in (FOLLOW_UP, scheduling.LINE):
         return False
     with ambient.db.write() as session:
         thread = threads.thread_at(session, message.channel or "", message.thread_ts or "")
@@ -120,15 +122,15 @@ def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, 
     if channel:
         chosen = chosen.where(Thread.channel == channel)
     ids = session.exec(chosen.order_by(col(Thread.id))).all()
-    cancelled = sum(loop.stop(session, ambient.now, threads.lock(session, each), actor.name) for each in ids)
+    cancelled = sum(scheduling.stop(session, ambient.now, threads.lock(session, each), actor.name) for each in ids)
     scope = ("" if everyones else " of yours") + (" here" if channel else "")
     words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"
     return f"{words}." if cancelled else f"{words}: there were none."
 
 
 def _end(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> int:
-    cancelled = loop.stop(session, ambient.now, thread, actor.name)
-    loop.take_back_buttons(session, ambient.now, thread)
+    cancelled = scheduling.stop(session, ambient.now, thread, actor.name)
+    scheduling.take_back_buttons(session, ambient.now, thread)
     return cancelled
 
 

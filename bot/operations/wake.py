@@ -12,7 +12,7 @@ from bot.sources import webhook
 from bot.sources.errors import SourceError
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
-from bot.triggers.plan import add_trigger_run
+from bot.triggers.scheduling import add_trigger_run
 
 MAX_TEXT = 4000  # characters
 MAX_NOTES = 20

@@ -9,7 +9,8 @@ from sqlmodel import Session, col, select
 
 from bot.config.load import Loaded
 from bot.delivery.text import plain
-from bot.engine.setbacks import WAKING_HOURS
+from bot.engine.no_answer import WAKING_HOURS
+from bot.goals.rounds import MAX_RUNS
 from bot.money import micros
 from bot.operations.ambient import Refused
 from bot.operations.views import Money, Time, View, named
@@ -20,8 +21,7 @@ from bot.simulation.scenario import MAX_DAYS, Script
 from bot.simulation.stage import Stage, staged
 from bot.store.database import Database
 from bot.store.tables import Charge, Message, Outcome, Run, Tally, Trigger
-from bot.triggers.goal.pursuit import MAX_RUNS
-from bot.triggers.plan import needs_model
+from bot.triggers.scheduling import needs_model
 
 
 class SimulatedRun(View):

@@ -7,13 +7,11 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from bot.agent.job import Services
 from bot.clock import VirtualClock
 from bot.config.load import Loaded
 from bot.config.sources import STATUS_SOURCE, SourceSpec
 from bot.delivery.channel import Inbox
 from bot.delivery.courier import Courier
-from bot.delivery.people import LOCAL, People
 from bot.delivery.text import plain
 from bot.engine import due, inline
 from bot.engine.publish import publish
@@ -21,18 +19,20 @@ from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.reply import reply_in_inbox
 from bot.operations.wake import wake
+from bot.people.directory import LOCAL, People
+from bot.runs.job import Services
 from bot.settings import Settings
 from bot.simulation.model import Habit, ScriptedModel
 from bot.simulation.scenario import Event, Script
 from bot.simulation.steady import SteadyPolls
-from bot.simulation.world import RecordingPerformer, ScriptedLooker, items_of
+from bot.simulation.world import RecordedActions, ScriptedSources, items_of
 from bot.sources.errors import SourceError
 from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.tables import Approval, Message, Run, Trigger
 from bot.triggers import health
-from bot.triggers.plan import add_trigger_run, plan
+from bot.triggers.scheduling import add_trigger_run, plan
 from bot.units import did_you_mean
 
 PLAYER = Actor(LOCAL, "the owner")
@@ -58,11 +58,11 @@ class Stage:
         self.db, self.loaded, self.start, self.clock = db, loaded, start, VirtualClock(start)
         catalog, people = Catalog(settings), People(settings, db, None, self.clock)
         self.zone = people.zone()
-        self.looker = ScriptedLooker(settings, db, self.clock)
-        self.model, self.performer = ScriptedModel(db, habits), RecordingPerformer(settings)
-        services = Services(settings, db, catalog, self.clock, people, self.looker, self.model, self.performer)
+        self.sources = ScriptedSources(settings, db, self.clock)
+        self.model, self.actions = ScriptedModel(db, habits), RecordedActions(settings)
+        services = Services(settings, db, catalog, self.clock, people, self.sources, self.model, self.actions)
         self.ambient = Ambient(services, Courier(db, settings, catalog, self.clock, people, None, others=Inbox()))
-        self._steady = SteadyPolls(services, self.looker)
+        self._steady = SteadyPolls(services, self.sources)
         self.counts_steady_polls = True
         self.mishaps: list[str] = []  # events that could not happen, such as a reaction with no card to go on
 
@@ -120,7 +120,7 @@ class Stage:
         self._give(script, event.sources, "events", index, "sources")
         for name in event.fail:
             self._spec_of(script, name, "events", index, "fail")
-            self.looker.failing.add(name)
+            self.sources.failing.add(name)
         self.model.answers.extend(event.answers)
         if event.down:
             self.clock.set(min(self.clock.now() + event.down, end))
@@ -139,7 +139,7 @@ class Stage:
         for name, written in sources.items():
             spec = self._spec_of(script, name, *keys, name)
             try:
-                self.looker.give(name, items_of(written, spec, self.zone))
+                self.sources.give(name, items_of(written, spec, self.zone))
             except (ValueError, SourceError) as error:
                 raise script.error(f"{name}: {error}", *keys, name) from None
             if spec.type == "webhook" and keys[0] == "events":
@@ -152,7 +152,7 @@ class Stage:
                 add_trigger_run(session, self.clock.now(), trigger, "webhook")
 
     def _spec_of(self, script: Script, name: str, *keys: str | int) -> SourceSpec:
-        known = [*self.looker.names(self.loaded.shared), STATUS_SOURCE]
+        known = [*self.sources.names(self.loaded.shared), STATUS_SOURCE]
         if name not in known:
             raise script.error(f"there is no source '{name}'{did_you_mean(name, known)}", *keys)
         return self.loaded.shared.sources.get(name) or SourceSpec(type="statuspage" if name == STATUS_SOURCE else name)

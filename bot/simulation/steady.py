@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
-from bot.agent.job import Services
 from bot.clock import next_utc_day
 from bot.config.expressions import Expression, ExpressionError
 from bot.config.triggers import CalendarSpec, HeartbeatSpec, ThresholdSpec, TriggerSpec
+from bot.runs.job import Services
 from bot.schedule import Every, Hours, next_slot
-from bot.simulation.world import ScriptedLooker
+from bot.simulation.world import ScriptedSources
 from bot.sources.tables import TABLES
 from bot.store import tallies
 from bot.store.tables import Approval, Cursor, Message, Outcome, Run, Trigger
@@ -34,8 +34,8 @@ class _Steady:
 
 
 class SteadyPolls:
-    def __init__(self, services: Services, looker: ScriptedLooker) -> None:
-        self._services, self._looker = services, looker
+    def __init__(self, services: Services, sources: ScriptedSources) -> None:
+        self._services, self._sources = services, sources
         self._steady: dict[int, _Steady] = {}  # by trigger id
 
     def forget(self, sources: Collection[str] | None = None) -> None:
@@ -104,7 +104,7 @@ class SteadyPolls:
     def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerSpec, now: datetime) -> Iterator[datetime]:
         """When it will have something to say although no source has changed. Its last poll before each is real."""
         if isinstance(spec, CalendarSpec):
-            starts = [datetime.fromisoformat(item["start"]) for item in self._looker.items.get(spec.source, [])]
+            starts = [datetime.fromisoformat(item["start"]) for item in self._sources.items.get(spec.source, [])]
             yield from (start - spec.before - spec.every for start in starts if start - spec.before > now)
         if isinstance(spec, ThresholdSpec):
             for state in session.exec(select(Cursor.state).where(Cursor.trigger_id == trigger.id)):
@@ -131,13 +131,13 @@ class SteadyPolls:
         def count(source: str) -> int:
             if source not in sources:
                 raise ExpressionError(f"the last poll had no need to read {source}")
-            return len(self._looker.items.get(source, []))
+            return len(self._sources.items.get(source, []))
 
         try:
             if not condition.per_item:
                 return [condition.evaluate(None, sources[0], at, count)]
             judged = [source for source in sources if condition.item_source in (None, source)]
-            items = [(source, item) for source in judged for item in self._looker.items.get(source, [])]
+            items = [(source, item) for source in judged for item in self._sources.items.get(source, [])]
             return [condition.evaluate(item, source, at, count) for source, item in items]
         except ExpressionError:
             return None

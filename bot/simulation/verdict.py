@@ -46,7 +46,7 @@ def judge(path: Path) -> Verdict:
         stage.publish(first_start=False)
         stage.play(script, start + scenario.for_)
         comparison = _Comparison(report(stage, {}), zone)
-        mismatches = comparison.against(scenario.expect, stage.performer.done, stage.model.calls)
+        mismatches = comparison.against(scenario.expect, stage.actions.done, stage.model.calls)
     return Verdict(file=str(path), name=scenario.name or path.stem, passed=not mismatches, mismatches=mismatches)
 
 

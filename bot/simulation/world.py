@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.approvals.actions import Performer, Result
+from bot.actions.proposals import ActionRunner, Result
 from bot.clock import Clock, iso
 from bot.config.sources import SourceSpec
 from bot.settings import Settings
 from bot.sources.errors import SourceError
-from bot.sources.looker import Looker
+from bot.sources.reader import SourceReader
 from bot.sources.shapes import pick
 from bot.sources.statuspage import CLOSED
 from bot.sources.tables import TABLES
@@ -23,7 +23,7 @@ from bot.units import in_utc, parse_moment
 MEETING = timedelta(minutes=30)
 
 
-class ScriptedLooker(Looker):
+class ScriptedSources(SourceReader):
     """A source has the items that it was last given, and none before that. The built-in tables are real."""
 
     def __init__(self, settings: Settings, db: Database, clock: Clock) -> None:
@@ -82,7 +82,7 @@ def _meeting(item: Json, zone: ZoneInfo) -> Json:
     return {**usual, **item, "start": iso(start), "end": iso(end)}
 
 
-class RecordingPerformer(Performer):
+class RecordedActions(ActionRunner):
     """Notes what it was asked to do, and says that it went well."""
 
     def __init__(self, settings: Settings) -> None:

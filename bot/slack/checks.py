@@ -9,9 +9,9 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.config.shared import Shared
 from bot.config.sources import SlackSource
-from bot.delivery.people import is_user_id, tidy
 from bot.delivery.slack import TOKEN_ERRORS, slack_client
 from bot.delivery.slack_directory import MAX_PAGES, is_channel_id
+from bot.people.directory import is_user_id, tidy
 from bot.settings import Settings
 from bot.slack.manifest import APP_TOKEN_MEND, EMAIL_SCOPES, PRIVATE_SCOPES, ROUTE, SCOPES
 from bot.store.tables import Json

@@ -7,10 +7,10 @@ from decimal import Decimal
 from sqlmodel import col, select
 
 from bot.delivery import outbox
-from bot.delivery.people import is_dm_id
 from bot.operations.ambient import Refused
 from bot.operations.reactions import react
 from bot.operations.reply import Earlier, reply
+from bot.people.directory import is_dm_id
 from bot.slack import home, markup
 from bot.slack.arrivals import NotYet
 from bot.slack.workspace import Workspace

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from sqlmodel import col, select
 
+from bot.conversations.threads import thread_at
 from bot.delivery.slack_directory import is_channel_id
 from bot.slack import events
 from bot.slack.arrivals import Arrivals
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json, Message, Thread, Turn
-from bot.triggers.conversation.threads import thread_at
 
 # Together they stay within the 50 calls a minute that Slack allows for history.
 MAX_CHANNELS, MAX_THREADS = 15, 25

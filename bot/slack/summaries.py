@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
+from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
-from bot.delivery.people import is_dm_id
 from bot.delivery.text import code_block, literal, plain
 from bot.money import dollars
 from bot.operations import budget as budgets
@@ -14,8 +14,8 @@ from bot.operations import inbox, listing, memory, stop
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.words import relative, when
+from bot.people.directory import is_dm_id
 from bot.store.tables import Json
-from bot.triggers.conversation import loop
 from bot.units import counted
 
 BAR_CELLS = 20
@@ -110,7 +110,7 @@ def follow_ups(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
         if each.channel.isupper() and not is_dm_id(each.channel):
             line["text"]["text"] += f" · <#{blocks.escape(each.channel)}>"
         may_cancel = each.person == reader.person or people.is_approver(reader.person)
-        return [_with_button(line, Button(loop.CANCEL, "Cancel", str(each.id))) if may_cancel else line]
+        return [_with_button(line, Button(scheduling.CANCEL, "Cancel", str(each.id))) if may_cancel else line]
 
     return _listed(stop.follow_ups(ambient, reader), row, most, "No follow-up is pending.")
 

@@ -4,6 +4,7 @@ import logging
 
 from sqlmodel import col, select
 
+from bot.conversations.threads import UNFINISHED
 from bot.delivery.channel import Later
 from bot.delivery.outbox import INBOX, SENT
 from bot.delivery.slack import SlackRefusal
@@ -11,7 +12,6 @@ from bot.engine.timer import Timer
 from bot.slack.workspace import Workspace
 from bot.store import prepared, values
 from bot.store.tables import Run, RunKind, Value
-from bot.triggers.conversation.threads import UNFINISHED
 
 log = logging.getLogger(__name__)
 

@@ -9,19 +9,19 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
 from bot.agent.ask import Ask, Finding
-from bot.agent.job import Job
 from bot.agent.think import has_progress
 from bot.config.triggers import TriggerSpec
 from bot.money import micros
+from bot.runs.job import Job
+from bot.runs.work import Brief, Fault, Gate, Stop, Work
 from bot.schedule import Cron, Every, Hours, Once, describe_duration
 from bot.store import tallies
 from bot.store.tables import Json, Outcome, Run, Trigger
 from bot.triggers import health
-from bot.triggers.looking import ON_TIME, Looking
-from bot.triggers.plan import needs_model, plan
-from bot.triggers.voice import Voice
-from bot.triggers.wording import Wording
-from bot.triggers.work import Brief, Fault, Gate, Stop, Work
+from bot.triggers.looks import ON_TIME, Looks
+from bot.triggers.posts import Posts
+from bot.triggers.scheduling import needs_model, plan
+from bot.triggers.templates import Templates
 
 MAX_FINDINGS = 1000  # in one ask, before it is fitted to its budget
 RETRY_ONE_OFF = timedelta(days=1)
@@ -38,11 +38,11 @@ class TriggerWork(Work, Generic[S]):
         self.trigger, self.spec = trigger, spec
         self._user_zone = job.services.people.zone(trigger.person)
         self.zone, self.cadence = spec.zone(self._user_zone), spec.cadence(self._user_zone)
-        self.voice = Voice(job, trigger, spec)
-        self.wording = Wording(job, trigger, spec)
-        self.looking = Looking(job, trigger, self.zone, self.voice.reader)
+        self.posts = Posts(job, trigger, spec)
+        self.templates = Templates(job, trigger, spec)
+        self.looks = Looks(job, trigger, self.zone, self.posts.reader)
         self._by_hand = job.run.woke_by == "wake"
-        job.record["to"] = self.voice.to
+        job.record["to"] = self.posts.to
 
     def gates(self) -> Sequence[Gate]:
         return self.paused, self.hours, self.late
@@ -96,12 +96,12 @@ class TriggerWork(Work, Generic[S]):
 
     def ask(self, prompt: str, findings: Sequence[Finding], rules: str = "", **options: Any) -> Ask | None:
         """None if this trigger uses no model. `prompt` stands in where its entry has none."""
-        spec, fill = self.spec, self.wording.fill
+        spec, fill = self.spec, self.templates.fill
         if not needs_model(spec):
             return None
         added = [f"{PERSON_ADDS} {text}" for text in self.texts]
-        if self.looking.unreadable:
-            options["context"] = {**options.get("context", {}), "could_not_read": self.looking.unreadable}
+        if self.looks.unreadable:
+            options["context"] = {**options.get("context", {}), "could_not_read": self.looks.unreadable}
         return Ask(
             prompt="\n\n".join([fill(spec.prompt or prompt).strip(), *added]),
             instructions="\n\n".join(filter(None, [fill(spec.instructions).strip(), rules])),
@@ -110,9 +110,9 @@ class TriggerWork(Work, Generic[S]):
             model=spec.model,
             budget=micros(spec.budget_usd),
             daily_budget=None if spec.daily_budget_usd is None else micros(spec.daily_budget_usd),
-            reader=self.voice.reader,
-            about=[self.voice.reader] if self.voice.reader else [],
-            to=self.voice.to,
+            reader=self.posts.reader,
+            about=[self.posts.reader] if self.posts.reader else [],
+            to=self.posts.to,
             thread_ts=self.trigger.thread_ts,
             **options,
         )
@@ -120,7 +120,7 @@ class TriggerWork(Work, Generic[S]):
     def brief(self, ask: Ask | None, data: Json, *, impatient: bool = False) -> Brief:
         return Brief(
             ask=ask,
-            data={**data, "notes": self.trigger.notes, "texts": self.texts, "looked_at": self.looking.at.isoformat()},
+            data={**data, "notes": self.trigger.notes, "texts": self.texts, "looked_at": self.looks.at.isoformat()},
             high_priority=self.spec.high_priority,
             on_budget=self.spec.on_budget or "defer",
             impatient=impatient,
@@ -157,8 +157,8 @@ class TriggerWork(Work, Generic[S]):
     def _failed(self, session: Session, trigger: Trigger, run: Run, stop: Stop) -> None:
         now = self.job.now
         health.count_failure(session, trigger, now, stop.reason, stop.fault)
-        if self.looking.retry_at and trigger.next_fire_at and (trigger.disabled_at or isinstance(self.cadence, Every)):
-            trigger.next_fire_at = max(trigger.next_fire_at, self.looking.retry_at)
+        if self.looks.retry_at and trigger.next_fire_at and (trigger.disabled_at or isinstance(self.cadence, Every)):
+            trigger.next_fire_at = max(trigger.next_fire_at, self.looks.retry_at)
         following = self.cadence.next_after(now)
         seldom = following is None or following - now >= timedelta(hours=12)
         if seldom and run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at:

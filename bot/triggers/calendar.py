@@ -9,13 +9,13 @@ from bot.clock import next_utc_day
 from bot.config.triggers import CalendarSpec
 from bot.delivery.text import literal
 from bot.money import micros
+from bot.runs.work import Brief, Failure, Stop, posted
 from bot.store.tables import Json, Outcome, Run
 from bot.triggers import plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading
-from bot.triggers.plan import needs_model
-from bot.triggers.telling import Reply, TellingWork
-from bot.triggers.work import Brief, Failure, Stop, posted
+from bot.triggers.looks import Reading
+from bot.triggers.news_work import NewsWork, Reply
+from bot.triggers.scheduling import needs_model
 from bot.units import counted
 
 PROMPTS = {
@@ -27,13 +27,13 @@ HEADINGS = {"morning_brief": "Today's meetings", "pre_meeting": "Coming up", "fo
 PREP_TIMEOUT = timedelta(seconds=45)  # after which it goes out plain, so that it is still within a minute of its time
 
 
-class CalendarWork(TellingWork[CalendarSpec]):
+class CalendarWork(NewsWork[CalendarSpec]):
     def gather(self) -> Brief:
-        routine, now = self.spec.routine, self.looking.at
+        routine, now = self.spec.routine, self.looks.at
         day = (self.job.run.last_for if routine == "follow_up" else now).astimezone(self.zone).date()
         ahead = timedelta(days=2) + self.spec.before if routine == "pre_meeting" else timedelta(0)
         begins, ends = self._midnight(day), self._midnight(day + timedelta(days=1))
-        reading = self.looking.read(self.spec.source, (begins, ends + ahead))
+        reading = self.looks.read(self.spec.source, (begins, ends + ahead))
         meetings = sorted(filter(_is_meeting, reading.look.items), key=_start)
         if routine == "pre_meeting":
             return self._preps(reading, [meeting for meeting in meetings if _start(meeting) > now])
@@ -65,7 +65,7 @@ class CalendarWork(TellingWork[CalendarSpec]):
         return posted(f"{counted(len(told), 'meeting')} {'about to begin' if is_prep else 'that day'}")
 
     def _preps(self, reading: Reading, upcoming: list[Json]) -> Brief:
-        now, before = self.looking.at, self.spec.before
+        now, before = self.looks.at, self.spec.before
         # The time is part of the key, so a meeting that moves after its prep gets another.
         unprepared = [each for meeting in upcoming if (each := self._news(reading, meeting)).key not in reading.marks]
         reading.move.drop += [key for key, mark in reading.marks.items() if _start(mark) <= now]
@@ -75,7 +75,7 @@ class CalendarWork(TellingWork[CalendarSpec]):
 
     def _about(self, found: list[News], later: list[str] | None = None) -> Brief:
         is_prep = self.spec.routine == "pre_meeting"
-        self.looking.readings[self.spec.source].note["new"] = len(found)
+        self.looks.readings[self.spec.source].note["new"] = len(found)
         guidance = self.job.shared.guidance
         rules = f"The owner's standing guidance, as far as it bears on meetings:\n{guidance}" if guidance else ""
         findings = [each.finding for each in self.at_once(found)]

@@ -11,12 +11,12 @@ from bot.config.templates import names_in
 from bot.config.triggers import CronSpec
 from bot.delivery import attention
 from bot.delivery.text import literal
+from bot.runs.work import Brief, Stop, posted
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run
 from bot.triggers import news, plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.telling import Reply, TellingWork, aside
-from bot.triggers.work import Brief, Stop, posted
+from bot.triggers.news_work import NewsWork, Reply, aside
 from bot.units import counted
 
 PROMPT = "Write {founder} a short digest of these items: what needs attention first, then what is new."
@@ -34,12 +34,12 @@ _ALL_MISSED = (
 _OWN_MISSED = _ALL_MISSED.where(Run.trigger == bindparam("name"))
 
 
-class CronWork(TellingWork[CronSpec]):
+class CronWork(NewsWork[CronSpec]):
     def gather(self) -> Brief:
         names = self._source_names()
-        readings = [reading for name in names if (reading := self.looking.try_read(name))]
+        readings = [reading for name in names if (reading := self.looks.try_read(name))]
         if names and not readings:
-            raise self.looking.failure()
+            raise self.looks.failure()
         news.require_fields(readings, self.spec.track)
         found: list[News] = []
         for reading in readings:
@@ -65,7 +65,7 @@ class CronWork(TellingWork[CronSpec]):
         if isinstance(answer, Answer) and answer.findings_sent < len(findings):
             left_out = counted(len(findings) - answer.findings_sent, "unchanged item")
             asides.append(aside(f"Left out to fit the budget: {left_out}"))
-        held = [] if self.spec.message else attention.held_for(session, self.voice.to, self.job.services.people)
+        held = [] if self.spec.message else attention.held_for(session, self.posts.to, self.job.services.people)
         messages = self.tell(session, run, text, told if self._card_for_each else [], asides)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
@@ -78,7 +78,7 @@ class CronWork(TellingWork[CronSpec]):
 
     @property
     def _card_for_each(self) -> bool:
-        return self.spec.propose is not None and self.wording.is_per_item(self.spec.propose.with_)
+        return self.spec.propose is not None and self.templates.is_per_item(self.spec.propose.with_)
 
     def _source_names(self) -> Sequence[str]:
         if self.spec.sources is not None:
@@ -98,7 +98,7 @@ class CronWork(TellingWork[CronSpec]):
         """Its own missed slots; a digest of the installation tells of other triggers' too."""
         missed = _ALL_MISSED if self.spec.sources is None and self.spec.message is None else _OWN_MISSED
         since = self.trigger.last_read_at or self.trigger.created_at
-        params = {"since": since, "reader": self.voice.reader, "name": self.trigger.name}
+        params = {"since": since, "reader": self.posts.reader, "name": self.trigger.name}
         return [
             aside(
                 f"Missed while Ambient was not running: {counted(run.count, 'run')} of {run.trigger}, "

@@ -10,10 +10,10 @@ from bot.clock import iso
 from bot.config.sources import STATUS_SOURCE
 from bot.delivery import notices
 from bot.delivery.text import literal
+from bot.runs.work import Fault
 from bot.settings import Settings
 from bot.store import values
 from bot.store.tables import Trigger
-from bot.triggers.work import Fault
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
 

@@ -9,19 +9,19 @@ from sqlmodel import Session
 from bot.agent import history
 from bot.agent.ask import Answer, Finding, NoAnswer, Said
 from bot.agent.data import clip
+from bot.agent.dm_history import owner_exchanges
 from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.think import has_progress
 from bot.agent.tools.consent import waiting_cards
 from bot.config.triggers import HeartbeatSpec
 from bot.delivery.text import literal
+from bot.runs.work import Brief, Fault, Gate, Stop, posted
 from bot.store.catalog import digest
 from bot.store.tables import Outcome, Run
 from bot.triggers import news, plain
-from bot.triggers.conversation.recall import owner_exchanges
 from bot.triggers.cursors import Seen
+from bot.triggers.news_work import NewsWork, Reply
 from bot.triggers.prefilter import find_news
-from bot.triggers.telling import Reply, TellingWork
-from bot.triggers.work import Brief, Fault, Gate, Stop, posted
 
 OK = "HEARTBEAT_OK"
 PROMPT = "Tell {founder} about whatever here needs attention."
@@ -38,7 +38,7 @@ def is_all_clear(answer: str) -> bool:
     return bool(_ENDS_WITH_OK.search(answer.strip()))
 
 
-class HeartbeatWork(TellingWork[HeartbeatSpec]):
+class HeartbeatWork(NewsWork[HeartbeatSpec]):
     def gates(self) -> Sequence[Gate]:
         return *super().gates(), self.no_card_waits
 
@@ -54,18 +54,18 @@ class HeartbeatWork(TellingWork[HeartbeatSpec]):
 
     def gather(self) -> Brief:
         spec, baseline_only = self.spec, self.job.run.woke_by == "baseline"
-        found = find_news(self.looking, spec.pre_filter, baseline=spec.baseline) if spec.pre_filter else []
+        found = find_news(self.looks, spec.pre_filter, baseline=spec.baseline) if spec.pre_filter else []
         if spec.pre_filter and (baseline_only or not (found or self.texts)):
-            baseline = any(reading.first for reading in self.looking.readings.values()) and spec.baseline
+            baseline = any(reading.first for reading in self.looks.readings.values()) and spec.baseline
             return self.seen(None, found, speaks=False, baseline=baseline)
-        further = [name for name in spec.sources if name not in self.looking.readings]
-        readings = [reading for name in further if (reading := self.looking.try_read(name))]
+        further = [name for name in spec.sources if name not in self.looks.readings]
+        readings = [reading for name in further if (reading := self.looks.try_read(name))]
         if spec.pre_filter is None:
             if further and not readings:
-                raise self.looking.failure()
+                raise self.looks.failure()
             found = [each for reading in readings for each in news.compare(reading, None)]
         elif not found:  # somebody's text woke it, and may well be about what it watches
-            readings = list(self.looking.readings.values())
+            readings = list(self.looks.readings.values())
         rest = news.unchanged(readings, found)
         findings = [*(each.finding for each in self.at_once(found)), *rest]
         session = None if spec.conversation == "isolated" else self._conversation
@@ -117,7 +117,7 @@ class HeartbeatWork(TellingWork[HeartbeatSpec]):
     def _history(self) -> list[Said]:
         if self.spec.conversation == "isolated":
             return []
-        reader = self.voice.reader
+        reader = self.posts.reader
         with self.job.services.db.read() as session:
             own = history.recent(session, self._conversation, reader, HISTORY_BYTES)
             if self.spec.conversation == "main" and reader == self.job.services.people.owner and reader:
@@ -131,5 +131,5 @@ class HeartbeatWork(TellingWork[HeartbeatSpec]):
         now, conversation = self.job.now, self._conversation
         cue = f"Heartbeat {self.trigger.name}, {now.astimezone(self.zone):%a %d %b %H:%M}."
         for role, said in (("user", cue), ("assistant", clip(text, TURN_BYTES))):
-            history.append(session, now, conversation, role, said, private_to=self.voice.reader)
+            history.append(session, now, conversation, role, said, private_to=self.posts.reader)
         history.trim(session, conversation, HISTORY_TURNS)

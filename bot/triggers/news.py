@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.agent.ask import Finding
+from bot.runs.work import Failure, Fault
 from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers.cursors import News
-from bot.triggers.looking import Reading
-from bot.triggers.work import Failure, Fault
+from bot.triggers.looks import Reading
 
 NEW, CHANGED, TURNED_TRUE = "new", "changed", "its condition became true"
 MAX_KEPT_CHARS = 200  # of one value in a mark

@@ -3,16 +3,16 @@
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Finding
-from bot.agent.job import Job
 from bot.approvals import cards
 from bot.config.triggers import StatusChangeSpec
 from bot.delivery.text import link, literal
+from bot.runs.job import Job
+from bot.runs.work import Brief, Failure, Fault, Stop, Work, posted
 from bot.store.tables import Json, Outcome, Run, Trigger
 from bot.triggers import news, plain
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading
-from bot.triggers.telling import Reply, TellingWork
-from bot.triggers.work import Brief, Failure, Fault, Stop, Work, posted
+from bot.triggers.looks import Reading
+from bot.triggers.news_work import NewsWork, Reply
 from bot.units import counted
 
 IMPACTS = ("none", "minor", "major", "critical")
@@ -24,11 +24,11 @@ def status_work(job: Job, trigger: Trigger, spec: StatusChangeSpec) -> Work:
     return FieldWork(job, trigger, spec) if spec.field else IncidentWork(job, trigger, spec)
 
 
-class IncidentWork(TellingWork[StatusChangeSpec]):
+class IncidentWork(NewsWork[StatusChangeSpec]):
     """An incident's mark holds the updates that were seen, whether it is open, and whether people were told."""
 
     def gather(self) -> Brief:
-        reading = self.looking.read(self.spec.source)
+        reading = self.looks.read(self.spec.source)
         found = []
         for incident in sorted(reading.look.items, key=lambda incident: str(incident.get("created_at"))):
             if "updates" not in incident or "open" not in incident:
@@ -44,7 +44,7 @@ class IncidentWork(TellingWork[StatusChangeSpec]):
                 reading.move.put[incident["id"]] = mark
         new = sum(each.finding.change == news.NEW for each in found)
         reading.note.update(new=new, changed=len(found) - new)
-        speaks = found and not self.voice.silent
+        speaks = found and not self.posts.silent
         ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
         return self.seen(ask, found, impatient=True)
 
@@ -52,14 +52,14 @@ class IncidentWork(TellingWork[StatusChangeSpec]):
         seen = Seen.model_validate(brief.data["seen"])
         told = list(self.at_once(seen.news))
         comment = [answer.text] if isinstance(answer, Answer) else []
-        for each in [] if self.voice.silent else told:
+        for each in [] if self.posts.silent else told:
             self._follow(session, run, each, comment)
             comment = []
         self.close(session, brief, seen, told, seen.news[len(told) :])
         if not told:
             return Stop(Outcome.QUIET, f"{brief.data['summary']}, no change")
         changes = "; ".join(f"{each.finding.item['name']}: {each.finding.item['status']}" for each in told[:5])
-        return Stop(Outcome.QUIET, f"{changes}; {NO_CHANNEL}") if self.voice.silent else posted(changes)
+        return Stop(Outcome.QUIET, f"{changes}; {NO_CHANNEL}") if self.posts.silent else posted(changes)
 
     def _to_tell(self, reading: Reading, incident: Json, before: Json | None) -> list[Json]:
         as_it_stands = [{"id": "", "status": incident["status"], "body": ""}]
@@ -97,19 +97,19 @@ class IncidentWork(TellingWork[StatusChangeSpec]):
             text = "\n\n".join([self._words(each.finding, update, opening), *comment])
             comment = []
             if not opening:
-                self.voice.reply(session, run, text, each.mark["thread"])
+                self.posts.reply(session, run, text, each.mark["thread"])
             elif self.proposes and incident["open"]:
                 each.mark["thread"] = self.card(session, run, text, each).id
             else:
-                each.mark["thread"] = self.voice.post(session, run, text).id
+                each.mark["thread"] = self.posts.post(session, run, text).id
         if self.proposes and not incident["open"]:
-            cards.withdraw(session, self.job.now, self.voice.subject(each.key), "the incident is over")
+            cards.withdraw(session, self.job.now, self.posts.subject(each.key), "the incident is over")
 
     def _words(self, finding: Finding, update: Json, opening: bool) -> str:
         incident, status = finding.item, str(update["status"])
         if self.spec.message is not None:
             item = {**incident, "status": status, "body": update["body"], "update": update}
-            if text := self.wording.message([finding.model_copy(update={"item": item})]):
+            if text := self.templates.message([finding.model_copy(update={"item": item})]):
                 return text
         name = link(incident["name"], incident["url"]) if incident.get("url") else literal(incident["name"])
         heading = f"{_MARKS.get(status, '🔴')} **{name}**: {literal(status.replace('_', ' '))}"
@@ -119,13 +119,13 @@ class IncidentWork(TellingWork[StatusChangeSpec]):
         return f"{heading}\n\n{literal(update['body'])}" if update["body"] else heading
 
 
-class FieldWork(TellingWork[StatusChangeSpec]):
+class FieldWork(NewsWork[StatusChangeSpec]):
     def gather(self) -> Brief:
-        reading, field = self.looking.read(self.spec.source), self.spec.field or ""
+        reading, field = self.looks.read(self.spec.source), self.spec.field or ""
         if lacking := next((item for item in reading.look.items if not news.has_field(item, field)), None):
             raise Failure(f"item {lacking['id']} of {reading.source} has no field '{field}'", Fault.SOURCE)
         found = news.compare(reading, [field], silent=reading.first)
-        speaks = found and not self.voice.silent
+        speaks = found and not self.posts.silent
         ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
         return self.seen(ask, found, impatient=True, baseline=reading.first)
 
@@ -137,7 +137,7 @@ class FieldWork(TellingWork[StatusChangeSpec]):
             verdict = "taken as the baseline" if brief.data["baseline"] else "no change"
             return Stop(Outcome.QUIET, f"{brief.data['summary']}, {verdict}")
         reason = f"{self.spec.field} changed on {counted(len(told), 'item')}"
-        if self.voice.silent:
+        if self.posts.silent:
             return Stop(Outcome.QUIET, f"{reason}; {NO_CHANNEL}")
         findings = [each.finding for each in told]
         facts = f"**{literal(self.trigger.name)}**\n{plain.bullets(findings, self._line)}"

@@ -8,15 +8,15 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Finding
 from bot.approvals import cards
 from bot.config.triggers import ThresholdSpec
+from bot.conversations.skill_drafts import nudge
 from bot.delivery.text import literal
+from bot.runs.work import Brief, Failure, Stop, posted
 from bot.store.tables import Json, Message, Outcome, Run
 from bot.triggers import plain
 from bot.triggers.alerts import Alert, Event, Rule
-from bot.triggers.conversation.drafts import nudge
 from bot.triggers.cursors import News, Seen
-from bot.triggers.looking import Reading
-from bot.triggers.telling import Reply, TellingWork
-from bot.triggers.work import Brief, Failure, Stop, posted
+from bot.triggers.looks import Reading
+from bot.triggers.news_work import NewsWork, Reply
 from bot.units import counted
 
 PROMPT = "Tell {founder} in a sentence or two which of these items need attention, with the numbers that show it."
@@ -24,10 +24,10 @@ SKILL_DRAFTS = "skill_drafts"
 MAX_THREADS = 5  # replied to in one run; the replies for any more go together into the latest
 
 
-class ThresholdWork(TellingWork[ThresholdSpec]):
+class ThresholdWork(NewsWork[ThresholdSpec]):
     def gather(self) -> Brief:
-        watch, now = self.spec.watch, self.looking.at
-        reading = self.looking.read(watch.source or "")
+        watch, now = self.spec.watch, self.looks.at
+        reading = self.looks.read(watch.source or "")
         rule = Rule(self.spec.for_, self.spec.cooldown, min(timedelta(seconds=1), self.spec.every / 4))
         before = {key: Alert.model_validate(mark) for key, mark in reading.marks.items()}
         found: list[News] = []
@@ -60,7 +60,7 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
         untold = seen.news[len(told) :]
         if self.spec.propose:
             for key in brief.data["cleared"]:
-                cards.withdraw(session, self.job.now, self.voice.subject(key), "its condition has cleared")
+                cards.withdraw(session, self.job.now, self.posts.subject(key), "its condition has cleared")
         alerts = [each for each in told if each.finding.change != Event.REOPENED]
         said = self._alert(session, run, brief, answer, alerts, len(untold)) if alerts else []
         for each in told:
@@ -87,7 +87,7 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
         """A nudge about a skill draft is a card that decides the draft."""
         if self.spec.propose or news is None:
             return super().card(session, run, intro, news, parent_id)
-        options = self.voice.options(session, run, parent_id)
+        options = self.posts.options(session, run, parent_id)
         approval = nudge(session, self.job.now, int(news.key), intro=intro, **options)
         if approval is None:
             raise Failure("a skill draft was decided while its nudge was being written")
@@ -96,12 +96,12 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
     def _judge(self, reading: Reading) -> list[tuple[Json, bool]]:
         watch, source = self.spec.watch, reading.source
         if watch.per_item:
-            return [(item, self.looking.holds(watch, item, source)) for item in reading.look.items]
+            return [(item, self.looks.holds(watch, item, source)) for item in reading.look.items]
         whole = {"id": source, "name": source, "count": len(reading.look.items)}
-        return [(whole, self.looking.holds(watch, None, source))]
+        return [(whole, self.looks.holds(watch, None, source))]
 
     def _observed(self, reading: Reading) -> timedelta:
-        gap = self.looking.at - reading.last_read_at if reading.last_read_at else timedelta(0)
+        gap = self.looks.at - reading.last_read_at if reading.last_read_at else timedelta(0)
         in_sight = not self.trigger.failures and gap <= self.spec.every * 1.5 + timedelta(seconds=5)
         return gap if in_sight else timedelta(0)
 
@@ -136,7 +136,7 @@ class ThresholdWork(TellingWork[ThresholdSpec]):
         if len(threads) > MAX_THREADS:
             threads = {max(filter(None, threads)): [finding for finding, _ in group]}
         for thread, findings in threads.items():
-            self.voice.reply(session, run, self._list(event, findings), thread, pings=event is Event.REOPENED)
+            self.posts.reply(session, run, self._list(event, findings), thread, pings=event is Event.REOPENED)
 
     def _list(self, event: Event, findings: Sequence[Finding]) -> str:
         heading = "🟢 **Recovered**" if event is Event.RECOVERED else "🔴 **Crossed again**"

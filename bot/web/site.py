@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request
 
-from bot.delivery.people import LOCAL
 from bot.operations.access import MAX_ID
 from bot.operations.ambient import Actor, Ambient
+from bot.people.directory import LOCAL
 from bot.web.access import Access
 
 SlackHttp = Callable[[Any, Any], tuple[int, Mapping[str, Any], str | bytes]]  # from body and headers

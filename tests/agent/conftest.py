@@ -4,9 +4,9 @@ from contextlib import suppress
 import pytest
 
 from bot.agent.ask import Ask
-from bot.agent.job import Job
 from bot.agent.think import think
 from bot.approvals import cards
+from bot.runs.job import Job
 from bot.store.runs import Claim, add_run
 from bot.store.tables import Approval, Charge, Phase, Run, RunKind
 from tests.harness import Bench
@@ -41,17 +41,17 @@ class Desk(Bench):
 
     def think_and_die(self, **fields):
         """The process dies just after it has acted."""
-        performer = self.ambient.services.performer
-        perform = performer.perform
+        actions = self.ambient.services.actions
+        perform = actions.perform
 
         def die(proposal):
             perform(proposal)
             raise Died
 
-        performer.perform = die
+        actions.perform = die
         with suppress(Died):
             self.think(**fields) if fields else self.carry_on()
-        performer.perform = perform
+        actions.perform = perform
 
     def cards(self):
         return self.rows(Approval)

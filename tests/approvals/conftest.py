@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.approvals.actions import Performer, prepare
+from bot.actions.proposals import ActionRunner, prepare
 from bot.config.shared import Shared
 from bot.settings import Settings
 from tests.conftest import START
@@ -25,7 +25,7 @@ class Desk:
 
     def perform(self, proposal):
         stored = json.loads(json.dumps(proposal))
-        return Performer(Settings.load(self.environ, env_file=None)).perform(stored)
+        return ActionRunner(Settings.load(self.environ, env_file=None)).perform(stored)
 
     def do(self, action, **params):
         return self.perform(self.prepare(action, **params).proposal)

@@ -5,8 +5,8 @@ from threading import Barrier
 import pytest
 from sqlmodel import select
 
+from bot.actions.proposals import Result
 from bot.approvals import cards
-from bot.approvals.actions import Result
 from bot.delivery.text import html, plain
 from bot.store.runs import add_run, cancel_runs
 from bot.store.tables import Approval, Message, Phase, Run, RunKind

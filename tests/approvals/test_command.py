@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from bot.approvals.actions import ActionError
+from bot.actions.proposals import ActionError
 
 AWKWARD = "a b; touch made $(touch made) `touch made` 'q' \"q\" *"
 

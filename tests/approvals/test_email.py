@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from bot.approvals.actions import ActionError, revise
+from bot.actions.proposals import ActionError, revise
 from tests.approvals.smtp import MailServer
 
 PARAMS = {"to": "ada@example.com", "subject": "Hello", "body": "Hi"}

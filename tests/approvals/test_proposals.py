@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from bot.approvals.actions import ActionError, Result, prepare, revise
-from bot.approvals.result import MAX_RESULT_CHARS
+from bot.actions.proposals import ActionError, Result, prepare, revise
+from bot.actions.result import MAX_RESULT_CHARS
 from bot.config.shared import Shared
 from tests.conftest import START
 

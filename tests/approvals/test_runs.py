@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.actions.proposals import Result
 from bot.approvals import cards
-from bot.approvals.actions import Result
 from bot.engine import inline, rescue
 from bot.operations.decide import decide
 from bot.store.tables import Approval, Run
@@ -103,7 +103,7 @@ def test_a_failed_action_is_reported_and_not_tried_again(bench, card):
 
 def test_after_a_crash_the_action_is_not_repeated_and_a_person_is_told(bench, card):
     def act_and_die(proposal):
-        bench.ambient.services.performer.perform(proposal)
+        bench.ambient.services.actions.perform(proposal)
         raise Killed
 
     decide(bench.ambient, ME, card, True)

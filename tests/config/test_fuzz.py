@@ -22,11 +22,11 @@ from bot.config.shared import Shared
 from bot.config.templates import TemplateError, render
 from bot.config.triggers import parse_trigger
 from bot.config.yaml_reader import read_yaml
+from bot.conversations import skill_file
 from bot.operations.ambient import Refused
 from bot.operations.words import parse_time
 from bot.schedule import Cron
 from bot.settings import Settings, SettingsError
-from bot.triggers.conversation import skill_file
 from tests.config.files import NOWHERE, settings
 from tests.paths import ROOT
 

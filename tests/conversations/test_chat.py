@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
+from bot.conversations.transcript import THREAD_BYTES
 from bot.engine import lanes, rescue
 from bot.engine.prune import prune
 from bot.operations.ambient import Refused
 from bot.operations.reply import Earlier, reply_in_inbox
 from bot.store.tables import Run, Tally, Thread, Turn
-from bot.triggers.conversation.transcript import THREAD_BYTES
 from tests.conversations.conftest import ANSWER
 from tests.harness import ME
 from tests.standins.slack_workspace import APPROVER, MEMBER, OWNER, STRANGER

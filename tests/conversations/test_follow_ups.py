@@ -5,11 +5,11 @@ from itertools import pairwise
 import pytest
 
 from bot.clock import iso
+from bot.conversations.scheduling import LINE
 from bot.operations import pause
 from bot.operations.access import Reader
 from bot.operations.ambient import Refused
 from bot.operations.stop import follow_ups, snooze_follow_up
-from bot.triggers.conversation.loop import LINE
 from tests.conversations.conftest import ANSWER, NUDGE, actor
 from tests.standins.slack_workspace import APPROVER, GENERAL, MEMBER, OWNER
 

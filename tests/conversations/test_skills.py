@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.conversations import skill_file
+from bot.conversations.skill_file import SkillText
 from bot.operations import skills
 from bot.operations.access import Reader
 from bot.operations.ambient import Refused
 from bot.operations.decide import decide
 from bot.store.tables import Approval, Skill, Thread
-from bot.triggers.conversation import skill_file
-from bot.triggers.conversation.skill_file import SkillText
 from tests.conversations.conftest import ANSWER, actor
 from tests.harness import ME
 from tests.standins.model import tool_call

@@ -1,11 +1,11 @@
 import pytest
 
+from bot.conversations.scheduling import LINE
 from bot.operations.ambient import Refused
 from bot.operations.reactions import react
 from bot.operations.reply import reply_in_inbox
 from bot.operations.stop import press, stop_loops
 from bot.store.tables import Goal
-from bot.triggers.conversation.loop import LINE
 from tests.conversations.conftest import NUDGE, actor
 from tests.harness import ME
 from tests.standins.slack_workspace import APPROVER, GENERAL, MEMBER, OWNER, STRANGER

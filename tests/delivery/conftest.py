@@ -7,8 +7,8 @@ from sqlmodel import col, func, select
 
 from bot.delivery import notices, outbox
 from bot.delivery.courier import Courier
-from bot.delivery.people import People
 from bot.delivery.slack import slack_client
+from bot.people.directory import People
 from bot.settings import Settings
 from bot.store.catalog import Catalog, store_shared
 from bot.store.tables import Message, Outcome, Phase, Run

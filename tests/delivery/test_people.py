@@ -1,5 +1,5 @@
 from bot.delivery import notices
-from bot.delivery.people import LOCAL
+from bot.people.directory import LOCAL
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 
 

@@ -6,8 +6,8 @@ from sqlmodel import select
 
 from bot.delivery import outbox
 from bot.delivery.outbox import Button
-from bot.delivery.people import LOCAL
 from bot.delivery.text import literal
+from bot.people.directory import LOCAL
 from bot.store.tables import Tally
 from tests.standins.slack import APPROVER, BOT_TOKEN, MEMBER, OPS, OWNER, PRIVATE
 

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from bot.conversations.follow_up import OPENING
 from bot.store.tables import Run
-from bot.triggers.conversation.follow_up import OPENING
 from tests.standins.slack import OWNER
 
 

@@ -9,7 +9,7 @@ from bot.delivery import claims, outbox
 from bot.engine.prune import believable, prune
 from bot.store import runs
 from bot.store.tables import Approval, Run
-from bot.triggers.plan import add_trigger_run
+from bot.triggers.scheduling import add_trigger_run
 from tests.conftest import START
 
 DAILY = "- {name: daily, type: cron, schedule: '0 9 * * *', message: Hello}\n"

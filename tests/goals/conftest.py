@@ -2,10 +2,10 @@ import textwrap
 
 import pytest
 
+from bot.goals.prompts import PROMPTS
 from bot.operations import goals
 from bot.operations.decide import decide
 from bot.store.tables import Approval
-from bot.triggers.goal.prompts import PROMPTS
 from tests.harness import ME, Bench
 
 CONFIG = """

@@ -1,8 +1,8 @@
 import pytest
 
+from bot.goals.rounds import MAX_EXECUTED
 from bot.operations.dry_run import dry_run
 from bot.store.tables import Outcome
-from bot.triggers.goal.pursuit import MAX_EXECUTED
 from tests.goals.conftest import ROUND, phase_of, step, vision
 from tests.standins.model import Answer, tool_call
 

@@ -6,7 +6,7 @@ from bot.operations.dry_run import dry_run
 from bot.operations.pause import pause
 from bot.operations.press import press
 from bot.operations.why import why, why_run
-from bot.triggers.plan import add_trigger
+from bot.triggers.scheduling import add_trigger
 from tests.operations.people import APPROVER, MEMBER, OWNER, TEAM
 
 CONFIG = """

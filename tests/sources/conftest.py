@@ -3,7 +3,7 @@ import pytest
 from bot.config.shared import Shared
 from bot.settings import Settings
 from bot.sources.errors import SourceError
-from bot.sources.looker import Looker
+from bot.sources.reader import SourceReader
 from tests.standins.asgi import served
 from tests.standins.web import WebServer
 
@@ -13,7 +13,7 @@ class Desk:
 
     def __init__(self, db, clock, directory, environ):
         self.directory, self.environ = directory, environ
-        self.looker = Looker(Settings.load(environ, None), db, clock)
+        self.sources = SourceReader(Settings.load(environ, None), db, clock)
 
     def shared(self, source, **sections):
         shared = Shared.parse({"sources": {"it": source}, "directory": str(self.directory), **sections}, self.environ)
@@ -22,8 +22,8 @@ class Desk:
 
     def look(self, source, **options):
         if isinstance(source, str):
-            return self.looker.look(source, Shared.parse({}, self.environ), **options)
-        return self.looker.look("it", source if isinstance(source, Shared) else self.shared(source), **options)
+            return self.sources.look(source, Shared.parse({}, self.environ), **options)
+        return self.sources.look("it", source if isinstance(source, Shared) else self.shared(source), **options)
 
     def items(self, source, **options):
         return self.look(source, **options).items

@@ -10,7 +10,7 @@ from bot.config.load import load_file
 from bot.config.sources import SOURCE_SPECS
 from bot.settings import Settings
 from bot.sources import webhook
-from bot.sources.looker import Looker
+from bot.sources.reader import SourceReader
 from tests.paths import ROOT
 from tests.sources.test_ics import LUNCH, calendar
 from tests.sources.test_services import ATOM, issue, prometheus
@@ -63,7 +63,7 @@ def test_each_kind_has_an_example_that_works(kind, world, db, clock):
     assert (loaded.errors, loaded.warnings) == ([], [])
     assert loaded.triggers
     for name in loaded.shared.sources:
-        look = Looker(settings, db, clock).look(name, loaded.shared)
+        look = SourceReader(settings, db, clock).look(name, loaded.shared)
         assert (look.kind, look.problems, bool(look.items)) == (kind, [], True)
 
 

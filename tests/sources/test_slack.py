@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.settings import Settings
-from bot.sources.looker import Looker
+from bot.sources.reader import SourceReader
 from tests.standins.slack import SlackServer
 from tests.standins.slack_workspace import BOT, OPS, OWNER
 
@@ -13,7 +13,7 @@ SOURCE = {"type": "slack", "channel": "#Ops"}
 @pytest.fixture
 def slack(desk, db, clock):
     with SlackServer(now=clock.now) as server:
-        desk.looker = Looker(Settings.load(server.env, None), db, clock)
+        desk.sources = SourceReader(Settings.load(server.env, None), db, clock)
         yield server
 
 

@@ -83,7 +83,7 @@ def test_a_late_run_does_not_share_a_look_from_before_the_last_run_in_another_pr
     elsewhere = open_ambient(here.settings, bench.clock)
     bench.clock.advance(timedelta(minutes=30, seconds=1))
     with here.db.read() as session:
-        here.services.looker.look("feed", here.services.catalog.shared(session))
+        here.services.sources.look("feed", here.services.catalog.shared(session))
     bench.feed("feed", stories(2))
     bench.clock.advance(timedelta(seconds=1))
     wake(elsewhere, ME, "beat")

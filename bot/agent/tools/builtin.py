@@ -23,7 +23,7 @@ def look(thought: Thought, persona: Persona, arguments: Json) -> str:
     job, source, find = thought.job, text_in(arguments, "source"), text_in(arguments, "find", "").casefold()
     zone = job.services.people.zone(thought.ask.reader)
     try:
-        seen = job.services.looker.look(source, job.shared, reader=thought.reader, zone=zone)
+        seen = job.services.sources.look(source, job.shared, reader=thought.reader, zone=zone)
     except SourceError as error:
         raise ToolError(f"Could not look at {source}: {error}") from None
     items = [item for item in seen.items if find in as_json(item).casefold()] if find else seen.items

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from bot.actions.proposals import Prepared, Result
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.progress import Call, Frame, Thought
 from bot.agent.tool import ToolError
 from bot.approvals import cards
-from bot.approvals.actions import Prepared, Result
 from bot.delivery import outbox
 from bot.delivery.text import code_block, literal
 from bot.store.runs import Fenced

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.agent.data import clip
-from bot.agent.job import Job
-from bot.agent.performer import ToolPerformer
+from bot.agent.tools.runner import ToolRunner
 from bot.config.shared import Shared
+from bot.runs.job import Job
 from bot.sources.mcp_client import McpError, McpTool
 from bot.store.tables import Json
 
@@ -33,8 +33,8 @@ class Found:
 
 def lister(job: Job) -> ListTools | None:
     """None where no server may be started, as in a simulation. A server that fails is asked only once."""
-    performer = job.services.performer
-    if not isinstance(performer, ToolPerformer):
+    actions = job.services.actions
+    if not isinstance(actions, ToolRunner):
         return None
     failures: dict[str, McpError] = {}
 
@@ -42,7 +42,7 @@ def lister(job: Job) -> ListTools | None:
         if server in failures:
             raise failures[server]
         try:
-            return performer.mcp_tools(job.shared.mcp_servers[server], job.shared.directory, job.now)
+            return actions.mcp_tools(job.shared.mcp_servers[server], job.shared.directory, job.now)
         except McpError as error:
             failures[server] = error
             raise

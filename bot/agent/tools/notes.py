@@ -46,7 +46,7 @@ def write_note(thought: Thought, persona: Persona, arguments: Json) -> str:
         raise ToolError(f"A note holds at most {MAX_NOTE_BYTES:,} bytes. Write a shorter version of the whole note.")
     if not current.exists() and len(_names(place)) >= MAX_NOTES:
         raise ToolError(f"There are {MAX_NOTES} notes already, which is the limit.")
-    result = thought.job.services.performer.perform({"type": "note", "path": str(_path(place, name)), "text": text})
+    result = thought.job.services.actions.perform({"type": "note", "path": str(_path(place, name)), "text": text})
     if not result.ok:
         raise ToolError(result.text)
     return "Saved."

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
+from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, Result, prepare, visible
 from bot.agent.ask import NoAnswer
 from bot.agent.data import as_json, clip
-from bot.agent.performer import ToolPerformer
 from bot.agent.persona import Persona
 from bot.agent.progress import Call, Frame, Thought
 from bot.agent.prompt import sendable
 from bot.agent.tool import MAX_RESULT_BYTES, Tool, ToolError, text_in
 from bot.agent.tools import consent, mcp
 from bot.agent.tools.builtin import BUILT_IN
+from bot.agent.tools.runner import ToolRunner
 from bot.approvals import cards
-from bot.approvals.actions import MAX_SHOWN_CHARS, ActionError, Prepared, Result, prepare, visible
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
 from bot.delivery import outbox
@@ -76,15 +76,15 @@ def _check_allowed(persona: Persona, frame: Frame, call: Call) -> None:
 
 def _at_once(thought: Thought, persona: Persona, frame: Frame, call: Call) -> str | None:
     """The result of a tool that needs no card; None for any other."""
-    shared, performer = thought.job.shared, thought.job.services.performer
+    shared, actions = thought.job.shared, thought.job.services.actions
     if call.name not in frame.routes:
         return BUILT_IN[call.name](thought, persona, call.arguments) if call.name in BUILT_IN else None
     server, tool = frame.routes[call.name]
     if not mcp.is_read(shared, server, tool):
         return None
-    if not isinstance(performer, ToolPerformer):
+    if not isinstance(actions, ToolRunner):
         raise ToolError("MCP servers are not connected here.")
-    result = performer.mcp_call(shared.mcp_servers[server], shared.directory, tool, call.arguments)
+    result = actions.mcp_call(shared.mcp_servers[server], shared.directory, tool, call.arguments)
     if not result.ok:
         raise ToolError(result.text)
     return result.text
@@ -106,7 +106,7 @@ def _write(thought: Thought, persona: Persona, frame: Frame, call: Call) -> NoAn
         return granted
     with thought.step() as (session, _):
         may = consent.begin(session, thought, call)
-    result = job.services.performer.perform(granted.proposal) if may else cards.INTERRUPTED
+    result = job.services.actions.perform(granted.proposal) if may else cards.INTERRUPTED
     edit = f"A person first edited it to: {as_json(granted.proposal['params'])}\n" if granted.edited else ""
     _conclude(thought, frame, call, granted.shown, result, edit)
     return None

@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Response
 
 from bot.agent import memory
+from bot.goals.lifecycle import OPEN
 from bot.operations.access import NotFound
 from bot.operations.goals import goals
-from bot.triggers.goal.life import OPEN
 from bot.web import roster
 from bot.web.render import ThisVisit
 from bot.web.site import RowId

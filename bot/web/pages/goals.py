@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from bot.agent.memory import DEFAULT_AGENT
+from bot.goals.rounds import GoalPhase
 from bot.operations import goals, inbox
-from bot.triggers.goal.pursuit import GoalPhase
 from bot.web import charts
 from bot.web.api.goals import NewGoal
 from bot.web.render import ThisVisit

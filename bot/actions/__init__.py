@@ -1,0 +1,1 @@
+"""What a person can approve: one module for each kind of action."""

@@ -1,0 +1,158 @@
+"""Turning an action and its params into a proposal, and an approved proposal into a deed.
+
+A proposal holds its own copy of the action, with ${NAME} unexpanded. The card and the deed are built from that copy by
+the same code. Variables are filled in before params and nothing is rendered twice, so a param stays text.
+"""
+
+import json
+import logging
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from bot.actions.command import Command
+from bot.actions.email import Mail
+from bot.actions.http import Request
+from bot.actions.params import check_params, one_line
+from bot.actions.result import ActionError, Result
+from bot.config.actions import Action, CommandAction, EmailAction, HttpAction, parse_action
+from bot.config.fields import ConfigError, camel
+from bot.config.secrets import scrub, secrets_in, settings_secrets
+from bot.config.shared import Shared
+from bot.config.templates import TemplateError, texts_in
+from bot.settings import Settings
+from bot.store.tables import Json
+from bot.units import did_you_mean
+
+__all__ = ["ActionError", "ActionRunner", "Prepared", "Result", "prepare", "revise", "visible"]
+
+log = logging.getLogger(__name__)
+
+MAX_SHOWN_CHARS = 20_000  # a card is never cut, since what was cut would run unseen
+_JOINERS = "\u200c\u200d"  # invisible, but emoji and several scripts need them
+
+
+@dataclass(frozen=True)
+class Prepared:
+    title: str
+    shown: str
+    proposal: Json
+    editable: bool
+
+
+def prepare(
+    shared: Shared, name: str, params: Mapping[str, Any], now: datetime, last_run: datetime | None = None
+) -> Prepared:
+    """What the card of action `name` shows and stores. Raises ActionError."""
+    spec = shared.actions.get(name)
+    if spec is None:
+        if problem := shared.problems.get(("actions", name)):
+            raise ActionError(f"the action '{name}' cannot be used: {problem}")
+        raise ActionError(f"there is no action '{name}'{did_you_mean(name, shared.actions) or ''}")
+    raw = _pinned(shared.raw["actions"][name], spec)
+    with _explained(name, shared.secrets):
+        proposal: Json = {
+            "action": name,
+            "spec": raw,
+            "params": check_params(spec.params, params),
+            "now": now.isoformat(),
+            "last_run": last_run.isoformat() if last_run else None,
+            "directory": str(shared.directory.absolute()),
+            # Those that the copy spells out anyway. An edit must hide them too, with no configuration at hand.
+            "hidden": sorted(secret for secret in shared.secrets if any(secret in text for text in texts_in(raw))),
+        }
+        for param, value in proposal["params"].items():
+            if isinstance(value, str) and scrub(value, shared.secrets) != value:
+                raise ActionError(f"the param '{param}' holds a secret, which no card may show")
+        _deed(spec, proposal, {})  # what would be refused once the variables are filled in gets no card
+        shown = _show(proposal)
+    title = one_line(raw.get("description") or "")
+    title = scrub(f"{name}: {title}" if title else name, shared.secrets)
+    return Prepared(title, shown, proposal, editable="text" in spec.params.values())
+
+
+def revise(title: str, proposal: Json, changes: Mapping[str, str]) -> tuple[str, Json]:
+    """What the card shows and stores once some params are changed. Raises ActionError.
+
+    A proposal that is not one of ours, such as an MCP tool's, is shown as its params in JSON.
+    """
+    revised = {**proposal, "params": {**proposal["params"], **changes}}
+    with _explained(proposal.get("action", title), frozenset(proposal.get("hidden", ()))):
+        if "spec" not in proposal:
+            return _fit(json.dumps(revised["params"], ensure_ascii=False, indent=2)), revised
+        revised["params"] = check_params(parse_action(proposal["spec"]).params, revised["params"])
+        return _show(revised), revised
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would hide or reorder text on a card."""
+    if text.isascii():
+        return text
+    hides = {char for char in set(text) if unicodedata.category(char) in ("Cf", "Cs") and char not in _JOINERS}
+    return text.translate({ord(char): f"<U+{ord(char):04X}>" for char in hides})
+
+
+class ActionRunner:
+    """Does what was approved. It is for the caller to see that this happens only once: see `cards.begin`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._environ = settings.environ
+
+    def perform(self, proposal: Json) -> Result:
+        """Never raises, and never tries twice."""
+        raw = proposal.get("spec")
+        secrets = {*secrets_in(raw, self._environ), *settings_secrets(self._environ), *proposal.get("hidden", ())}
+        try:
+            result = _deed(parse_action(raw, self._environ), proposal, self._environ).perform()
+        except (ActionError, ConfigError, TemplateError) as error:
+            result = Result(False, f"It was not started: {error}")
+        except Exception as error:
+            result = Result(False, f"It broke off: {type(error).__name__}: {error}", unknown=True)
+            log.error("Action %s: %s", proposal.get("action"), scrub(result.text, secrets))
+        return result.presentable(secrets)
+
+
+def _pinned(raw: Json, spec: Action) -> Json:
+    """The entry as written, but with the keys that are not text settled, so that it parses with no environment."""
+    settled: Json = {"params": dict(spec.params), "timeout": f"{round(spec.timeout.total_seconds())}s"}
+    if isinstance(spec, HttpAction):
+        settled["method"] = spec.method
+    if isinstance(spec, EmailAction):
+        settled |= {"port": spec.port, "security": spec.security}
+    entry = {camel(key): value for key, value in raw.items()} | settled
+    return dict(json.loads(json.dumps(entry, default=str)))
+
+
+def _deed(spec: Action, proposal: Json, environ: Mapping[str, str]) -> Request | Command | Mail:
+    times = {name: proposal[name] and datetime.fromisoformat(proposal[name]) for name in ("now", "last_run")}
+    context = proposal["params"] | times
+    if isinstance(spec, HttpAction):
+        return Request.of(spec, context)
+    if isinstance(spec, CommandAction):
+        return Command.of(spec, context, Path(proposal["directory"]), environ)
+    return Mail.of(spec, context)
+
+
+def _show(proposal: Json) -> str:
+    shown = _deed(parse_action(proposal["spec"]), proposal, {}).show()
+    as_quoted = [secret.replace("'", "'\"'\"'") for secret in proposal["hidden"]]  # how a command line spells them
+    return _fit(scrub(shown, [*proposal["hidden"], *as_quoted]))
+
+
+def _fit(shown: str) -> str:
+    shown = visible(shown)
+    if len(shown) > MAX_SHOWN_CHARS:
+        raise ActionError(f"it is longer than the {MAX_SHOWN_CHARS:,} characters that a card can show")
+    return shown
+
+
+@contextmanager
+def _explained(name: str, secrets: frozenset[str]) -> Iterator[None]:
+    try:
+        yield
+    except (ActionError, ConfigError, TemplateError) as error:
+        raise ActionError(scrub(f"{name}: {error}", secrets)) from None

@@ -1,0 +1,85 @@
+"""The money that a request may use, and the words for when it is not enough."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from bot.agent.ask import Ask
+from bot.agent.fit import Opening, Plan, bytes_of, needs
+from bot.agent.persona import TooDear, Unusable
+from bot.budget import ledger
+from bot.money import dollars
+from bot.runs.job import Job
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Funds:
+    budget: int  # of the whole run
+    used: int  # of that budget
+    allowance: ledger.Allowance
+    today: int  # what is left of the day's limits, open reservations aside
+
+    @classmethod
+    def fresh(cls, settings: Settings, ask: Ask) -> "Funds":
+        """As on a day when nothing is spent or held back."""
+        limit = ledger.limit_of(settings, ask.cap)
+        return cls(ask.budget, 0, ledger.Allowance(ask.cap, limit, 0, ask.daily_budget), limit)
+
+    @classmethod
+    def of(cls, session: Session, job: Job, ask: Ask, keep: int = 0) -> "Funds":
+        """`keep` is left untouched, for the agent that delegated this work."""
+        limit = ledger.limit_of(job.services.settings, ask.cap)
+        allowance = ledger.Allowance(ask.cap, limit, ask.held_back, ask.daily_budget)
+        used = ledger.cost_of(session, job.run.id)
+        return cls(ask.budget, used + keep, allowance, ledger.left_for(session, job.now, job.run, allowance) - keep)
+
+    @property
+    def whole_day(self) -> int:
+        own = self.allowance.daily_budget
+        return self.allowance.limit if own is None else min(own, self.allowance.limit)
+
+    @property
+    def ever(self) -> int:
+        return min(self.budget - self.used, self.whole_day)
+
+    @property
+    def now(self) -> int:
+        return min(self.ever, self.today)
+
+    @property
+    def tightest(self) -> str:
+        return f"its budget of {dollars(self.budget)}" if self.now == self.budget - self.used else "today's budget"
+
+    def too_small(self, amount: int) -> Unusable:
+        """Why `amount`, which is more than `ever`, cannot fit."""
+        if amount > self.budget:
+            limit = f"its budgetUsd of {dollars(self.budget)}"
+        elif amount > self.allowance.limit:
+            variable = "AMBIENT_CHAT_DAILY_CAP_USD" if self.allowance.cap == "chat" else "AMBIENT_DAILY_CAP_USD"
+            limit = f"the whole cap of {dollars(self.allowance.limit)} ({variable})"
+        elif amount > self.whole_day:
+            limit = f"its dailyBudgetUsd of {dollars(self.whole_day)}"
+        else:
+            left = f"{dollars(max(0, self.budget - self.used))} is left of its budgetUsd of {dollars(self.budget)}"
+            return Unusable(f"its next request could cost {dollars(amount)}, and only {left}")
+        return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
+
+
+def first_plan(opening: Opening, funds: Funds) -> Plan | int:
+    """The first request, or the amount that it needs and today does not have. Raises Unusable.
+
+    What is left of a day lowers max_tokens. Items and tools are given up only to get below half a day's money, since
+    a run that needs more than that might be deferred for ever.
+    """
+    best = opening.fit(funds.ever)
+    if best is None:
+        smallest = opening.smallest()
+        if (least := needs(smallest, opening.price)) > funds.ever:
+            raise funds.too_small(least)
+        raise Unusable(f"it can never fit: {bytes_of(smallest):,} bytes may be more than {smallest.model} can read")
+    if best.worst_case <= funds.today and best.needs <= funds.today:
+        return best
+    wanted = opening.fit(min(funds.ever, funds.whole_day // 2))
+    least = wanted.needs if wanted else needs(opening.smallest(), opening.price)
+    return (opening.fit(funds.today) if least <= funds.today else None) or least

@@ -1,0 +1,101 @@
+"""Coming back to a thread at the time that its reflection chose."""
+
+import re
+from collections.abc import Sequence
+from datetime import time, timedelta
+
+from sqlmodel import Session
+
+from bot.agent.ask import Answer, NoAnswer
+from bot.conversations import scheduling, threads, transcript
+from bot.conversations.work import ThreadWork, with_caveat
+from bot.delivery.outbox import Button
+from bot.delivery.text import literal
+from bot.runs.work import Brief, Gate, Stop, posted
+from bot.schedule import Hours
+from bot.store.tables import Outcome, Run, Thread
+
+OPENING = "🤖 self-spawn follow-up — reflection scheduled this check"
+BUDGET = 500_000  # micro-dollars
+PATIENCE = timedelta(hours=2)  # with a model that is down; then it goes out without one
+WAKING_HOURS = time(8), time(22)
+
+PROMPT = """\
+[Nobody wrote this; it is the check that you scheduled. You meant to check: {reason}]
+It is for {name}. The last message here was on {last}.
+Read the conversation again first, and use a tool if it can tell you how things stand. If the matter has been settled \
+meanwhile, or they asked you to leave it, answer with just the line
+SETTLED: <why, in one sentence>
+Otherwise write them a short follow-up that picks up where you left off, with no greeting or heading. Claim nothing \
+that you have not seen."""
+_SETTLED = re.compile(r"^[\W_]*SETTLED[*_`]*(?:\s*[:—–.-][*_`]*\s*(.*))?\s*$", re.M)
+
+
+class FollowUpWork(ThreadWork):
+    def gates(self) -> Sequence[Gate]:
+        return self.within_limits, self.switched_on, self.nobody_waits
+
+    def within_limits(self) -> Stop | None:
+        if obstacle := scheduling.obstacle(self.thread):
+            return Stop(Outcome.SKIPPED, obstacle)
+        at = scheduling.earliest(self.thread, self.job.now)
+        return Stop(Outcome.WAITING, "the last follow-up was under a minute ago", at) if at > self.job.now else None
+
+    def look(self) -> Brief:
+        thread, given = self.thread, self.job.run.input
+        prompt = PROMPT.format(
+            reason=given["reason"] or "whatever was left unfinished",
+            name=self.people.name(thread.person),
+            last=scheduling.local_time(thread.last_message_at, self.zone),
+        )
+        with self.db.read() as session:
+            lines = transcript.lines_of(session, thread)
+            history = transcript.as_history(lines, thread, self.people)
+            ask = self.ask(session, prompt=prompt, history=history, budget=BUDGET)
+        seen = max((line.turn for line in lines), default=0)
+        return Brief(ask=ask, data={"seen": seen}, retry_until=self.patient_for(PATIENCE))
+
+    def waking_hours(self) -> Hours:
+        return Hours(*WAKING_HOURS, self.zone)
+
+    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
+        now, thread = self.job.now, threads.lock(session, self.thread.id)
+        if threads.written_since(session, thread, brief.data["seen"]) and not self.job.record.get("looked_twice"):
+            self.job.record["looked_twice"] = True  # only once, or a lively thread would pay for ever
+            return Stop(Outcome.WAITING, "somebody wrote meanwhile, so it looks again", now)
+        if not isinstance(answer, Answer):
+            self._fire(session, run, thread, self._plain("there is no model"))
+            return posted("followed up without a model")
+        if settled := _SETTLED.search(answer.text):
+            thread.outcome = "resolved"
+            scheduling.close_line(session, now, thread, scheduling.SETTLED)
+            return Stop(Outcome.QUIET, f"settled meanwhile: {settled[1] or 'the model gave no reason'}")
+        self._fire(session, run, thread, with_caveat(answer))
+        scheduling.ask_for_reflection(session, now, thread, self.settings.reflect_after)
+        return posted(f"follow-up {thread.follow_ups} of at most {scheduling.MAX_FOLLOW_UPS}")
+
+    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
+        if stop.outcome == Outcome.FAILED:  # it was promised in the thread
+            self._fire(session, run, threads.lock(session, self.thread.id), self._plain(stop.reason))
+        elif stop.outcome == Outcome.DEFERRED and stop.until:
+            scheduling.postpone_line(
+                session, self.job.now, threads.lock(session, self.thread.id), stop.until, self.zone
+            )
+
+    def _plain(self, why: str) -> str:
+        reason = self.job.run.input["reason"]
+        meant = f"I meant to check: {literal(reason)}" if reason else "Is anything here still open?"
+        return f"{meant}\n\n_Written without a model: {literal(why.rstrip('.'))}._"
+
+    def _fire(self, session: Session, run: Run, thread: Thread, words: str) -> None:
+        now, text = self.job.now, f"{OPENING}\n\n{words}"
+        thread.follow_ups += 1
+        thread.last_follow_up_at = thread.last_message_at = now
+        scheduling.close_line(session, now, thread)
+        scheduling.take_back_buttons(session, now, thread)
+        buttons = [Button(scheduling.DONE, "Done", str(run.id))]
+        if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
+            buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
+        threads.add_turn(session, now, thread, "assistant", text)
+        footer = self.footer(session, run, "ambient")
+        threads.post(session, now, thread, text, transcript.FOLLOW_UP, run=run, buttons=buttons, footer=footer)

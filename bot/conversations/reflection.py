@@ -1,0 +1,135 @@
+"""Reviewing what is new in a conversation once it has gone quiet."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from bot.agent import memory
+from bot.agent.ask import Answer, NoAnswer
+from bot.agent.data import block
+from bot.conversations import reflection_form, scheduling, skill_drafts, threads, transcript
+from bot.conversations.reflection_form import Insight
+from bot.conversations.work import ThreadWork
+from bot.runs.work import Brief, Gate, Stop
+from bot.store.tables import Outcome, Run, Thread
+from bot.units import in_utc
+
+NEW_BYTES, OLD_BYTES = 24_000, 6_000
+MAX_PEOPLE = 10  # each is an optional property of the schema, and the API bounds those
+MAX_NEW_FACTS = 5  # for each person
+PATIENCE = timedelta(hours=24)
+
+
+class ReflectionWork(ThreadWork):
+    def gates(self) -> Sequence[Gate]:
+        return self.switched_on, self.nobody_waits, self.quiet
+
+    def quiet(self) -> Stop | None:
+        quiet_at = scheduling.quiet_at(self.thread, self.job.now, self.settings.reflect_after)
+        return Stop(Outcome.WAITING, "the conversation is going on", quiet_at) if quiet_at > self.job.now else None
+
+    def look(self) -> Brief | Stop:
+        thread = self.thread
+        with self.db.read() as session:
+            lines = transcript.lines_of(session, thread)
+            first_new = next((at for at, line in enumerate(lines) if line.turn > thread.reflected_to), None)
+            if first_new is None:
+                return Stop(Outcome.QUIET, "nothing new was said")
+            first_new = first_new if thread.reflected_to else 0
+            old, new = lines[:first_new], lines[first_new:]
+            writers = dict.fromkeys(line.person for line in reversed(new) if line.person)
+            people = [person for person in writers if self.people.is_user(person)][:MAX_PEOPLE]
+            parts = [
+                self._situation(session, people),
+                block("earlier, already reviewed", transcript.as_record(old, self.zone, OLD_BYTES)) if old else "",
+                block("new messages", transcript.as_record(new, self.zone, NEW_BYTES)),
+            ]
+            ask = self.ask(
+                session,
+                prompt="\n\n".join(part for part in parts if part),
+                instructions=reflection_form.INSTRUCTIONS + (reflection_form.ON_DRAFTS if self._may_draft else ""),
+                answer_schema=reflection_form.schema(people, drafts=self._may_draft),
+                fast=True,
+                tools=False,
+            )
+        self.job.record["up_to_turn"] = up_to = max(line.turn for line in lines)
+        return Brief(ask=ask, data={"people": people, "up_to": up_to}, retry_until=self.patient_for(PATIENCE))
+
+    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
+        self.job.record["up_to_turn"] = brief.data["up_to"]
+        if not isinstance(answer, Answer):
+            return Stop(Outcome.SKIPPED, "there is no model to reflect with")
+        try:
+            found = reflection_form.read(answer.text)
+        except ValueError as error:
+            return Stop(Outcome.FAILED, f"the reflection was malformed, so nothing is scheduled: {error}")
+        thread = threads.lock(session, self.thread.id)
+        thread.outcome = found.outcome.strip().lower()[:40]
+        done = [
+            self._plan(session, thread, found, brief),
+            self._remember(session, thread, found, brief.data["people"]),
+            self._draft(session, run, thread, found),
+        ]
+        return Stop(Outcome.QUIET, "; ".join(part for part in (thread.outcome, *done) if part))
+
+    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
+        """However it ended, the same messages are not paid for twice; those that came meanwhile get their turn."""
+        up_to = self.job.record.get("up_to_turn")
+        if up_to is None or stop.outcome in (Outcome.WAITING, Outcome.DEFERRED):
+            return
+        thread = threads.lock(session, self.thread.id)
+        thread.reflected_to = up_to
+        if threads.written_since(session, thread, up_to, any_role=True):
+            scheduling.ask_for_reflection(session, self.job.now, thread, self.settings.reflect_after, but=run.id)
+
+    @property
+    def _may_draft(self) -> bool:
+        """Drafts go to the owner, so none may come from anyone else's DM."""
+        private_to = self.thread.private_to
+        return not self.settings.harvest_disabled and (not private_to or private_to == self.people.owner)
+
+    def _situation(self, session: Session, people: Sequence[str]) -> str:
+        thread = self.thread
+        said = [f"A follow-up would be for {thread.person}, whose time zone is {self.zone}."]
+        said += [f"{person} is {self.people.name(person)}." for person in people]
+        if obstacle := scheduling.obstacle(thread):
+            said.append(f"Give no next_check_at: {obstacle}.")
+        elif pending := scheduling.pending(session, thread):
+            said.append(
+                f"A check is pending for {scheduling.local_time(pending.scheduled_for, self.zone)}: "
+                f"{pending.input['reason']}"
+                "\nA next_check_at moves it. With none it stays, unless the outcome is resolved, which drops it."
+            )
+        return "\n".join(said)
+
+    def _plan(self, session: Session, thread: Thread, found: Insight, brief: Brief) -> str:
+        now, pending = self.job.now, scheduling.pending(session, thread)
+        if pending and pending.woke_by == "snooze" and not brief.data["people"]:
+            return "the follow-up stays as it was snoozed"
+        if found.next_check_at is None:
+            if pending and thread.outcome == reflection_form.RESOLVED:
+                scheduling.settle(session, now, thread, "settled meanwhile, as reflection on the later messages found")
+                return "the pending follow-up is not needed"
+            return "the pending follow-up stays" if pending else "no follow-up"
+        at = in_utc(found.next_check_at, self.zone)
+        too_far = f"the time is over {scheduling.HORIZON.days} days away" if at > now + scheduling.HORIZON else None
+        if why_not := scheduling.obstacle(thread) or too_far:
+            return f"no follow-up is scheduled, as {why_not}"
+        follow_up = scheduling.schedule(session, now, thread, at, found.reason or "", self.zone, "reflection")
+        return f"a follow-up is due on {scheduling.local_time(follow_up.scheduled_for, self.zone)}"
+
+    def _remember(self, session: Session, thread: Thread, found: Insight, people: Sequence[str]) -> str:
+        updates = found.user_model_updates or {}
+        kept = sum(
+            memory.remember(session, self.job.now, text, person=person, private_to=thread.private_to) is not None
+            for person in people
+            for text in (updates.get(person) or [])[:MAX_NEW_FACTS]
+        )
+        return f"{kept} new fact{'' if kept == 1 else 's'}" if kept else ""
+
+    def _draft(self, session: Session, run: Run, thread: Thread, found: Insight) -> str:
+        if found.skill_draft is None or not self._may_draft:
+            return ""
+        footer = self.footer(session, run, "ambient")
+        return skill_drafts.harvest(session, self.job.now, found.skill_draft, run, thread.private_to, footer)

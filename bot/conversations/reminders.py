@@ -1,0 +1,83 @@
+"""Triggers that people asked for in chat. Each is one person's, and posts to them alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import islice, pairwise, takewhile
+
+from sqlmodel import Session, col, select
+
+from bot.config.triggers import parse_trigger
+from bot.conversations.threads import UNFINISHED
+from bot.people.directory import People
+from bot.schedule import Schedule
+from bot.store import values
+from bot.store.runs import cancel_runs
+from bot.store.tables import Approval, Run, Trigger
+
+MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
+MIN_GAP = timedelta(minutes=15)
+_SLOTS_CHECKED = 100
+
+
+@dataclass(frozen=True)
+class Asked:
+    name: str
+    what: str
+    when: str  # in English
+    next_run: datetime | None
+
+
+def of_person(session: Session, person: str) -> list[Trigger]:
+    """Those that are still to run. The cadence of a goal is not among them."""
+    under_way = select(Run.id).where(Run.trigger_id == Trigger.id, UNFINISHED).exists()
+    query = select(Trigger).where(
+        Trigger.person == person,
+        Trigger.type == "cron",
+        col(Trigger.file).is_(None),
+        col(Trigger.removed_at).is_(None),
+    )
+    waits = col(Trigger.next_fire_at).is_not(None) | under_way
+    switched_off = col(Trigger.paused_by).is_not(None) | col(Trigger.disabled_at).is_not(None)
+    return list(session.exec(query.where(waits | switched_off).order_by(col(Trigger.id))))
+
+
+def describe(trigger: Trigger, people: People) -> Asked:
+    spec = parse_trigger(trigger.spec)
+    when = spec.cadence(people.zone(trigger.person)).describe()
+    return Asked(trigger.name, spec.prompt or spec.vars.get("text", ""), when, trigger.next_fire_at)
+
+
+def has_room(session: Session, person: str) -> bool:
+    """Holds the person's count still to the end of the transaction."""
+    values.lock(session, f"schedules:{person}")
+    waiting = select(Approval.id).where(
+        Approval.kind == "schedule", Approval.status == "pending", Approval.person == person
+    )
+    return len(of_person(session, person)) + len(session.exec(waiting).all()) < MAX_EACH
+
+
+def delete(session: Session, now: datetime, person: str, name: str) -> bool:
+    trigger = next((each for each in of_person(session, person) if each.name == name.strip().lower()), None)
+    if trigger is None:
+        return False
+    cancel_runs(session, now, "its schedule was deleted", Run.trigger_id == trigger.id)
+    session.refresh(trigger, with_for_update=True)
+    trigger.removed_at, trigger.next_fire_at, trigger.holds = now, None, 0
+    return True
+
+
+def slots(schedule: Schedule, after: datetime) -> Iterator[datetime]:
+    slot = schedule.next_after(after)
+    while slot:
+        yield slot
+        slot = schedule.next_after(slot)
+
+
+def too_often(schedule: Schedule, now: datetime) -> bool:
+    return any(later - slot < MIN_GAP for slot, later in pairwise(islice(slots(schedule, now), _SLOTS_CHECKED)))
+
+
+def runs_within(schedule: Schedule, first: datetime, span: timedelta) -> int:
+    """From its `first` slot on."""
+    return 1 + sum(1 for _ in takewhile(lambda slot: slot < first + span, slots(schedule, first)))

@@ -1,0 +1,76 @@
+"""What the runs of a thread share."""
+
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session
+
+from bot.agent.ask import Answer, Ask
+from bot.budget import ledger
+from bot.conversations import threads
+from bot.delivery.text import literal
+from bot.money import dollars
+from bot.runs.job import Job
+from bot.runs.work import Stop, Work
+from bot.store.tables import Outcome, Phase, Run, RunKind, Thread
+from bot.triggers import health
+
+LOOK_AGAIN = timedelta(minutes=1)
+GIVE_WAY = timedelta(seconds=10)
+
+
+class ThreadWork(Work):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.db, self.people, self.settings = job.services.db, job.services.people, job.services.settings
+        with self.db.read() as session:
+            self.thread = session.get_one(Thread, threads.thread_id_of(job.run))  # as it was when the turn began
+        job.record["to"] = self.thread.channel
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.people.zone(self.person)
+
+    def switched_on(self) -> Stop | None:
+        """It waits and is not dropped: unlike a trigger, it has no next slot."""
+        with self.db.read() as session:
+            off = health.all_off(session, self.settings)
+        return Stop(Outcome.WAITING, off, self.job.now + LOOK_AGAIN) if off else None
+
+    def nobody_waits(self) -> Stop | None:
+        with self.db.read() as session:
+            owed = any(run.phase == Phase.DUE for run in threads.unfinished(session, self.thread, RunKind.CHAT))
+        return Stop(Outcome.WAITING, "a person's message goes first", self.job.now + GIVE_WAY) if owed else None
+
+    @property
+    def person(self) -> str | None:
+        """Whom it is for."""
+        return self.thread.person
+
+    def ask(self, session: Session, **fields: Any) -> Ask:
+        thread = self.thread
+        # The model is told the time in the zone of the first.
+        about = sorted(threads.speakers(session, thread), key=lambda each: each != self.person)
+        return Ask(
+            reader=thread.private_to,
+            about=about,
+            to=thread.channel,
+            thread_ts=None if thread.opener_id else thread.thread_ts,
+            **fields,
+        )
+
+    def patient_for(self, patience: timedelta) -> datetime:
+        """Counted from the first try, so that time spent down or deferred does not use it up."""
+        waits = self.job.record.get("waits", [])
+        if not waits or waits[-1]["outcome"] == Outcome.DEFERRED or "retries" not in self.job.record:
+            self.job.record["first_tried_at"] = self.job.now.isoformat()
+        return datetime.fromisoformat(self.job.record.setdefault("first_tried_at", self.job.now.isoformat())) + patience
+
+    def footer(self, session: Session, run: Run, cap: str) -> str:
+        left = ledger.balance(session, self.settings, self.job.now, cap).remaining
+        return f"{run.kind} · {dollars(run.cost)} · {dollars(left)} left today"
+
+
+def with_caveat(answer: Answer) -> str:
+    return f"{answer.text}\n\n_{literal(answer.caveat)}_" if answer.caveat else answer.text

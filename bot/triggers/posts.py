@@ -1,0 +1,112 @@
+"""Where a trigger speaks, and how its posts and cards are signed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session
+
+from bot.actions.proposals import ActionError, prepare
+from bot.approvals import cards
+from bot.budget import ledger
+from bot.config.sources import STATUS_SOURCE
+from bot.config.triggers import TriggerSpec
+from bot.delivery import outbox
+from bot.delivery.outbox import OWNER, Button
+from bot.delivery.text import literal
+from bot.money import dollars
+from bot.runs.job import Job
+from bot.store.tables import Json, Message, Run, Trigger
+from bot.triggers.health import is_status_monitor
+
+MAX_CARDS = 5  # in one run; the other items wait for the next
+ASKED_FOR = ("wake", "welcome")
+
+
+def destination(job: Job, trigger: Trigger, spec: TriggerSpec) -> str | None:
+    """None for a status monitor that is to watch and post nothing."""
+    override = job.services.settings.status_channel
+    if is_status_monitor(trigger):
+        return (spec.channel if override is None else override) or None
+    if override and spec.source_names == [STATUS_SOURCE] and trigger.person is None:
+        return override
+    return spec.channel or trigger.person or OWNER
+
+
+class Posts:
+    def __init__(self, job: Job, trigger: Trigger, spec: TriggerSpec) -> None:
+        self._job, self._trigger, self._spec = job, trigger, spec
+        to = destination(job, trigger, spec)
+        self.silent, self.to = to is None, to or OWNER
+        self.reader = job.services.people.reader(self.to)
+
+    def post(self, session: Session, run: Run, text: str, *, expires_at: datetime | None = None) -> Message:
+        unasked = run.woke_by not in ASKED_FOR and self._trigger.person is None
+        options = self.options(session, run)
+        return outbox.post(
+            session,
+            self._job.now,
+            text,
+            buttons=options.pop("extra_buttons"),
+            unasked=unasked,
+            urgent=self._spec.urgent,
+            expires_at=expires_at,
+            **options,
+        )
+
+    def reply(self, session: Session, run: Run, text: str, parent_id: int | None, *, pings: bool = False) -> Message:
+        """In the thread of an earlier post; on its own if that post's record has been pruned."""
+        options = self.options(session, run, parent_id)
+        options["mention"] = self._spec.mention if pings else ()
+        why = options.pop("extra_buttons")[:1]
+        return outbox.post(session, self._job.now, text, kind="reply", buttons=why, **options)
+
+    def card(
+        self, session: Session, run: Run, intro: str, params: Json, subject: str, parent_id: int | None = None
+    ) -> Message:
+        """Propose the trigger's action. An earlier card about the same subject gives way."""
+        job, spec = self._job, self._spec
+        assert spec.propose
+        try:
+            prepared = prepare(job.shared, spec.propose.action, params, job.now, self._trigger.last_read_at)
+        except ActionError as error:  # one odd item must not keep the others from their cards
+            text = f"{intro}\n\n⚠️ No card for {literal(spec.propose.action)}: {literal(error)}"
+            return self.reply(session, run, text, parent_id, pings=True) if parent_id else self.post(session, run, text)
+        cards.withdraw(session, job.now, subject, "a newer card replaces it")
+        approval = cards.propose(
+            session,
+            job.now,
+            kind="action",
+            title=prepared.title,
+            shown=prepared.shown,
+            proposal=prepared.proposal,
+            editable=prepared.editable,
+            intro=intro,
+            subject=subject,
+            expires_after=spec.expires_after,
+            **self.options(session, run, parent_id),
+        )
+        return cards.card_of(session, approval.id)
+
+    def subject(self, key: str) -> str:
+        return f"{self._trigger.lane}:{key}"
+
+    def options(self, session: Session, run: Run, parent_id: int | None = None) -> dict[str, Any]:
+        """What all its messages share, as `cards.propose` takes it."""
+        parent = session.get(Message, parent_id) if parent_id else None
+        balance = ledger.balance(session, self._job.services.settings, self._job.now)
+        return {
+            "run": run,
+            "to": parent.to if parent else self.to,
+            "parent_id": parent.id if parent else None,
+            "thread_ts": None if parent else self._trigger.thread_ts,
+            "footer": f"{self._trigger.name} · {dollars(run.cost)} · {dollars(balance.remaining)} left today",
+            "mention": self._spec.mention,
+            "extra_buttons": self._buttons(run),
+        }
+
+    def _buttons(self, run: Run) -> Sequence[Button]:
+        why = Button("why", "Why?", str(run.id))
+        if "at" in self._trigger.spec and self._spec.type == "cron":  # it will not speak again
+            return [why]
+        return [why, Button("snooze", "Snooze", str(self._trigger.id)), Button("mute", "Mute", str(self._trigger.id))]
