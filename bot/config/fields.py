@@ -11,7 +11,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
-from bot.config.secrets import VARIABLE, scrub, secrets_in, variable_names
+from bot.config.secrets import VARIABLE, scrub, secrets_in, settings_secrets, variable_names
+from bot.registry import PluginError
 from bot.units import did_you_mean, parse_clock_time, parse_duration, parse_moment, parse_usd, parse_zone
 
 KeyPath = tuple[str | int, ...]
@@ -185,14 +186,17 @@ def parse_typed(specs: Mapping[str, type[S]], noun: str, raw: Any, environ: Mapp
     """Parses an entry whose `type` picks its spec."""
     if not isinstance(raw, Mapping):
         raise ConfigError(f"each {noun} must be a mapping of keys and values, one of them 'type'")
-    kinds = ", ".join(specs)
     if raw.get("type") is None:
-        raise ConfigError(f"'type' is missing; it is one of {kinds}", ("type",))
+        raise ConfigError(f"'type' is missing; it is one of {', '.join(specs)}", ("type",))
     kind = choose(raw["type"], specs)
     if kind is None:
-        hint = did_you_mean(str(raw["type"]), specs) or f"; it is one of {kinds}"
+        hint = did_you_mean(str(raw["type"]), specs) or f"; it is one of {', '.join(specs)}"
         raise ConfigError(f"unknown {noun} type '{raw['type']}'{hint}", ("type",))
-    return parse_spec(specs[kind], {**raw, "type": kind}, environ)
+    try:
+        spec = specs[kind]
+    except PluginError as error:
+        raise ConfigError(scrub(str(error), settings_secrets(environ or {})), ("type",)) from None
+    return parse_spec(spec, {**raw, "type": kind}, environ)
 
 
 def value_at(raw: Any, path: KeyPath) -> Any:
