@@ -1,16 +1,20 @@
 """What every stand-in shares: a threaded HTTP server on 127.0.0.1, scripted faults, and waiting."""
 
 import json
+import select
 import socket
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler
+from itertools import chain, cycle
 from urllib.parse import parse_qsl, urlsplit
 
 HOST = "127.0.0.1"
+HOLDING = ("hang", "trickle")  # the faults that hold a connection until they are released
+TRICKLE_SECONDS = 0.02  # between two bytes
 
 
 @dataclass
@@ -37,6 +41,7 @@ class Response:
     body: bytes = b""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    trickle: "Fault | None" = None
 
 
 def json_response(value, status=200, headers=None):
@@ -48,12 +53,13 @@ class Fault:
     """What goes wrong `times` times (None: until released), for calls to `target` ("*": all) that pass `when`."""
 
     target: str
-    kind: str  # "answer" with `response`, "hang" or "drop"
+    kind: str  # "answer" with `response`, "hang", "drop" or "trickle"
     response: Response | None = None
     after_work: bool = False
     times: int | None = 1
     when: object = None
     hits: int = 0
+    hung_up: int = 0  # clients that closed their connection while it trickled
     released: threading.Event = field(default_factory=threading.Event)
 
     def release(self):
@@ -70,7 +76,20 @@ class Fault:
         if self.kind == "hang":
             self.released.wait()
             return done if self.after_work else work()
+        if self.kind == "trickle":
+            return replace(done or Response(), trickle=self)
         return self.response
+
+    def drip(self, connection, start, filler=b"x"):
+        """Send `start` and then `filler` without end, a byte at a time, until the client closes or this is released."""
+        with suppress(OSError):
+            for byte in chain(start, cycle(filler)):
+                if self.released.is_set():
+                    return
+                connection.sendall(bytes([byte]))
+                if select.select([connection], [], [], TRICKLE_SECONDS)[0] and not connection.recv(65536):
+                    break
+        self.hung_up += 1
 
 
 class LoopbackServer:
@@ -124,6 +143,9 @@ class LoopbackServer:
         """A Response, or None to drop the connection."""
         raise NotImplementedError
 
+    def converse(self, connection, address):
+        _Handler(connection, address, self)
+
     def upgrade(self, request, connection, reader):
         """Take over a connection that asked for a websocket. By default it is closed."""
 
@@ -152,9 +174,13 @@ class LoopbackServer:
 
     def add_fault(self, fault):
         with self.lock:
-            self._faults = [f for f in self._faults if not f.spent or (f.kind == "hang" and not f.released.is_set())]
+            self._faults = [f for f in self._faults if not f.spent or (f.kind in HOLDING and not f.released.is_set())]
             self._faults.append(fault)
         return fault
+
+    def trickle(self, target="*", *, after_work=True, **options):
+        """Do the work, then send headers that never end, a byte at a time. The fault counts who `hung_up`."""
+        return self.add_fault(Fault(target, "trickle", after_work=after_work, **options))
 
     def take_fault(self, target, call):
         with self.lock:
@@ -183,7 +209,7 @@ class LoopbackServer:
 
     def _serve(self, connection, address):
         try:
-            _Handler(connection, address, self)
+            self.converse(connection, address)
         except OSError:
             pass  # the client went away
         except BaseException as error:
@@ -192,6 +218,19 @@ class LoopbackServer:
             self._sockets.discard(connection)
             connection.close()
             self.changed()
+
+
+class TricklingServer(LoopbackServer):
+    """Trickles from the moment that a client connects: by default a TLS handshake, or else a greeting of your own."""
+
+    def __init__(self, start=b"\x16\x03\x03\x40\x00"):  # the head of a handshake record of 16 kB
+        self._start = start
+        self.fault = Fault("*", "trickle", times=None)
+        super().__init__()
+        self.add_fault(self.fault)
+
+    def converse(self, connection, address):
+        self.fault.drip(connection, self._start)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -210,7 +249,9 @@ class _Handler(BaseHTTPRequestHandler):
             response = self.server.upgrade(request, self.connection, self.rfile)
         else:
             response = self.server.handle(request)
-        if response is None:
+        if response and response.trickle:
+            response.trickle.drip(self.connection, b"HTTP/1.1 200 OK\r\nX-Slow: ")
+        if response is None or response.trickle:
             self.close_connection = True
             return
         request.status = response.status
