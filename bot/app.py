@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from bot.agent.model import AnthropicModel
+from bot.agent.providers.anthropic import AnthropicModel
 from bot.agent.tools.runner import ToolRunner
 from bot.clock import Clock, SystemClock
 from bot.delivery.courier import Courier

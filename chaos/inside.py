@@ -17,7 +17,7 @@ from typing import Any
 from sqlmodel import Session
 
 from bot.actions.http import Request
-from bot.agent.model import AnthropicModel
+from bot.agent.providers.anthropic import AnthropicModel
 from bot.cli import main
 from bot.clock import SystemClock
 from bot.delivery.slack import SlackApi

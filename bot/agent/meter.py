@@ -8,8 +8,8 @@ from bot.agent import outage
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.fit import Plan
 from bot.agent.funds import Funds
-from bot.agent.model import Model, ModelError, Trouble, create_within
 from bot.agent.progress import Call, Frame, Thought
+from bot.agent.providers.base import Model, ModelError, Trouble, create_within
 from bot.budget import ledger
 from bot.budget.prices import Price, tokens_read, tokens_written
 from bot.store import tallies

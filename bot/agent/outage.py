@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from bot.agent.ask import Cause, NoAnswer
-from bot.agent.model import Model, ModelError, Trouble
+from bot.agent.providers.base import Model, ModelError, Trouble
 from bot.config.secrets import scrub
 from bot.delivery import notices
 from bot.delivery.text import literal

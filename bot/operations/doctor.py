@@ -9,7 +9,8 @@ from typing import Literal
 
 from sqlalchemy.exc import DBAPIError
 
-from bot.agent.model import AnthropicModel, ModelError, Trouble
+from bot.agent.providers.anthropic import AnthropicModel
+from bot.agent.providers.base import ModelError, Trouble
 from bot.budget.prices import Unpriced, price_of
 from bot.config.load import Loaded
 from bot.delivery import notices

@@ -16,7 +16,7 @@ from bot.store.tables import Json, Run
 
 if TYPE_CHECKING:
     from bot.actions.proposals import ActionRunner
-    from bot.agent.model import Model
+    from bot.agent.providers.base import Model
 
 
 @dataclass(frozen=True)

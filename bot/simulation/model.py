@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from bot.agent.model import ModelError, Trouble
+from bot.agent.providers.base import ModelError, Trouble
 from bot.budget.ledger import Status
 from bot.budget.prices import TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, tokens_read, tokens_written
 from bot.simulation.scenario import ScriptedAnswer

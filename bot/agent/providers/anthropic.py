@@ -1,51 +1,24 @@
-"""The model API: plain dicts in and out, and each failure sorted by what it means for money and for retrying."""
+"""Anthropic's Messages API, through its SDK: plain dicts in and out."""
 
 import json
 import math
 from collections.abc import Callable
 from datetime import timedelta
-from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from bot.background import in_background
-from bot.schedule import describe_duration
+from bot.agent.providers.base import ModelError, Trouble, no_answer
+from bot.deadline import NO_KEEP_ALIVE, Deadline, DeadlinePassed
 from bot.settings import Settings
 from bot.store.tables import Json
 
 if TYPE_CHECKING:
     import anthropic
 
-T = TypeVar("T")
-
 CONNECT_SECONDS = 5.0
 MAX_RETRY_AFTER = timedelta(hours=1)
 SPEND_LIMIT_CODES = ("enforced_spend_limit_reached", "contract_spend_limit_reached")
 SPEND_LIMIT_WORDS = ("usage limits", "credit balance")  # these come as a plain 400, with no code to go by
-
-
-class Trouble(StrEnum):
-    ACCOUNT = "account"  # no credit, a spend limit, or a bad key
-    BUSY = "busy"  # rate-limited, failing or out of reach
-    REJECTED = "rejected"  # this request will never work
-    UNKNOWN = "unknown"  # sent, and no answer came: the only kind that may be billed
-
-
-class ModelError(Exception):
-    def __init__(self, trouble: Trouble, reason: str, retry_after: timedelta | None = None) -> None:
-        super().__init__(reason)
-        self.trouble = trouble
-        self.retry_after = retry_after
-
-
-class Model(Protocol):
-    """Requests and replies have the shape of Anthropic's Messages API. Both methods raise ModelError."""
-
-    def create(self, request: Json) -> Json:
-        """Send one request, once."""
-
-    def count_tokens(self, request: Json) -> int:
-        """Free of charge."""
 
 
 class AnthropicModel:
@@ -71,6 +44,7 @@ class AnthropicModel:
         return anthropic.Anthropic(
             api_key=self._settings.anthropic_api_key,
             base_url=self._settings.anthropic_base_url,
+            default_headers=NO_KEEP_ALIVE,
             max_retries=0,  # a retry would be a request without a reservation
             timeout=anthropic.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds / 2)),
         )
@@ -80,41 +54,36 @@ class AnthropicModel:
 
         timeout = self._settings.model_timeout
         try:
-            body = _within(timeout, lambda: method(**request).http_response.read())
+            with Deadline(timeout.total_seconds()):
+                body = method(**request).http_response.read()
         except anthropic.APIStatusError as error:
             raise _refusal(error) from None
-        except (anthropic.APIConnectionError, TimeoutError) as error:
-            raise _silence(error, timeout) from None
+        except anthropic.APIConnectionError as error:
+            raise _silence(error.__cause__, timeout) from None
+        except DeadlinePassed as error:
+            raise _never_sent(error.__cause__ and error.__cause__.__cause__) or no_answer(timeout) from None
         try:
             return dict(json.loads(body))
         except (ValueError, TypeError):
             raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message") from None
 
 
-def create_within(model: Model, request: Json, timeout: timedelta) -> Json:
-    """For a request that cannot wait as long as others do."""
-    try:
-        return _within(timeout, lambda: model.create(request))
-    except TimeoutError as error:
-        raise _silence(error, timeout) from None
-
-
-def _within(timeout: timedelta, work: Callable[[], T]) -> T:
-    """The SDK's timeout is for each read, so a reply that trickles in would never meet it."""
-    return in_background("model request", work).result(timeout.total_seconds())
-
-
-def _silence(error: Exception, timeout: timedelta) -> ModelError:
+def _silence(cause: BaseException | None, timeout: timedelta) -> ModelError:
     import httpx2
 
-    cause = error.__cause__ or error
+    if isinstance(cause, httpx2.ReadTimeout | httpx2.WriteTimeout):
+        return no_answer(timeout)
+    return _never_sent(cause) or ModelError(Trouble.UNKNOWN, "the connection to the model API broke before it answered")
+
+
+def _never_sent(cause: BaseException | None) -> ModelError | None:
+    import httpx2
+
     if isinstance(cause, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol):
         return ModelError(Trouble.ACCOUNT, "ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL is malformed")
     if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.PoolTimeout | httpx2.ProxyError):
         return ModelError(Trouble.BUSY, f"the model API could not be reached ({cause})")
-    if isinstance(cause, TimeoutError | httpx2.TimeoutException):
-        return ModelError(Trouble.UNKNOWN, f"the model did not answer within {describe_duration(timeout)}")
-    return ModelError(Trouble.UNKNOWN, "the connection to the model API broke before it answered")
+    return None
 
 
 def _refusal(error: "anthropic.APIStatusError") -> ModelError:
