@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
+
+from bot.deadline import Deadline, DeadlinePassed
 
 T = TypeVar("T")
 
@@ -20,3 +22,19 @@ def in_background(name: str, work: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, name=name, daemon=True).start()
     return future
+
+
+def within(seconds: float, name: str, work: Callable[[], T]) -> T:
+    """For code that is not ours, which may hang on anything. Raises DeadlinePassed.
+
+    Its connections are then closed and it can open no more, but a thread cannot be stopped.
+    """
+
+    def limited() -> T:
+        with Deadline(seconds):
+            return work()
+
+    future = in_background(name, limited)
+    if not wait([future], seconds).done:
+        raise DeadlinePassed(seconds)
+    return future.result()

@@ -31,6 +31,10 @@ _current: ContextVar[tuple["Deadline", ...]] = ContextVar("deadlines", default=(
 class DeadlinePassed(TimeoutError):
     """Raised even if the block ended without an error, since a reply that was cut can look complete."""
 
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"it took longer than {seconds:g} s")
+        self.seconds = seconds
+
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
@@ -55,13 +59,13 @@ class Deadline:
                 self._sockets.pop().close()
         self._watcher.join()
         if self.passed and isinstance(error, Exception | None):
-            raise self._error() from error
+            raise DeadlinePassed(self.seconds) from error
 
     def cover(self, connection: socket.socket) -> None:
         """Called for each connection as it opens. Call it yourself for one that was open before the block."""
         with self._lock:
             if self.passed:
-                raise self._error()
+                raise DeadlinePassed(self.seconds)
             if not self._ended.is_set():
                 # A duplicate, because TLS takes the descriptor away from the socket that it wraps.
                 self._sockets.append(socket.fromfd(connection.fileno(), connection.family, connection.type))
@@ -75,9 +79,6 @@ class Deadline:
                     with suppress(OSError):
                         connection.shutdown(socket.SHUT_RDWR)  # unlike closing, this wakes whoever waits on it
             wait = 0.1  # again, for a socket that had yet to connect
-
-    def _error(self) -> DeadlinePassed:
-        return DeadlinePassed(f"it took longer than {self.seconds:g} s")
 
 
 @cache

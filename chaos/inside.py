@@ -16,7 +16,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from bot.actions.http import Request
+from bot.actions.http import HttpAction
 from bot.agent.providers.anthropic import AnthropicModel
 from bot.cli import main
 from bot.clock import SystemClock
@@ -59,7 +59,7 @@ def run(dial: str, folder: str, guard: str | None = None) -> None:
     traps = Traps(Path(folder))
     lay(traps, "a commit", Session, "commit")
     lay(traps, "a post", SlackApi, "call", lambda _, method, *__: method == "chat.postMessage")
-    lay(traps, "an action", Request, "perform")
+    lay(traps, "an action", HttpAction, "perform")
     lay(traps, "a model request", AnthropicModel, "create")
     if guard:
         GUARDS[guard].take_out()

@@ -32,7 +32,7 @@ LIMITS = {
     "A webhook": "sources.webhook MAX_BODY_BYTES",
     "Any other request": "web.gate MAX_BODY_BYTES",
     "The text of": "operations.wake MAX_TEXT MAX_NOTES",
-    "What a card": "approvals.actions MAX_SHOWN_CHARS",
+    "What a card": "actions.proposals MAX_SHOWN_CHARS",
 }
 
 

@@ -2,17 +2,20 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Literal, Self
 
-from bot.actions.params import Context, excerpt, fill
-from bot.actions.result import MAX_READ_BYTES, ActionError, Result
-from bot.config.actions import CommandAction
-from bot.config.templates import render
-from bot.process import clean_environment, run_process
+from pydantic import Field, field_validator
+
+from bot.actions.params import Values, excerpt, fill
+from bot.actions.result import MAX_READ_BYTES, ActionError, OutcomeUnknown
+from bot.config.actions import Action, ActionContext
+from bot.config.fields import Argv, Text
+from bot.config.templates import names_in, render
+from bot.process import run_process
 
 _INTERPRETER = re.compile(r"(?:ba|da|z|k|fi|a)?sh|su|python[\d.]*|node|perl|ruby|php|psql|mysql|mariadb")
 _CODE_FOLLOWS = re.compile(r"-[a-z]*[cer]|--(?:command|eval|execute)")
@@ -20,53 +23,63 @@ _ALL_IS_CODE = ("ssh", "sqlite3")
 _PLAIN_WORD = re.compile(r"(?!.*--)[\w@%+=:,./-]+")
 
 
-@dataclass(frozen=True)
-class Command:
-    argv: list[str]
-    env: dict[str, str]
-    stdin: str | None
-    directory: Path
-    workdir: str | None
-    timeout: float
-    inherited: Mapping[str, str]
+class CommandAction(Action):
+    templated = ("command", "env", "stdin")
+    keeps_time = True
+    local = True
 
+    type: Literal["command"] = "command"
+    command: Argv
+    env: dict[str, Text] = Field(default_factory=dict)
+    stdin: str | None = None
+    workdir: str | None = None
+
+    @field_validator("command")
     @classmethod
-    def of(cls, spec: CommandAction, context: Context, directory: Path, environ: Mapping[str, str]) -> "Command":
-        argv: list[str] = []
-        for argument in spec.command:
-            argv.append(fill(argument, context, partial(_guard, argv)))
-        env = {name: render(value, context) for name, value in spec.env.items()}
-        stdin = None if spec.stdin is None else render(spec.stdin, context)
-        return cls(argv, env, stdin, directory, spec.workdir, spec.timeout.total_seconds(), clean_environment(environ))
+    def _fixed_program(cls, command: list[str]) -> list[str]:
+        if names_in(command[0]):
+            raise ValueError("the program cannot come from a param; only its arguments can")
+        return command
 
-    def show(self) -> str:
+    def filled_in(self, values: Values) -> Self:
+        argv: list[str] = []
+        for argument in self.command:
+            argv.append(fill(argument, values, partial(_guard, argv)))
+        env = {name: render(value, values) for name, value in self.env.items()}
+        stdin = None if self.stdin is None else render(self.stdin, values)
+        return self.model_copy(update={"command": argv, "env": env, "stdin": stdin})
+
+    def describe(self) -> str:
         """As one would type it, though no shell reads it."""
         lines = [f"cd {shlex.quote(self.workdir)}"] if self.workdir else []
         variables = [f"{name}={shlex.quote(value)}" for name, value in self.env.items()]
-        lines.append(" ".join([*variables, shlex.join(self.argv)]))
+        lines.append(" ".join([*variables, shlex.join(self.command)]))
         if self.stdin is not None:
             lines += ["", "Standard input:", self.stdin]
         return "\n".join(lines)
 
-    def perform(self) -> Result:
+    def perform(self, context: ActionContext) -> str:
+        seconds = self.timeout.total_seconds()
         try:
             finished = run_process(
-                self.argv,
-                cwd=self.directory / Path(self.workdir or ".").expanduser(),
-                env={**self.inherited, **self.env},
+                self.command,
+                cwd=context.directory / Path(self.workdir or ".").expanduser(),
+                env={**context.environ, **self.env},
                 stdin=self.stdin,
-                timeout=self.timeout,
+                timeout=seconds,
                 max_bytes=MAX_READ_BYTES,
             )
         except OSError as error:
-            return Result(False, f"The program could not be started: {error}")
+            raise ActionError(f"The program could not be started: {error}") from None
         streams = (finished.stderr, finished.stdout) if finished.code else (finished.stdout, finished.stderr)
         output = "\n".join(stream.strip("\n") for stream in streams if stream.strip())
         if finished.timed_out:
-            return Result(False, f"It was still running after {self.timeout:g} s, and was stopped.\n{output}", True)
+            raise OutcomeUnknown(f"It was still running after {seconds:g} s, and was stopped.\n{output}")
         if finished.code < 0:
-            return Result(False, f"Signal {-finished.code} ended it.\n{output}", unknown=True)
-        return Result(finished.code == 0, f"Exit code {finished.code}\n{output}")
+            raise OutcomeUnknown(f"Signal {-finished.code} ended it.\n{output}")
+        if finished.code:
+            raise ActionError(f"Exit code {finished.code}\n{output}")
+        return f"Exit code 0\n{output}"
 
 
 def _guard(earlier: Sequence[str], before: str, value: str) -> str:

@@ -3,104 +3,142 @@
 import re
 import smtplib
 import ssl
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from contextlib import closing
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from typing import Any, Literal, Self
 
-from bot.actions.params import Context, excerpt, fill, one_line
-from bot.actions.result import ActionError, Result
-from bot.config.actions import EmailAction
+from pydantic import Field, field_validator
+
+from bot.actions.params import Values, excerpt, fill, one_line
+from bot.actions.result import WAITS, ActionError, OutcomeUnknown
+from bot.config.actions import Action, ActionContext
+from bot.config.fields import Names
 from bot.config.secrets import variable_names
 from bot.config.templates import render
+from bot.deadline import Deadline
 
 _POLICY = policy.SMTP.clone(cte_type="7bit")
+_ACCEPTED = (250, 251)
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]+)>?")
 
 
-@dataclass(frozen=True)
-class Mail:
-    spec: EmailAction = field(repr=False)
-    headers: dict[str, str]
+class EmailAction(Action):
+    templated = ("to", "cc", "subject", "body", "in_reply_to")
+    keeps_time = True
+
+    type: Literal["email"] = "email"
+    host: str
+    chosen_port: int | None = Field(default=None, alias="port", ge=1, le=65535)
+    chosen_security: Literal["starttls", "ssl", "none"] | None = Field(default=None, alias="security")
+    user: str | None = None
+    password: str | None = Field(default=None, repr=False)
+    from_: str
+    to: Names
+    cc: Names = Field(default_factory=list)
+    subject: str
     body: str
+    in_reply_to: str | None = None
 
+    @field_validator("to", "cc", mode="before")
     @classmethod
-    def of(cls, spec: EmailAction, context: Context) -> "Mail":
-        headers = {
-            "From": _people([spec.from_], context),
-            "To": _people(spec.to, context),
-            "Cc": _people(spec.cc, context),
-            "Subject": _header(render(spec.subject, context)),
-            "In-Reply-To": _message_id(_header(render(spec.in_reply_to or "", context))),
-        }
-        if not headers["To"]:
-            raise ActionError("the mail has no recipient")
-        return cls(spec, {name: value for name, value in headers.items() if value}, render(spec.body, context))
+    def _template_stays_whole(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) and "{" in value else value
 
-    def show(self) -> str:
-        head = "\n".join(f"{name}: {value}" for name, value in self.headers.items())
-        return f"Mail through {self.spec.host}:{self.spec.port}\n{head}\n\n{self.body}"
+    @property
+    def security(self) -> Literal["starttls", "ssl", "none"]:
+        return self.chosen_security or ("ssl" if self.chosen_port == 465 else "starttls")
+
+    @property
+    def port(self) -> int:
+        return self.chosen_port or {"starttls": 587, "ssl": 465, "none": 25}[self.security]
+
+    def settled_keys(self) -> dict[str, Any]:
+        return super().settled_keys() | {"port": self.port, "security": self.security}
+
+    def filled_in(self, values: Values) -> Self:
+        filled = {
+            "from_": ", ".join(_people([self.from_], values)),
+            "to": _people(self.to, values),
+            "cc": _people(self.cc, values),
+            "subject": _header(render(self.subject, values)),
+            "in_reply_to": _message_id(_header(render(self.in_reply_to or "", values))),
+        }
+        if not filled["to"]:
+            raise ActionError("the mail has no recipient")
+        return self.model_copy(update={**filled, "body": render(self.body, values)})
+
+    def describe(self) -> str:
+        head = "\n".join(f"{name}: {value}" for name, value in self._headers().items())
+        return f"Mail through {self.host}:{self.port}\n{head}\n\n{self.body}"
+
+    def perform(self, context: ActionContext) -> str:
+        message = self._message()
+        recipients = [each.addr_spec for name in ("To", "Cc") if name in message for each in message[name].addresses]
+        fate = "not sent"
+        try:
+            with Deadline(WAITS * self.timeout.total_seconds()), closing(self._connect()) as server:
+                self._greet(server)
+                _accepted(server.mail(message["From"].addresses[0].addr_spec), "the sender")
+                for recipient in recipients:
+                    _accepted(server.rcpt(recipient), recipient)
+                data = message.as_bytes(policy=_POLICY.clone(max_line_length=998))
+                fate = "unknown"  # the one step whose answer, if it is lost, leaves it so
+                reply = server.data(data)
+                if reply[0] < 200:  # not a code of SMTP's, as when the deadline cut it short
+                    raise smtplib.SMTPServerDisconnected("its answer makes no sense")
+                fate = "sent" if reply[0] in _ACCEPTED else "not sent"
+                _accepted(reply, "the mail")
+                server.quit()
+        except (OSError, ValueError) as error:  # SMTP's, TLS's and the deadline's errors are among these
+            if fate == "unknown" and not isinstance(error, smtplib.SMTPDataError):
+                raise OutcomeUnknown(f"The server did not confirm the mail: {error}") from None
+            if fate != "sent":
+                raise ActionError(f"Nothing was sent: {_cause(error)}") from None
+        return f"Sent to {', '.join(recipients)}"
+
+    def _headers(self) -> dict[str, str]:
+        people = {"From": self.from_, "To": ", ".join(self.to), "Cc": ", ".join(self.cc)}
+        headers = {**people, "Subject": self.subject, "In-Reply-To": self.in_reply_to}
+        return {name: value for name, value in headers.items() if value}
 
     def _message(self) -> EmailMessage:
-        message = EmailMessage(_POLICY)
+        message, headers = EmailMessage(_POLICY), self._headers()
         for name in ("From", "To", "Cc"):
-            if name in self.headers:
-                message[name] = _addresses(self.headers[name])
-        message["Subject"] = self.headers.get("Subject", "")
-        if answered := self.headers.get("In-Reply-To"):
+            if name in headers:
+                message[name] = _addresses(headers[name])
+        message["Subject"] = headers.get("Subject", "")
+        if answered := headers.get("In-Reply-To"):
             message["In-Reply-To"] = message["References"] = answered
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=message["From"].addresses[0].domain)
         message.set_content(self.body)
         return message
 
-    def perform(self) -> Result:
-        message = self._message()
-        recipients = [each.addr_spec for name in ("To", "Cc") if name in message for each in message[name].addresses]
-        try:
-            with closing(self._connect()) as server:
-                self._greet(server)
-                _accepted(server.mail(message["From"].addresses[0].addr_spec), "the sender")
-                for recipient in recipients:
-                    _accepted(server.rcpt(recipient), recipient)
-                return _hand_over(server, message, recipients)
-        except smtplib.SMTPResponseException as error:
-            return Result(False, f"Nothing was sent: the server answered {_reply(error.smtp_code, error.smtp_error)}")
-        except (OSError, ValueError) as error:  # SMTP's and TLS's errors are among these
-            return Result(False, f"Nothing was sent: {error}")
-
     def _connect(self) -> smtplib.SMTP:
-        host, port, timeout = self.spec.host, self.spec.port, self.spec.timeout.total_seconds()
-        if self.spec.security == "ssl":
+        host, port, timeout = self.host, self.port, self.timeout.total_seconds()
+        if self.security == "ssl":
             return smtplib.SMTP_SSL(host, port, timeout=timeout, context=ssl.create_default_context())
         return smtplib.SMTP(host, port, timeout=timeout)
 
     def _greet(self, server: smtplib.SMTP) -> None:
-        if self.spec.security == "starttls":
+        if self.security == "starttls":
             server.starttls(context=ssl.create_default_context())
         server.ehlo_or_helo_if_needed()
-        if self.spec.user:
-            server.login(self.spec.user, self.spec.password or "")
+        if self.user:
+            server.login(self.user, self.password or "")
 
 
-def _hand_over(server: smtplib.SMTP, message: EmailMessage, recipients: list[str]) -> Result:
-    """The one step whose answer, if it is lost, leaves the mail's fate unknown."""
-    try:
-        reply = server.data(message.as_bytes(policy=_POLICY.clone(max_line_length=998)))
-    except smtplib.SMTPResponseException:
-        raise
-    except OSError as error:
-        return Result(False, f"The server did not confirm the mail: {error}", unknown=True)
-    _accepted(reply, "the mail")
-    with suppress(OSError):
-        server.quit()
-    return Result(True, f"Sent to {', '.join(recipients)}")
+def _cause(error: Exception) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"the server answered {_reply(error.smtp_code, error.smtp_error)}"
+    return str(error)
 
 
 def _accepted(reply: tuple[int, bytes], what: str) -> None:
-    if reply[0] not in (250, 251):
+    if reply[0] not in _ACCEPTED:
         raise smtplib.SMTPException(f"the server refused {what}: {_reply(*reply)}")
 
 
@@ -121,14 +159,14 @@ def _message_id(text: str) -> str:
     return f"<{found[1]}>" if found else ""
 
 
-def _people(entries: list[str], context: Context) -> str:
+def _people(entries: list[str], values: Values) -> list[str]:
     people = []
     for entry in entries:
-        if text := _header(fill(entry, context, _one_recipient)).strip(", "):
+        if text := _header(fill(entry, values, _one_recipient)).strip(", "):
             if not variable_names(entry):  # else this is for the card, and it is checked once they are filled in
                 _addresses(text)
             people.append(text)
-    return ", ".join(people)
+    return people
 
 
 def _one_recipient(_before: str, value: str) -> str:

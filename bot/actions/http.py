@@ -4,14 +4,17 @@ import json
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, Self
 from urllib.parse import quote
 
-from bot.actions.params import Context, excerpt, fill, one_line
-from bot.actions.result import MAX_READ_BYTES, ActionError, Result
-from bot.config.actions import HttpAction
+from pydantic import Field, field_validator
+
+from bot.actions.params import Values, excerpt, fill, one_line
+from bot.actions.result import MAX_READ_BYTES, WAITS, ActionError, OutcomeUnknown
+from bot.config.actions import Action, ActionContext
+from bot.config.fields import Text
 from bot.config.templates import render, render_value
+from bot.deadline import Deadline, DeadlinePassed
 
 if TYPE_CHECKING:
     import httpx2
@@ -22,47 +25,67 @@ _URLENCODE = re.compile(r"\|\s*urlencode\s*(?=-?\}\})")
 _PAST_THE_HOST = re.compile(r"\w+://[^/?#]+[/?#]|.*\$\{")
 
 
-@dataclass(frozen=True)
-class Request:
-    method: str
+class HttpAction(Action):
+    templated = ("url", "headers", "json_")
+    keeps_time = True
+
+    type: Literal["http"] = "http"
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     url: str
-    headers: dict[str, str]
-    body: str | None
-    timeout: float
+    headers: dict[str, Text] = Field(default_factory=dict)
+    json_: Any = None
 
+    @field_validator("url")
     @classmethod
-    def of(cls, spec: HttpAction, context: Context) -> "Request":
-        url = fill(_URLENCODE.sub("", spec.url), context, _quote_for_url).strip()
-        headers = {name: one_line(render(value, context)) for name, value in spec.headers.items()}
+    def _is_http(cls, url: str) -> str:
+        if not re.match(r"https?://\S|\$\{", url, re.I):
+            raise ValueError("must start with http:// or https://")
+        return url
+
+    def settled_keys(self) -> dict[str, Any]:
+        return super().settled_keys() | {"method": self.method}
+
+    def filled_in(self, values: Values) -> Self:
+        """In the copy, `json_` is the text of the body."""
+        url = fill(_URLENCODE.sub("", self.url), values, _quote_for_url).strip()
+        headers = {name: one_line(render(value, values)) for name, value in self.headers.items()}
         body = None
-        if spec.json_ is not None:
-            body = json.dumps(render_value(spec.json_, context), ensure_ascii=False, indent=2, default=str)
-        return cls(spec.method, url, headers, body, spec.timeout.total_seconds())
+        if self.json_ is not None:
+            body = json.dumps(render_value(self.json_, values), ensure_ascii=False, indent=2, default=str)
+        return self.model_copy(update={"url": url, "headers": headers, "json_": body})
 
-    def show(self) -> str:
+    def describe(self) -> str:
         head = "\n".join([f"{self.method} {self.url}", *(f"{name}: {value}" for name, value in self.headers.items())])
-        return head if self.body is None else f"{head}\n\n{self.body}"
+        return head if self.json_ is None else f"{head}\n\n{self.json_}"
 
-    def perform(self) -> Result:
+    def perform(self, context: ActionContext) -> str:
         import httpx2
 
         not_sent = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.UnsupportedProtocol
         malformed = httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError
-        deadline = time.monotonic() + self.timeout
+        seconds = self.timeout.total_seconds()
+        reply, body = None, bytearray()
         try:
             headers = httpx2.Headers(self.headers, encoding="utf-8")
-            if self.body is not None:
+            if self.json_ is not None:
                 headers.setdefault("Content-Type", "application/json")
-            with httpx2.stream(
-                self.method, self.url, headers=headers, content=self.body, timeout=self.timeout
-            ) as reply:
-                return _judge(reply, _read(reply, deadline))
+            with (
+                Deadline(WAITS * seconds),
+                httpx2.stream(self.method, self.url, headers=headers, content=self.json_, timeout=seconds) as reply,
+            ):
+                _read(reply, body, time.monotonic() + seconds)
+        except DeadlinePassed as error:
+            if isinstance(error.__cause__, not_sent):
+                raise ActionError(f"The request was not sent: no connection within {error.seconds:g} s") from None
+            if reply is None:
+                raise OutcomeUnknown(f"No answer came within {error.seconds:g} s.") from None
         except (*not_sent, *malformed) as error:
-            return Result(False, f"The request was not sent: {error or type(error).__name__}")
+            raise ActionError(f"The request was not sent: {error or type(error).__name__}") from None
         except httpx2.TimeoutException:
-            return Result(False, f"No answer came within {self.timeout:g} s.", unknown=True)
+            raise OutcomeUnknown(f"No answer came within {seconds:g} s.") from None
         except httpx2.HTTPError as error:
-            return Result(False, f"The connection broke before an answer came: {error}", unknown=True)
+            raise OutcomeUnknown(f"The connection broke before an answer came: {error}") from None
+        return _judge(reply, body.decode(errors="replace"))
 
 
 def _quote_for_url(before: str, value: str) -> str:
@@ -73,23 +96,23 @@ def _quote_for_url(before: str, value: str) -> str:
     return quote(value, safe="")
 
 
-def _read(reply: "httpx2.Response", deadline: float) -> str:
-    """As much of the body as comes in time. The status has already said what happened."""
+def _read(reply: "httpx2.Response", body: bytearray, until: float) -> None:
+    """Add as much to `body` as comes in time. The status has already said what happened."""
     import httpx2
 
-    body = bytearray()
     with suppress(httpx2.HTTPError):
         for chunk in reply.iter_bytes():
             body += chunk[: MAX_READ_BYTES - len(body)]
-            if len(body) >= MAX_READ_BYTES or time.monotonic() > deadline:
+            if len(body) >= MAX_READ_BYTES or time.monotonic() > until:
                 break
-    return body.decode(errors="replace")
 
 
-def _judge(reply: "httpx2.Response", body: str) -> Result:
+def _judge(reply: "httpx2.Response", body: str) -> str:
     status = f"HTTP {reply.status_code} {reply.reason_phrase}".strip()
     if reply.is_redirect:
         # Some servers redirect once the work is done, and others in place of doing it.
         where = reply.headers.get("location", "another address")
-        return Result(False, f"{status}\nThe redirect to {where} was not followed.", unknown=True)
-    return Result(reply.is_success, f"{status}\n{body}", unknown=reply.status_code in _GATEWAY_GAVE_UP)
+        raise OutcomeUnknown(f"{status}\nThe redirect to {where} was not followed.")
+    if not reply.is_success:
+        raise (OutcomeUnknown if reply.status_code in _GATEWAY_GAVE_UP else ActionError)(f"{status}\n{body}")
+    return f"{status}\n{body}"

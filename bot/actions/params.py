@@ -11,7 +11,7 @@ from bot.config.actions import ParamType
 from bot.config.templates import render
 from bot.units import did_you_mean
 
-Context = Mapping[str, Any]
+Values = Mapping[str, Any]
 
 MAX_CHARS = {"string": 2_000, "text": 10_000}
 
@@ -28,18 +28,18 @@ _LINE_BREAK = re.compile(r"\s*[\r\n\u2028\u2029]\s*")
 _EDGE = "\x00"  # marks where a value begins and ends; no param or variable can hold it
 
 
-def check_params(declared: Mapping[str, ParamType], given: Context) -> dict[str, Any]:
+def check_params(declared: Mapping[str, ParamType], given: Values) -> dict[str, Any]:
     """Each declared param, as its type. Raises ActionError."""
     if unknown := sorted(given.keys() - declared.keys()):
         raise ActionError(f"it has no param '{unknown[0]}'{did_you_mean(unknown[0], declared) or ''}")
     return {name: _check(name, kind, given.get(name)) for name, kind in declared.items()}
 
 
-def fill(template: str, context: Context, quote: Callable[[str, str], str]) -> str:
+def fill(template: str, values: Values, quote: Callable[[str, str], str]) -> str:
     """Render a template, passing each value through `quote(what stands before it, value)`."""
     if _EDGE in template:
         raise ActionError("its template holds the control character U+0000")
-    marked = render(template, context, lambda value: f"{_EDGE}{value.replace(_EDGE, '')}{_EDGE}")
+    marked = render(template, values, lambda value: f"{_EDGE}{value.replace(_EDGE, '')}{_EDGE}")
     text = ""
     for index, part in enumerate(marked.split(_EDGE)):
         text += quote(text, part) if index % 2 else part

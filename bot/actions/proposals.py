@@ -1,32 +1,37 @@
-"""Turning an action and its params into a proposal, and an approved proposal into a deed.
+"""Turning an action and its params into a proposal, and an approved proposal into a result.
 
-A proposal holds its own copy of the action, with ${NAME} unexpanded. The card and the deed are built from that copy by
+A proposal holds its own copy of the action, with ${NAME} unexpanded. The card and the work are built from that copy by
 the same code. Variables are filled in before params and nothing is rendered twice, so a param stays text.
 """
 
 import json
 import logging
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bot.actions.command import Command
-from bot.actions.email import Mail
-from bot.actions.http import Request
 from bot.actions.params import check_params, one_line
-from bot.actions.result import ActionError, Result
-from bot.config.actions import Action, CommandAction, EmailAction, HttpAction, parse_action
-from bot.config.fields import ConfigError, camel
+from bot.actions.result import ActionError, OutcomeUnknown, Result
+from bot.background import within
+from bot.config.actions import Action, ActionContext, action_as_written, action_kinds, parse_action
+from bot.config.fields import ConfigError, camel, choose
 from bot.config.secrets import scrub, secrets_in, settings_secrets
 from bot.config.shared import Shared
 from bot.config.templates import TemplateError, texts_in
+from bot.deadline import DeadlinePassed
+from bot.process import clean_environment
+from bot.registry import is_plug_in
 from bot.settings import Settings
 from bot.store.tables import Json
 from bot.units import did_you_mean
+
+if TYPE_CHECKING:
+    import httpx2
 
 __all__ = ["ActionError", "ActionRunner", "Prepared", "Result", "prepare", "revise", "visible"]
 
@@ -68,8 +73,8 @@ def prepare(
         for param, value in proposal["params"].items():
             if isinstance(value, str) and scrub(value, shared.secrets) != value:
                 raise ActionError(f"the param '{param}' holds a secret, which no card may show")
-        _deed(spec, proposal, {})  # what would be refused once the variables are filled in gets no card
-        shown = _show(proposal)
+        spec.filled_in(_values(proposal))  # what would be refused once the variables are filled in gets no card
+        shown = _show(proposal, shared.secrets)
     title = one_line(raw.get("description") or "")
     title = scrub(f"{name}: {title}" if title else name, shared.secrets)
     return Prepared(title, shown, proposal, editable="text" in spec.params.values())
@@ -84,7 +89,7 @@ def revise(title: str, proposal: Json, changes: Mapping[str, str]) -> tuple[str,
     with _explained(proposal.get("action", title), frozenset(proposal.get("hidden", ()))):
         if "spec" not in proposal:
             return _fit(json.dumps(revised["params"], ensure_ascii=False, indent=2)), revised
-        revised["params"] = check_params(parse_action(proposal["spec"]).params, revised["params"])
+        revised["params"] = check_params(_stored(proposal).params, revised["params"])
         return _show(revised), revised
 
 
@@ -107,40 +112,79 @@ class ActionRunner:
         raw = proposal.get("spec")
         secrets = {*secrets_in(raw, self._environ), *settings_secrets(self._environ), *proposal.get("hidden", ())}
         try:
-            result = _deed(parse_action(raw, self._environ), proposal, self._environ).perform()
-        except (ActionError, ConfigError, TemplateError) as error:
-            result = Result(False, f"It was not started: {error}")
-        except Exception as error:
+            result = self._attempt(proposal)
+        except (Exception, SystemExit) as error:
             result = Result(False, f"It broke off: {type(error).__name__}: {error}", unknown=True)
             log.error("Action %s: %s", proposal.get("action"), scrub(result.text, secrets))
         return result.presentable(secrets)
 
+    def _attempt(self, proposal: Json) -> Result:
+        try:
+            _require_kind(proposal)
+            values = _values(proposal)
+            action = parse_action(proposal["spec"], self._environ).filled_in(values)
+        except (Exception, SystemExit) as error:
+            return Result(False, f"It was not started: {_cause(error)}")
+        seconds = action.timeout.total_seconds()
+        context = ActionContext(
+            now=values["now"],
+            last_run=values["last_run"],
+            params=dict(proposal["params"]),
+            directory=Path(proposal["directory"]),
+            environ=clean_environment(self._environ),
+            open_http=partial(_open_http, seconds),
+        )
+        work = partial(action.perform, context)
+        try:
+            text = work() if action.keeps_time else within(seconds, "action", work)
+        except ActionError as error:
+            return Result(False, str(error))
+        except OutcomeUnknown as error:
+            return Result(False, str(error), unknown=True)
+        except DeadlinePassed:
+            return Result(False, f"It had not finished after {seconds:g} s.", unknown=True)
+        return Result(True, "" if text is None else str(text))
+
+
+def _open_http(timeout: float) -> "httpx2.Client":
+    from bot.actions.client import LimitedClient
+
+    return LimitedClient(timeout)
+
 
 def _pinned(raw: Json, spec: Action) -> Json:
     """The entry as written, but with the keys that are not text settled, so that it parses with no environment."""
-    settled: Json = {"params": dict(spec.params), "timeout": f"{round(spec.timeout.total_seconds())}s"}
-    if isinstance(spec, HttpAction):
-        settled["method"] = spec.method
-    if isinstance(spec, EmailAction):
-        settled |= {"port": spec.port, "security": spec.security}
-    entry = {camel(key): value for key, value in raw.items()} | settled
+    entry = {camel(key): value for key, value in raw.items()} | spec.settled_keys()
     return dict(json.loads(json.dumps(entry, default=str)))
 
 
-def _deed(spec: Action, proposal: Json, environ: Mapping[str, str]) -> Request | Command | Mail:
+def _require_kind(proposal: Json) -> None:
+    kind = proposal["spec"]["type"]
+    if not choose(kind, action_kinds()):
+        raise ActionError(f"the plug-in for actions of the type '{kind}' is not installed here")
+
+
+def _stored(proposal: Json) -> Action:
+    _require_kind(proposal)
+    return action_as_written(proposal["spec"])
+
+
+def _values(proposal: Json) -> Json:
+    """What its templates can read."""
     times = {name: proposal[name] and datetime.fromisoformat(proposal[name]) for name in ("now", "last_run")}
-    context = proposal["params"] | times
-    if isinstance(spec, HttpAction):
-        return Request.of(spec, context)
-    if isinstance(spec, CommandAction):
-        return Command.of(spec, context, Path(proposal["directory"]), environ)
-    return Mail.of(spec, context)
+    return {**proposal["params"], **times}
 
 
-def _show(proposal: Json) -> str:
-    shown = _deed(parse_action(proposal["spec"]), proposal, {}).show()
+def _show(proposal: Json, secrets: Iterable[str] = ()) -> str:
+    action = _stored(proposal)
+    shown = action.filled_in(_values(proposal)).describe()
+    if not isinstance(shown, str) or not shown.strip():
+        raise ActionError("its describe() gave no text for the card")
+    if is_plug_in(type(action)):  # it can read from its context the params that `describe` never saw
+        used = action.names_used()
+        shown += "".join(f"\n{name}: {value}" for name, value in proposal["params"].items() if name not in used)
     as_quoted = [secret.replace("'", "'\"'\"'") for secret in proposal["hidden"]]  # how a command line spells them
-    return _fit(scrub(shown, [*proposal["hidden"], *as_quoted]))
+    return _fit(scrub(shown, [*proposal["hidden"], *as_quoted, *secrets]))
 
 
 def _fit(shown: str) -> str:
@@ -154,5 +198,11 @@ def _fit(shown: str) -> str:
 def _explained(name: str, secrets: frozenset[str]) -> Iterator[None]:
     try:
         yield
-    except (ActionError, ConfigError, TemplateError) as error:
-        raise ActionError(scrub(f"{name}: {error}", secrets)) from None
+    except (Exception, SystemExit) as error:
+        raise ActionError(scrub(f"{name}: {_cause(error)}", secrets)) from None
+
+
+def _cause(error: BaseException) -> str:
+    """A plug-in's code can raise anything."""
+    ours = isinstance(error, ActionError | ConfigError | TemplateError)
+    return str(error) if ours else f"{type(error).__name__}: {error}"

@@ -8,12 +8,17 @@ from bot.config.secrets import scrub
 
 MAX_READ_BYTES = 200_000  # of a reply, or of each stream of a command
 MAX_RESULT_CHARS = 2_500
+WAITS = 4  # where `timeout` is for each wait for a server, the whole may take this many times as long
 
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
 class ActionError(ValueError):
-    """The action cannot be done as asked, and nothing has happened. The message is for people."""
+    """The action cannot be done as asked, or is certain to have failed. The message is for people."""
+
+
+class OutcomeUnknown(Exception):
+    """The action may have happened, in whole or in part. The message is for people."""
 
 
 @dataclass(frozen=True)

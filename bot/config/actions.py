@@ -1,15 +1,26 @@
-"""What a person can approve: an HTTP request, a command or an email."""
+"""What a person can approve: the base of every kind of action, ours in `bot.actions` and those of plug-ins."""
 
+import inspect
 import re
-from collections.abc import Mapping
-from datetime import timedelta
-from typing import Any, ClassVar, Literal, Self
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BaseModel, Field, TypeAdapter, field_validator, model_validator
 
-from bot.config.fields import Argv, ConfigError, Interval, Names, Spec, Text, parse_typed
-from bot.config.templates import TemplateError, names_in
+from bot.config.fields import ConfigError, Interval, Spec, camel, choose, parse_typed
+from bot.config.secrets import variable_names
+from bot.config.templates import TemplateError, names_in, render, texts_in
+from bot.registry import Kinds
 from bot.units import did_you_mean
+
+if TYPE_CHECKING:
+    import httpx2
 
 ParamType = Literal["string", "text", "integer", "number", "boolean"]
 
@@ -17,15 +28,69 @@ _ALWAYS_GIVEN = ("now", "last_run")
 _SHORT_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 
 
-class ActionSpec(Spec):
-    """A `string` param is one line; a `text` may have several, and can be edited on its card."""
+@dataclass(frozen=True)
+class ActionContext:
+    """What `perform` is given. The times are those of its card, so that it does what the card showed."""
 
-    templated: ClassVar[tuple[str, ...]] = ()
+    now: datetime
+    last_run: datetime | None
+    params: dict[str, Any]
+    directory: Path  # of the configuration
+    environ: Mapping[str, str] = field(repr=False)  # what a program may inherit
+    open_http: Callable[[], "httpx2.Client"] = field(repr=False)
+
+    @cached_property
+    def http(self) -> "httpx2.Client":
+        """A client that keeps to the action's time and size limits, and follows no redirect."""
+        return self.open_http()
+
+
+class Action(Spec):
+    """A kind of action. Its fields are its YAML keys, and their texts are templates over its params.
+
+    A `string` param is one line; a `text` may have several, and can be edited on its card.
+    """
+
+    templated: ClassVar[tuple[str, ...] | None] = None  # the fields that hold templates, if not all of the kind's own
+    keeps_time: ClassVar[bool] = False  # whether `perform` sees to `timeout` itself
+    local: ClassVar[bool] = False  # whether it acts on this machine
 
     type: str
     description: str | None = None
     params: dict[str, ParamType] = Field(default_factory=dict)
     timeout: Interval = timedelta(seconds=30)
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The text of its card. Templates are filled in, and ${NAME} is as written. Raise ActionError to refuse."""
+
+    @abstractmethod
+    def perform(self, context: ActionContext) -> str | None:
+        """Do it, and return any text for the card's thread. Templates and ${NAME} are filled in.
+
+        Raise ActionError if it is certain to have failed. Any other exception leaves the outcome unknown.
+        """
+
+    def filled_in(self, values: Mapping[str, Any]) -> Self:
+        """A copy with its templates rendered. A kind in which a value needs quoting overrides this."""
+        return self.model_copy(update={name: _render(getattr(self, name), values) for name in self._template_fields()})
+
+    def settled_keys(self) -> dict[str, Any]:
+        """The keys that a proposal stores by their value, even where the file reads them from a variable."""
+        return {"params": dict(self.params), "timeout": f"{round(self.timeout.total_seconds())}s"}
+
+    def names_used(self) -> set[str]:
+        return names_in([_plain(getattr(self, name)) for name in self._template_fields()])
+
+    @classmethod
+    def _template_fields(cls) -> tuple[str, ...]:
+        own = tuple(name for name in cls.model_fields if name not in Action.model_fields)
+        return own if cls.templated is None else cls.templated
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if inspect.iscoroutinefunction(cls.perform):
+            raise TypeError("perform cannot be async; call asyncio.run inside it")
 
     @field_validator("params", mode="before")
     @classmethod
@@ -39,10 +104,10 @@ class ActionSpec(Spec):
 
     @model_validator(mode="after")
     def _templates_use_its_params(self) -> Self:
-        for field in self.templated:
-            key = field.rstrip("_")
+        for name in self._template_fields():
+            key = name.rstrip("_")
             try:
-                unknown = sorted(names_in(getattr(self, field)) - {*self.params, *_ALWAYS_GIVEN})
+                unknown = sorted(names_in(_plain(getattr(self, name))) - {*self.params, *_ALWAYS_GIVEN})
             except TemplateError as error:
                 raise ConfigError(f"{key}: {error}", (key,)) from None
             if unknown:
@@ -51,76 +116,46 @@ class ActionSpec(Spec):
         return self
 
 
-class HttpAction(ActionSpec):
-    templated = ("url", "headers", "json_")
-
-    type: Literal["http"] = "http"
-    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
-    url: str
-    headers: dict[str, Text] = Field(default_factory=dict)
-    json_: Any = None
-
-    @field_validator("url")
-    @classmethod
-    def _is_http(cls, url: str) -> str:
-        if not re.match(r"https?://\S|\$\{", url, re.I):
-            raise ValueError("must start with http:// or https://")
-        return url
-
-
-class CommandAction(ActionSpec):
-    templated = ("command", "env", "stdin")
-
-    type: Literal["command"] = "command"
-    command: Argv
-    env: dict[str, Text] = Field(default_factory=dict)
-    stdin: str | None = None
-    workdir: str | None = None
-
-    @field_validator("command")
-    @classmethod
-    def _fixed_program(cls, command: list[str]) -> list[str]:
-        if names_in(command[0]):
-            raise ValueError("the program cannot come from a param; only its arguments can")
-        return command
-
-
-class EmailAction(ActionSpec):
-    templated = ("to", "cc", "subject", "body", "in_reply_to")
-
-    type: Literal["email"] = "email"
-    host: str
-    chosen_port: int | None = Field(default=None, alias="port", ge=1, le=65535)
-    chosen_security: Literal["starttls", "ssl", "none"] | None = Field(default=None, alias="security")
-    user: str | None = None
-    password: str | None = Field(default=None, repr=False)
-    from_: str
-    to: Names
-    cc: Names = Field(default_factory=list)
-    subject: str
-    body: str
-    in_reply_to: str | None = None
-
-    @field_validator("to", "cc", mode="before")
-    @classmethod
-    def _template_stays_whole(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) and "{" in value else value
-
-    @property
-    def security(self) -> Literal["starttls", "ssl", "none"]:
-        return self.chosen_security or ("ssl" if self.chosen_port == 465 else "starttls")
-
-    @property
-    def port(self) -> int:
-        return self.chosen_port or {"starttls": 587, "ssl": 465, "none": 25}[self.security]
-
-
-Action = HttpAction | CommandAction | EmailAction
-
-ACTION_SPECS: dict[str, type[Action]] = {"http": HttpAction, "command": CommandAction, "email": EmailAction}
+@cache
+def action_kinds() -> Kinds[Action]:
+    return Kinds(Action, "actions")  # type: ignore[type-abstract]
 
 
 def parse_action(raw: Any, environ: Mapping[str, str] | None = None) -> Action:
     """With no environment, ${NAME} stays as typed. Raises ConfigError."""
-    action: Action = parse_typed(ACTION_SPECS, "action", raw, environ)
-    return action
+    return parse_typed(action_kinds(), "action", raw, environ)
+
+
+def action_as_written(raw: Mapping[str, Any]) -> Action:
+    """An entry that is known to be valid, with each ${NAME} in place even where a number or a URL belongs."""
+    try:
+        return parse_action(raw)
+    except ConfigError as error:
+        name = choose(raw.get("type"), action_kinds())
+        if name is None or error.path == ("type",) or not any(map(variable_names, texts_in(raw))):
+            raise
+    kind = action_kinds()[name]
+    fields = {}
+    for name, info in kind.model_fields.items():
+        if (key := camel(info.alias or name)) in raw:
+            fields[name] = raw[key]
+            with suppress(ValueError, TypeError):
+                fields[name] = TypeAdapter(info.rebuild_annotation()).validate_python(raw[key])
+    return kind.model_construct(**fields)
+
+
+def _render(value: Any, values: Mapping[str, Any]) -> Any:
+    if isinstance(value, BaseModel):
+        return value.model_copy(update=_render(dict(value), values))
+    if isinstance(value, dict):
+        return {key: _render(each, values) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_render(each, values) for each in value)
+    return render(value, values) if isinstance(value, str) else value
+
+
+def _plain(value: Any) -> Any:
+    """The values of a field, through any models in it."""
+    if isinstance(value, BaseModel | dict):
+        return [_plain(each) for each in dict(value).values()]
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value

@@ -63,7 +63,7 @@ def action_run(bench):
 
 
 def drain_with(bench, perform):
-    inline.drain(replace(bench.ambient.services, performer=Performing(perform)), bench.ambient.courier)
+    inline.drain(replace(bench.ambient.services, actions=Performing(perform)), bench.ambient.courier)
 
 
 def take_over(bench):
