@@ -64,6 +64,8 @@ class Kinds(Mapping[str, type[K]]):
             raise PluginError(f"{about} is not a subclass of bot.plugin.{self._base.__name__}")
         if missing := sorted(kind.__abstractmethods__):
             raise PluginError(f"{about} does not define {' or '.join(missing)}")
+        if taken := [key for key in kind.model_fields if hasattr(self._base, key) and not hasattr(BaseModel, key)]:
+            raise PluginError(f"{about} cannot have a field '{taken[0]}': {self._base.__name__} uses that name")
         try:
             kind.model_rebuild()
         except Exception as error:

@@ -22,7 +22,7 @@ LIMITS = {
     "A JMESPath": "config.sources MAX_PATH_CHARS",
     "A template": "config.templates MAX_TEMPLATE_CHARS",
     "Filling in": "config.sandbox MAX_STEPS MAX_CPU_SECONDS",
-    "All replies": "sources.visit MAX_BYTES",
+    "All replies": "sources.context MAX_BYTES",
     "Items": "sources.items MAX_ITEMS MAX_DEPTH",
     "CSV": "sources.rows MAX_COLUMNS MAX_CELLS",
     "Pages": "sources.http MAX_PAGES",

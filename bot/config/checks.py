@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import ConfigError, KeyPath
 from bot.config.shared import Shared
-from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE, IcsSource, McpSource, StatuspageSource
+from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE
 from bot.config.triggers import CalendarSpec, HeartbeatSpec, Proposal, StatusChangeSpec, TriggerSpec
 from bot.schedule import Cron, next_slot
 from bot.units import did_you_mean
@@ -65,8 +65,7 @@ def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]
 def shared_errors(shared: Shared) -> Iterator[Finding]:
     for name, source in shared.sources.items():
         try:
-            if isinstance(source, McpSource):
-                _check_mcp_source(source, shared)
+            source.check_against(shared)
         except ConfigError as error:
             yield "sources", name, error
     for name, agent in shared.agents.items():
@@ -130,7 +129,7 @@ def _check_proposal(proposal: Proposal, shared: Shared) -> None:
 
 
 def _check_status_change(spec: StatusChangeSpec, shared: Shared) -> None:
-    if spec.source == STATUS_SOURCE or isinstance(shared.sources.get(spec.source), StatuspageSource):
+    if spec.source == STATUS_SOURCE or getattr(shared.sources.get(spec.source), "type", None) == "statuspage":
         return
     for key, given in (("components", spec.components), ("minImpact", spec.min_impact)):
         if given:
@@ -140,7 +139,7 @@ def _check_status_change(spec: StatusChangeSpec, shared: Shared) -> None:
 
 
 def _check_calendar(spec: CalendarSpec, shared: Shared) -> None:
-    if not isinstance(shared.sources.get(spec.source), IcsSource):
+    if getattr(shared.sources.get(spec.source), "type", None) != "ics":
         raise ConfigError(f"'{spec.source}' is not a calendar: it must be a source of type ics", ("source",))
 
 
@@ -149,13 +148,6 @@ def _check_ever_due(spec: TriggerSpec, user_zone: ZoneInfo) -> None:
     if hours and isinstance(cadence := spec.cadence(user_zone), Cron) and not next_slot(cadence, hours, _ANY_YEAR):
         message = f"it is never due: '{spec.written_schedule}' always falls outside its activeHours, {hours.describe()}"
         raise ConfigError(message, ("activeHours",))
-
-
-def _check_mcp_source(source: McpSource, shared: Shared) -> None:
-    _check_named("mcpServers", source.server, shared.mcp_servers, shared, ("server",))
-    if source.tool not in shared.mcp_servers[source.server].reads:
-        message = f"a source only reads: if '{source.tool}' does no more, list it in the server's 'reads'"
-        raise ConfigError(message, ("tool",))
 
 
 def _check_agent(agent: AgentSpec, shared: Shared) -> None:

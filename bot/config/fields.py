@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
 from bot.config.secrets import VARIABLE, scrub, secrets_in, settings_secrets, variable_names
-from bot.registry import PluginError
+from bot.registry import PluginError, is_plug_in
 from bot.units import did_you_mean, parse_clock_time, parse_duration, parse_moment, parse_usd, parse_zone
 
 KeyPath = tuple[str | int, ...]
@@ -196,7 +196,13 @@ def parse_typed(specs: Mapping[str, type[S]], noun: str, raw: Any, environ: Mapp
         spec = specs[kind]
     except PluginError as error:
         raise ConfigError(scrub(str(error), settings_secrets(environ or {})), ("type",)) from None
-    return parse_spec(spec, {**raw, "type": kind}, environ)
+    try:
+        return parse_spec(spec, {**raw, "type": kind}, environ)
+    except Exception as error:
+        if isinstance(error, ConfigError) or not is_plug_in(spec):
+            raise
+        message = f"the plug-in '{kind}' failed on these keys: {type(error).__name__}: {error}"
+        raise ConfigError(scrub(message, secrets_in(raw, environ or {}))) from None
 
 
 def value_at(raw: Any, path: KeyPath) -> Any:

@@ -1,7 +1,7 @@
 """Everything in the configuration that is not a trigger."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,11 @@ from pydantic import Field
 
 from bot.config.actions import Action, parse_action
 from bot.config.agents import AgentSpec, McpServerSpec, parse_agent
-from bot.config.fields import ConfigError, KeyPath, Spec, Usd, camel, expand, parse_spec, parse_typed
+from bot.config.fields import ConfigError, KeyPath, Spec, Usd, camel, expand, parse_spec
 from bot.config.secrets import secrets_in, settings_secrets
-from bot.config.sources import BUILT_IN_SOURCES, SOURCE_SPECS, SourceSpec
+from bot.config.sources import RESERVED_NAMES, Source, parse_source
 from bot.config.triggers import HoursSpec
+from bot.units import did_you_mean
 
 Environ = Mapping[str, str] | None
 
@@ -51,7 +52,7 @@ def _channel_url(raw: Any, environ: Environ) -> str:
 # The sections that map names to entries: the attribute of Shared, and how an entry is read.
 NAMED_SECTIONS: dict[str, tuple[str, Callable[[Any, Environ], Any]]] = {
     "vars": ("vars", _text),
-    "sources": ("sources", lambda raw, environ: parse_typed(SOURCE_SPECS, "source", raw, environ)),
+    "sources": ("sources", parse_source),
     "actions": ("actions", parse_action),
     "agents": ("agents", parse_agent),
     "channels": ("channels", _channel_url),
@@ -62,7 +63,7 @@ PLAIN_SECTIONS: dict[str, Callable[[Any, Environ], Any]] = {
     "instructions": _text,
     "attention": lambda raw, environ: parse_spec(AttentionSpec, raw, environ),
 }
-_RESERVED = {"sources": {*BUILT_IN_SOURCES, "item"}, "channels": {"inbox", "owner"}}
+_RESERVED = {"sources": {*RESERVED_NAMES, "item"}, "channels": {"inbox", "owner"}}
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Shared:
 
     raw: dict[str, Any] = field(default_factory=dict, repr=False)
     vars: dict[str, str] = field(default_factory=dict)
-    sources: dict[str, SourceSpec] = field(default_factory=dict, repr=False)
+    sources: dict[str, Source] = field(default_factory=dict, repr=False)
     actions: dict[str, Action] = field(default_factory=dict, repr=False)
     agents: dict[str, AgentSpec] = field(default_factory=dict)
     channels: dict[str, str] = field(default_factory=dict, repr=False)
@@ -108,6 +109,15 @@ class Shared:
         known = environ or {}
         shared.secrets = frozenset({*secrets_in(sections, known), *settings_secrets(known), *shared.channels.values()})
         return shared
+
+    def require(self, section: str, name: str, path: KeyPath, built_in: Iterable[str] = ()) -> None:
+        """Raises ConfigError, about the key at `path`, unless the section has a usable entry of that name."""
+        noun = "MCP server" if section == "mcpServers" else section[:-1]
+        if (section, name) in self.problems:
+            raise ConfigError(f"it needs the {noun} '{name}', which has an error", path)
+        if name not in (known := [*getattr(self, NAMED_SECTIONS[section][0]), *built_in]):
+            hint = did_you_mean(name, known) or f"; define it under '{section}'"
+            raise ConfigError(f"unknown {noun} '{name}'{hint}", path)
 
     def _read_named(self, section: str, entries: Any, environ: Environ) -> None:
         if not isinstance(entries, Mapping):

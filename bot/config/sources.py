@@ -1,24 +1,34 @@
-"""What can be looked at: one spec for each kind of source."""
+"""What every kind of source has. The kinds themselves are the modules of bot/sources, and plug-ins."""
 
 import re
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import jmespath
 from jmespath.exceptions import JMESPathError
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from bot.config.fields import Argv, ConfigError, Interval, Names, Spec, Text, choose
+from bot.config.fields import ConfigError, Interval, Names, Spec, Text, parse_typed
 from bot.config.templates import TemplateError, names_in
+from bot.registry import Kinds
+
+if TYPE_CHECKING:
+    from bot.config.shared import Shared
 
 STATUS_SOURCE = "anthropic-status"
-BUILT_IN_SOURCES = (STATUS_SOURCE, "skill_drafts", "threads", "approvals", "runs", "memory", "goals")
+# No entry may have one of these names. Never add to them: an entry wins over a later built-in source of its name.
+RESERVED_NAMES = (STATUS_SOURCE, "skill_drafts", "threads", "approvals", "runs", "memory", "goals")
+BUILT_IN_SOURCES = RESERVED_NAMES
 MAX_ITEMS = 10_000
 MAX_PATH_CHARS = 2_000
 
-_GIVEN = {"now", "last_run"}
-_MEANS = {"description", "noun", "track", "timeout", "token", "password", "secret", "headers", "limit", "max_pages"}
+TIMES = frozenset({"now", "last_run"})  # what a source's templates are given
+
+_CREDENTIAL = re.compile(r"(?:token|secret|password|api_?key)$")
 
 
 def _web_address(url: str) -> str:
@@ -50,17 +60,84 @@ JsonPath = Annotated[str, AfterValidator(_json_path)]
 Token = Annotated[str, AfterValidator(str.strip)]
 Days = Annotated[int, Field(ge=1, le=366)]
 Limit = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
+Headers = Annotated[dict[str, Text], Field(description="HTTP headers. They go only to the host of `url`.")]
+Format = Literal["json", "lines", "csv", "text"]
 
 
-class SourceSpec(Spec):
-    local: ClassVar[bool] = False  # it runs a command or reads a file on this machine
-    templated: ClassVar[tuple[str, ...]] = ()
+class Source(Spec):
+    """A kind of source: its fields are its keys, and `read` is its work. The rest has defaults that suit most kinds.
+
+    A plug-in's keys share this namespace, so no attribute here has a name that would make a likely key.
+    """
+
+    item_noun: ClassVar[str] = "items"  # in the plural
+    tracked_fields: ClassVar[Sequence[str] | None] = None  # those whose change is news; None: all
+    lists_all: ClassVar[bool] = True  # False: it shows only the latest items, so an absent one is not gone
+    is_local: ClassVar[bool] = False  # it runs a command or reads a file on this machine
+    is_pushed: ClassVar[bool] = False  # its items arrive, and wake the triggers that name it
+    in_our_database: ClassVar[bool] = False  # so a look is cheap, cannot hang, and is never shared
+    templated: ClassVar[tuple[str, ...]] = ()  # the fields that may use {{ now }} and {{ last_run }}
+    # With credentials, the fields whose change starts no new baseline. Stored cursors depend on them.
+    access_keys: ClassVar[tuple[str, ...]] = (
+        "description",
+        "noun",
+        "track",
+        "timeout",
+        "headers",
+        "limit",
+        "max_pages",
+    )
 
     type: str
-    description: str | None = None
-    noun: str | None = None
-    track: Names | None = None
-    timeout: Interval = timedelta(seconds=30)
+    description: str | None = Field(default=None, description="A note on what it holds.")
+    noun: str | None = Field(default=None, description="What to call the items, in the plural.")
+    track: Names | None = Field(default=None, description="The fields whose change is news.")
+    timeout: Interval = Field(default=timedelta(seconds=30), description="For the whole look, all pages together.")
+
+    @abstractmethod
+    def read(self, context: Any) -> Iterable[Mapping[str, Any]]:
+        """Every item that is there now, each with an `id`. `context` is a bot.sources.context.Context."""
+
+    def check_against(self, shared: "Shared") -> None:
+        """Raises ConfigError if it does not fit the other entries of the file."""
+
+    def look_key(self, context: Any) -> Hashable:
+        """What two looks must agree on to be shared, besides the source's keys and `last_run`."""
+        return None
+
+    def fill_in(self, item: Any, zone: ZoneInfo) -> Any:
+        """A scenario's item, with the fields that a real one would have. Raises ValueError."""
+        return item
+
+    def would_show(self, item: dict[str, Any], context: Any) -> bool:
+        """Whether a real look would list this item of a scenario."""
+        return True
+
+    @property
+    def id_path(self) -> str | None:
+        """Where an item holds its id, if the user chose."""
+        return None
+
+    @property
+    def why_guarded(self) -> str | None:
+        """Why the dashboard's safe editing may not add or change it."""
+        return "it runs a command, or reads a file or a database" if self.is_local else None
+
+    @property
+    def channels_to_join(self) -> list[str]:
+        """The Slack channels that it reads as the bot."""
+        return []
+
+    @property
+    def times_used(self) -> set[str]:
+        """Which of `now` and `last_run` its keys use."""
+        return names_in([getattr(self, field) for field in self.templated])
+
+    @property
+    def points_at(self) -> dict[str, Any]:
+        """Its keys without the means of getting there: a new token is not a new source."""
+        means = {*self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
+        return self.model_dump(mode="json", exclude=means, exclude_defaults=True) | {"type": self.type}
 
     def __repr_args__(self) -> list[tuple[str, str]]:
         return [("type", self.type)]  # nearly any other key may hold a secret
@@ -70,307 +147,36 @@ class SourceSpec(Spec):
         for field in self.templated:
             key = field.rstrip("_")
             try:
-                unknown = sorted(names_in(getattr(self, field)) - _GIVEN)
+                unknown = sorted(names_in(getattr(self, field)) - TIMES)
             except TemplateError as error:
                 raise ConfigError(f"{key}: {error}", (key,)) from None
             if unknown:
                 raise ConfigError(f"'{key}' uses '{unknown[0]}', but a source is given only now and last_run", (key,))
         return self
 
-    @property
-    def uses(self) -> set[str]:
-        """Which of `now` and `last_run` it reads."""
-        return names_in([getattr(self, field) for field in self.templated])
 
-    @property
-    def target(self) -> dict[str, Any]:
-        """What it points at, without the means of getting there: a new token is not a new source."""
-        return self.model_dump(mode="json", exclude=_MEANS, exclude_defaults=True) | {"type": self.type}
-
-
-class JsonSource(SourceSpec):
+class JsonSource(Source):
     """A source whose reply has no fixed shape."""
 
-    items: JsonPath | None = None
-    id: JsonPath | None = None
+    items: JsonPath | None = Field(default=None, description="Where the list is, in JMESPath. By default, the whole.")
+    id: JsonPath | None = Field(default=None, description="What names an item, in JMESPath. By default, its id.")
+
+    @property
+    def id_path(self) -> str | None:
+        return self.id
 
 
 class TextSource(JsonSource):
     """One whose reply is text, in a `format`."""
 
-    decimal: Literal["point", "comma"] | None = None  # of CSV
-    skip_lines: int = Field(default=0, ge=0, le=1_000)  # of CSV
+    decimal: Literal["point", "comma"] | None = Field(default=None, description="The decimal mark of CSV numbers.")
+    skip_lines: int = Field(default=0, ge=0, le=1_000, description="How many lines stand above the names in CSV.")
 
 
-class HttpSource(TextSource):
-    templated = ("url", "headers", "json_")
-
-    type: Literal["http"] = "http"
-    url: Url
-    method: Literal["GET", "POST"] = "GET"
-    headers: dict[str, Text] = Field(default_factory=dict)
-    json_: Any = None
-    format: Literal["json", "lines", "csv", "text"] = "json"
-    next: JsonPath | None = None
-    next_param: str | None = None
-    max_pages: int | None = Field(default=None, ge=1, le=100)
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if self.json_ is not None and self.method != "POST":
-            raise ConfigError("'json' needs method: POST", ("json",))
-        if self.next_param and not self.next:
-            raise ConfigError("'nextParam' needs 'next', which says where the reply holds the cursor", ("nextParam",))
-        return self
+def source_types() -> Kinds[Source]:
+    return Kinds(Source, "sources")  # type: ignore[type-abstract]
 
 
-class StatuspageSource(SourceSpec):
-    type: Literal["statuspage"] = "statuspage"
-    url: BaseUrl
-    headers: dict[str, Text] = Field(default_factory=dict)
-
-
-_GITHUB_LISTS = {
-    "pull_requests": "pulls",
-    "prs": "pulls",
-    "assigned_to_me": "assigned",
-    "reviews": "review_requests",
-    "failed_workflow_runs": "failed_runs",
-    "failed_workflows": "failed_runs",
-}
-
-
-class GithubSource(SourceSpec):
-    type: Literal["github"] = "github"
-    list_: Literal["issues", "pulls", "assigned", "review_requests", "failed_runs"] = "issues"
-    repo: str | None = None
-    token: Token | None = None
-    url: BaseUrl = "https://api.github.com"
-    user: str | None = Field(default=None, pattern=r"^@?[\w${}:\[\]-]+$")
-    labels: Names = Field(default_factory=list)
-    branch: str | None = None
-    limit: Limit = 500
-
-    @field_validator("list_", mode="before")
-    @classmethod
-    def _other_names(cls, name: Any) -> Any:
-        return _GITHUB_LISTS.get(choose(name, _GITHUB_LISTS) or "", name)
-
-    @field_validator("repo")
-    @classmethod
-    def _owner_and_name(cls, repo: str) -> str:
-        repo = re.sub(r"^https?://[^/]+/|(\.git)?/?$", "", repo.strip())
-        if "${" not in repo and not re.fullmatch(r"\w[\w.-]*/(?!\.+$)[\w.-]+", repo, re.A):
-            raise ValueError("must be an owner and a name, as in acme/api")
-        return repo
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        personal = self.list_ in ("assigned", "review_requests")
-        if not personal and not self.repo:
-            raise ConfigError(f"'repo' is missing; list: {self.list_} needs one, as in acme/api")
-        if personal and not (self.token or self.user):
-            raise ConfigError(f"list: {self.list_} needs a 'token' or a 'user', to know whose they are")
-        if self.user and not personal:
-            raise ConfigError("'user' goes only with list: assigned or review_requests", ("user",))
-        if self.branch and self.list_ not in ("pulls", "failed_runs"):
-            raise ConfigError("'branch' goes only with list: pulls or failed_runs", ("branch",))
-        if self.labels and self.list_ == "failed_runs":
-            raise ConfigError("workflow runs have no labels", ("labels",))
-        return self
-
-
-class SentrySource(SourceSpec):
-    type: Literal["sentry"] = "sentry"
-    org: str
-    project: str | None = None
-    token: Token
-    url: BaseUrl = "https://sentry.io"
-    environment: str | None = None
-    query: str | None = None
-    limit: Limit = 500
-
-
-class RssSource(SourceSpec):
-    type: Literal["rss"] = "rss"
-    url: Url
-    headers: dict[str, Text] = Field(default_factory=dict)
-
-
-class ImapSource(SourceSpec):
-    type: Literal["imap"] = "imap"
-    host: str
-    chosen_port: int | None = Field(default=None, alias="port", ge=1, le=65535)
-    chosen_security: Literal["ssl", "starttls", "none"] | None = Field(default=None, alias="security")
-    user: str
-    password: str
-    folder: str = "INBOX"
-    search: str = "ALL"
-    days: Days = 7
-    limit: int = Field(default=200, ge=1, le=500)
-
-    @field_validator("user", "password", "folder", "search")
-    @classmethod
-    def _one_line(cls, value: str) -> str:
-        if re.search(r"[\r\n\0]", value.strip("\r\n")):
-            raise ValueError("must be one line")
-        return value.strip("\r\n")
-
-    @property
-    def security(self) -> Literal["ssl", "starttls", "none"]:
-        return self.chosen_security or ("starttls" if self.chosen_port == 143 else "ssl")
-
-    @property
-    def port(self) -> int:
-        return self.chosen_port or (993 if self.security == "ssl" else 143)
-
-
-_SQL_TEMPLATE = re.compile(r"('?)\{\{\s*(now|last_run)\s*\}\}\1")
-
-
-class SqlSource(SourceSpec):
-    local = True
-
-    type: Literal["sql"] = "sql"
-    url: str
-    query: str
-    id: JsonPath | None = None
-
-    @field_validator("url")
-    @classmethod
-    def _is_database_url(cls, url: str) -> str:
-        if not re.match(r"[\w+]+://|\$\{", url.strip()):
-            raise ValueError("must be a database URL, such as postgresql://host/name or sqlite:///shop.db")
-        return url.strip()
-
-    @field_validator("query")
-    @classmethod
-    def _binds_the_times(cls, query: str) -> str:
-        """The template spelling is accepted, but the values are bound all the same."""
-        query = _SQL_TEMPLATE.sub(r"(:\2)", query)
-        if re.search(r"\{\{\s*[A-Za-z_][\w.]*\s*(\||\}\})", re.sub(r"'[^']*'", "", query)):
-            raise ValueError("a query takes no template; write :now or :last_run, which are bound as values")
-        return query
-
-    @property
-    def uses(self) -> set[str]:
-        return {name for name in _GIVEN if re.search(rf"(?<![:\w]):{name}\b", self.query)}
-
-    @property
-    def target(self) -> dict[str, Any]:
-        return super().target | {"url": re.sub(r"(://[^:/@]*):.*@", r"\1@", self.url)}
-
-
-class CommandSource(TextSource):
-    local = True
-    templated = ("command", "env")
-
-    type: Literal["command"] = "command"
-    command: Argv
-    format: Literal["json", "lines", "csv", "text"] | None = None
-    env: dict[str, Text] = Field(default_factory=dict)
-    workdir: str | None = None
-    ok_codes: list[int] = Field(default_factory=lambda: [0])
-
-    @property
-    def target(self) -> dict[str, Any]:
-        return {key: value for key, value in super().target.items() if key not in ("env", "ok_codes")}
-
-
-class FileSource(TextSource):
-    local = True
-
-    type: Literal["file"] = "file"
-    path: str
-    format: Literal["json", "lines", "csv", "text"] | None = None
-
-
-class SlackSource(SourceSpec):
-    type: Literal["slack"] = "slack"
-    channel: str
-    token: Token | None = None
-    url: BaseUrl | None = None
-    bots: bool = True
-    days: Days = 7
-    limit: int = Field(default=200, ge=1, le=2_000)
-
-    @model_validator(mode="after")
-    def _own_token_elsewhere(self) -> Self:
-        if self.url and not self.token:
-            raise ConfigError("'url' needs a 'token' of its own; the bot's goes only to SLACK_API_URL", ("url",))
-        return self
-
-
-class PrometheusSource(SourceSpec):
-    type: Literal["prometheus"] = "prometheus"
-    url: BaseUrl
-    query: str
-    token: Token | None = None
-    headers: dict[str, Text] = Field(default_factory=dict)
-    allow_empty: bool = False
-
-
-class IcsSource(SourceSpec):
-    type: Literal["ics"] = "ics"
-    url: Annotated[Url, BeforeValidator(lambda url: re.sub(r"(?i)^\s*webcals?://", "https://", str(url)))] | None = None
-    path: str | None = None
-    headers: dict[str, Text] = Field(default_factory=dict)
-    email: Names = Field(default_factory=list)
-    days: Days = 7
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        if (self.url is None) == (self.path is None):
-            raise ConfigError("give either 'url' or 'path'")
-        return self
-
-    @property
-    def local(self) -> bool:  # type: ignore[override]
-        return self.path is not None
-
-
-class WebhookSource(JsonSource):
-    type: Literal["webhook"] = "webhook"
-    secret: Token
-    auth: Literal["bearer", "hmac"] | None = None  # None: either
-    signature_header: str | None = None
-    limit: Limit = 1_000
-
-    @field_validator("secret")
-    @classmethod
-    def _is_not_guessed(cls, secret: str) -> str:
-        if len(secret) < 8 and "${" not in secret:
-            raise ValueError("must be at least 8 characters; `openssl rand -hex 24` makes a good one")
-        return secret
-
-    @property
-    def target(self) -> dict[str, Any]:
-        return {key: value for key, value in super().target.items() if key not in ("auth", "signature_header")}
-
-
-class McpSource(JsonSource):
-    local = True  # its server may be a program
-    templated = ("arguments",)
-
-    type: Literal["mcp"] = "mcp"
-    server: str
-    tool: str
-    arguments: dict[str, Any] = Field(default_factory=dict)
-
-
-SOURCE_SPECS: dict[str, type[SourceSpec]] = {
-    "http": HttpSource,
-    "statuspage": StatuspageSource,
-    "github": GithubSource,
-    "sentry": SentrySource,
-    "rss": RssSource,
-    "imap": ImapSource,
-    "sql": SqlSource,
-    "command": CommandSource,
-    "file": FileSource,
-    "slack": SlackSource,
-    "prometheus": PrometheusSource,
-    "ics": IcsSource,
-    "webhook": WebhookSource,
-    "mcp": McpSource,
-}
+def parse_source(raw: Any, environ: Mapping[str, str] | None = None) -> Source:
+    """With no environment, ${NAME} stays as typed. Raises ConfigError."""
+    return parse_typed(source_types(), "source", raw, environ)

@@ -11,12 +11,12 @@ def look(ambient: Ambient, source: str) -> Look:
     """For the operator, who sees the owner's private rows of the built-in sources."""
     with ambient.db.read() as session:
         shared = ambient.services.catalog.shared(session)
-    looker = ambient.services.sources
+    sources = ambient.services.sources
     if problem := shared.problems.get(("sources", source)):
         raise Refused(f"The source {source} cannot be used: {problem}")
-    if source not in (names := looker.names(shared)) and source not in BUILT_IN_SOURCES:
+    if source not in (names := sources.names(shared)) and source not in BUILT_IN_SOURCES:
         raise NotFound(f"There is no source named '{source}'{offer(source, names)}")
     try:
-        return looker.look(source, shared, reader=ambient.people.owner, zone=ambient.people.zone())
+        return sources.look(source, shared, reader=ambient.people.owner, zone=ambient.people.zone())
     except SourceError as error:
         raise Refused(f"Could not read {source}: {error}") from error

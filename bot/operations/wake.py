@@ -5,7 +5,6 @@ from datetime import datetime
 
 from sqlmodel import Session, col, or_, select
 
-from bot.config.sources import WebhookSource
 from bot.operations.access import NotAllowed, NotFound, spec_of, trigger_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.sources import webhook
@@ -52,15 +51,16 @@ def wake_for_webhook(ambient: Ambient, source: str, headers: Mapping[str, str], 
     """
     now = ambient.now
     with ambient.db.read() as session:
-        spec = ambient.services.catalog.shared(session).sources.get(source)
-        if not isinstance(spec, WebhookSource):
+        shared = ambient.services.catalog.shared(session)
+        spec = shared.sources.get(source)
+        if not isinstance(spec, webhook.WebhookSource):
             raise NotFound("There is no such webhook.")
         if not webhook.verify(spec, headers, body):
             raise NotAllowed("The secret or the signature is wrong.")
         listening = _listening(ambient, session, source, now)
     with ambient.db.write() as session:
         try:
-            if not webhook.receive(session, now, source, headers, body):
+            if not webhook.receive(session, now, source, headers, body, shared.secrets):
                 return False
         except SourceError as error:
             raise Refused(f"It was not kept: {error}.") from error

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from bot.clock import VirtualClock
 from bot.config.load import Loaded
-from bot.config.sources import STATUS_SOURCE, SourceSpec
+from bot.config.sources import STATUS_SOURCE, Source
 from bot.delivery.channel import Inbox
 from bot.delivery.courier import Courier
 from bot.delivery.text import plain
@@ -142,7 +142,7 @@ class Stage:
                 self.sources.give(name, items_of(written, spec, self.zone))
             except (ValueError, SourceError) as error:
                 raise script.error(f"{name}: {error}", *keys, name) from None
-            if spec.type == "webhook" and keys[0] == "events":
+            if spec.is_pushed and keys[0] == "events":
                 self._wake_for_webhook(name)
 
     def _wake_for_webhook(self, source: str) -> None:
@@ -151,11 +151,11 @@ class Stage:
             for trigger in session.exec(select(Trigger).where(col(Trigger.name).in_(names))).all():
                 add_trigger_run(session, self.clock.now(), trigger, "webhook")
 
-    def _spec_of(self, script: Script, name: str, *keys: str | int) -> SourceSpec:
+    def _spec_of(self, script: Script, name: str, *keys: str | int) -> Source:
         known = [*self.sources.names(self.loaded.shared), STATUS_SOURCE]
         if name not in known:
             raise script.error(f"there is no source '{name}'{did_you_mean(name, known)}", *keys)
-        return self.loaded.shared.sources.get(name) or SourceSpec(type="statuspage" if name == STATUS_SOURCE else name)
+        return self.sources.source(name, self.loaded.shared)
 
     def _card(self, words: str | None) -> int:
         waiting = select(Approval.id, Message.text).join(Message, col(Message.id) == Approval.message_id)

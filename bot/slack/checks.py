@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.config.shared import Shared
-from bot.config.sources import SlackSource
 from bot.delivery.slack import TOKEN_ERRORS, slack_client
 from bot.delivery.slack_directory import MAX_PAGES, is_channel_id
 from bot.people.directory import is_user_id, tidy
@@ -43,8 +42,7 @@ def check_slack(settings: Settings, shared: Shared, channels: Sequence[str]) -> 
         return [Check(False, "SLACK_BOT_TOKEN is not set", _BOT_TOKEN_MEND)]
     if not settings.slack_bot_token.removeprefix("xoxe.").startswith("xoxb-"):
         return [Check(False, "SLACK_BOT_TOKEN is not a bot token: those begin with xoxb-", _BOT_TOKEN_MEND)]
-    sources = [source for source in shared.sources.values() if isinstance(source, SlackSource)]
-    read = [source.channel for source in sources if not (source.token or source.url)]
+    read = [channel for source in shared.sources.values() for channel in source.channels_to_join]
     return list(_Examination(settings).all(list(dict.fromkeys([*channels, *read]))))
 
 

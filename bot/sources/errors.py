@@ -4,8 +4,11 @@ from datetime import datetime
 
 
 class SourceError(Exception):
-    """The source could not be read. `retry_at` is set when the service asked to be left alone until then."""
+    """The source could not be read.
 
-    def __init__(self, message: str, retry_at: datetime | None = None) -> None:
+    `retry_at` is set when the service asked to be left alone until then, and `status` when it gave an HTTP error.
+    """
+
+    def __init__(self, message: str, retry_at: datetime | None = None, status: int | None = None) -> None:
         super().__init__(message)
-        self.retry_at = retry_at
+        self.retry_at, self.status = retry_at, status

@@ -1,14 +1,23 @@
 """Open issues and pull requests, and failed workflow runs, from GitHub's REST API."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
+from typing import Any, Literal, Self
 
-from bot.config.sources import GithubSource
+from pydantic import Field, field_validator, model_validator
+
+from bot.config.fields import ConfigError, Names, choose
+from bot.config.sources import (
+    BaseUrl,
+    Limit,
+    Source,
+    Token,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import when
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
 
@@ -18,23 +27,95 @@ FAILURES_FOR = timedelta(days=7)
 
 _HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 _LATEST_FIRST = {"state": "open", "sort": "updated", "direction": "desc"}
+_ISSUE = ("title", "labels", "assignees", "draft")
+_LISTS = {  # what each calls its items, and the fields whose change is news
+    "issues": ("issues", (*_ISSUE, "comments")),
+    "pulls": ("pull requests", (*_ISSUE, "reviewers")),
+    "assigned": ("assigned issues and pull requests", (*_ISSUE, "comments")),
+    "review_requests": ("review requests", _ISSUE),
+    "failed_runs": ("failed workflow runs", ("attempt",)),
+}
+_OTHER_NAMES = {
+    "pull_requests": "pulls",
+    "prs": "pulls",
+    "assigned_to_me": "assigned",
+    "reviews": "review_requests",
+    "failed_workflow_runs": "failed_runs",
+    "failed_workflows": "failed_runs",
+}
 
 
-def read(spec: GithubSource, visit: Visit) -> Found:
-    limit = spec.limit if spec.list_ in ("issues", "pulls") else min(spec.limit, SEARCH_LIMIT - 1)
-    items = list(islice(getattr(_Lists(spec, visit), spec.list_)(), limit + 1))
-    found = found_in(spec, items[:limit], complete=len(items) <= limit)
-    if not found.complete:
-        found.problems.append(f"there are more {found.noun} than its limit of {limit:,}")
-    return found
+class GithubSource(Source):
+    """Issues, pull requests, assignments, review requests or failed workflow runs."""
+
+    type: Literal["github"] = "github"
+    list_: Literal["issues", "pulls", "assigned", "review_requests", "failed_runs"] = Field(
+        default="issues", description="Which list to read."
+    )
+    repo: str | None = Field(default=None, description="As owner/name. Optional for assigned and review_requests.")
+    token: Token | None = Field(default=None, description="A token that may read issues, pull requests or actions.")
+    url: BaseUrl = Field(
+        default="https://api.github.com", description="For GitHub Enterprise Server, https://HOST/api/v3."
+    )
+    user: str | None = Field(
+        default=None,
+        pattern=r"^@?[\w${}:\[\]-]+$",
+        description="Whose assignments or review requests. By default, the token's.",
+    )
+    labels: Names = Field(default_factory=list, description="Only items with all of these labels.")
+    branch: str | None = Field(default=None, description="The base branch of pulls, or the branch of failed_runs.")
+    limit: Limit = Field(default=500, description="How many of the most recently updated to read.")
+
+    @field_validator("list_", mode="before")
+    @classmethod
+    def _other_names(cls, name: Any) -> Any:
+        return _OTHER_NAMES.get(choose(name, _OTHER_NAMES) or "", name)
+
+    @field_validator("repo")
+    @classmethod
+    def _owner_and_name(cls, repo: str) -> str:
+        repo = re.sub(r"^https?://[^/]+/|(\.git)?/?$", "", repo.strip())
+        if "${" not in repo and not re.fullmatch(r"\w[\w.-]*/(?!\.+$)[\w.-]+", repo, re.A):
+            raise ValueError("must be an owner and a name, as in acme/api")
+        return repo
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        personal = self.list_ in ("assigned", "review_requests")
+        if not personal and not self.repo:
+            raise ConfigError(f"'repo' is missing; list: {self.list_} needs one, as in acme/api")
+        if personal and not (self.token or self.user):
+            raise ConfigError(f"list: {self.list_} needs a 'token' or a 'user', to know whose they are")
+        if self.user and not personal:
+            raise ConfigError("'user' goes only with list: assigned or review_requests", ("user",))
+        if self.branch and self.list_ not in ("pulls", "failed_runs"):
+            raise ConfigError("'branch' goes only with list: pulls or failed_runs", ("branch",))
+        if self.labels and self.list_ == "failed_runs":
+            raise ConfigError("workflow runs have no labels", ("labels",))
+        return self
+
+    @property
+    def item_noun(self) -> str:  # type: ignore[override]
+        return _LISTS[self.list_][0]
+
+    @property
+    def tracked_fields(self) -> tuple[str, ...]:  # type: ignore[override]
+        return _LISTS[self.list_][1]
+
+    def read(self, context: Context) -> list[Json]:
+        limit = self.limit if self.list_ in ("issues", "pulls") else min(self.limit, SEARCH_LIMIT - 1)
+        items = list(islice(getattr(_Lists(self, context), self.list_)(), limit + 1))
+        if len(items) > limit:
+            context.leave_out(f"there are more {self.item_noun} than its limit of {limit:,}")
+        return items[:limit]
 
 
 class _Lists:
     """One method for each value of `list`."""
 
-    def __init__(self, spec: GithubSource, visit: Visit) -> None:
-        self._spec, self._visit = spec, visit
-        self._web = Web(visit, spec.url, _HEADERS, spec.token)
+    def __init__(self, spec: GithubSource, context: Context) -> None:
+        self._spec, self._context = spec, context
+        self._web = Web(context, spec.url, _HEADERS, spec.token)
 
     def issues(self) -> Iterator[Json]:
         params = {**_LATEST_FIRST, "labels": ",".join(self._spec.labels) or None}
@@ -66,7 +147,7 @@ class _Lists:
         params = {
             "status": "failure",
             "branch": self._spec.branch,
-            "created": f">={(self._visit.now - FAILURES_FOR).date()}",
+            "created": f">={(self._context.now - FAILURES_FOR).date()}",
         }
         for run in self._pages(f"repos/{self._spec.repo}/actions/runs", params, "workflow_runs"):
             yield {
@@ -120,7 +201,7 @@ class _Lists:
             "assignees": _logins(issue.get("assignees")),
             "draft": bool(issue.get("draft")),
             **({"comments": issue["comments"]} if "comments" in issue else {}),
-            "body": self._visit.excerpt(issue.get("body"), 300),
+            "body": self._context.excerpt(issue.get("body"), 300),
             "created_at": when(issue.get("created_at")),
             "updated_at": when(issue.get("updated_at")),
             "url": issue["html_url"],

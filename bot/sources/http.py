@@ -2,46 +2,84 @@
 
 from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Literal, Self
 from urllib.parse import quote
 
-from bot.config.sources import MAX_ITEMS, HttpSource
+from pydantic import Field, model_validator
+
+from bot.config.fields import ConfigError
+from bot.config.sources import (
+    MAX_ITEMS,
+    Format,
+    Headers,
+    JsonPath,
+    TextSource,
+    Url,
+)
 from bot.config.templates import render, render_value
 from bot.sources import shapes
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_MANY
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Reply, Web
 from bot.store.tables import Json
 
 MAX_PAGES = 100
 
 
-def read(spec: HttpSource, visit: Visit) -> Found:
-    first = render(spec.url, visit.times, partial(quote, safe=""))
-    web = Web(visit, first, {name: render(value, visit.times) for name, value in spec.headers.items()})
-    body = render_value(spec.json_, visit.times)
-    items: list[Json] = []
-    url, asked = first, set()
-    for _ in range(spec.max_pages or MAX_PAGES):
-        asked.add(url)
-        reply = web.post(url, body) if spec.method == "POST" else web.get(url)
-        if reply.status == HTTPStatus.NO_CONTENT:
-            return Found(items)
-        data = _data(spec, reply)
-        following = _following(spec, web, reply, data)
-        alone = url == first and following is None
-        items += shapes.pick(data, spec.items, spec.id, visit.name if alone else None)
-        if len(items) > MAX_ITEMS:
-            raise SourceError(TOO_MANY)
-        if following is None:
-            return Found(items)
-        if following in asked:
-            raise SourceError("its pages lead round in a circle")
-        url = following
-    if spec.max_pages is None:
-        raise SourceError(f"it has more than the limit of {MAX_PAGES} pages; set 'maxPages' to read only the first")
-    return Found(items, complete=False)
+class HttpSource(TextSource):
+    """Any web address that answers with JSON, lines, CSV or text."""
+
+    templated = ("url", "headers", "json_")
+
+    type: Literal["http"] = "http"
+    url: Url = Field(description="The address. It may use {{ now }} and {{ last_run }}.")
+    method: Literal["GET", "POST"] = Field(default="GET", description="POST is for query APIs, such as GraphQL.")
+    headers: Headers = Field(default_factory=dict)
+    json_: Any = Field(default=None, description="The body of a POST.")
+    format: Format = Field(default="json", description="How to read the reply.")
+    next: JsonPath | None = Field(
+        default=None, description="Where the reply holds the next page's address. By default, the Link header."
+    )
+    next_param: str | None = Field(
+        default=None, description="`next` is a cursor or page number, to be sent as this query parameter."
+    )
+    max_pages: int | None = Field(default=None, ge=1, le=100, description="Read only this many pages.")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.json_ is not None and self.method != "POST":
+            raise ConfigError("'json' needs method: POST", ("json",))
+        if self.next_param and not self.next:
+            raise ConfigError("'nextParam' needs 'next', which says where the reply holds the cursor", ("nextParam",))
+        return self
+
+    def read(self, context: Context) -> list[Json]:
+        first = render(self.url, context.times, partial(quote, safe=""))
+        web = Web(context, first, {name: render(value, context.times) for name, value in self.headers.items()})
+        body = render_value(self.json_, context.times)
+        items: list[Json] = []
+        url, asked = first, set()
+        for _ in range(self.max_pages or MAX_PAGES):
+            asked.add(url)
+            reply = web.post(url, body) if self.method == "POST" else web.get(url)
+            if reply.status == HTTPStatus.NO_CONTENT:
+                return items
+            data = _data(self, reply)
+            following = _following(self, web, reply, data)
+            alone = url == first and following is None
+            items += shapes.pick(data, self.items, self.id, context.name if alone else None)
+            if len(items) > MAX_ITEMS:
+                raise SourceError(TOO_MANY)
+            if following is None:
+                return items
+            if following in asked:
+                raise SourceError("its pages lead round in a circle")
+            url = following
+        if self.max_pages is None:
+            raise SourceError(f"it has more than the limit of {MAX_PAGES} pages; set 'maxPages' to read only the first")
+        context.leave_out()
+        return items
 
 
 def _data(spec: HttpSource, reply: Reply) -> Any:

@@ -3,61 +3,117 @@
 import hashlib
 import json
 import re
+from collections.abc import Hashable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-import recurring_ical_events
-from icalendar import Calendar
+from pydantic import BeforeValidator, Field, model_validator
 
 from bot.clock import iso
-from bot.config.sources import MAX_ITEMS, IcsSource
+from bot.config.fields import ConfigError, Names
+from bot.config.sources import (
+    MAX_ITEMS,
+    Days,
+    Headers,
+    Source,
+    Url,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.ics_rules import check_rule
 from bot.sources.ics_text import CalendarText, Series, unfold
 from bot.sources.items import TOO_MANY, html_to_text
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
+from bot.units import in_utc, parse_moment
 
 MARGIN = timedelta(days=2)  # around the window, for zones that are not known until an event is parsed
 MAX_OCCURRENCES = 2_000  # of one series in the window
 MAX_NAMED = 10  # unreadable events
+USUAL_LENGTH = timedelta(minutes=30)  # of a scenario's meeting
 
 _TIMES = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
 
+CalendarUrl = Annotated[Url, BeforeValidator(lambda url: re.sub(r"(?i)^\s*webcals?://", "https://", str(url)))]
 
-def read(spec: IcsSource, visit: Visit) -> Found:
-    zone = visit.zone or visit.settings.timezone or visit.settings.machine_zone
-    today = datetime.combine(visit.now.astimezone(zone).date(), time(), zone)
-    start, end = visit.window or (today, today + timedelta(days=spec.days))
-    text = unfold(Web(visit, spec.url, spec.headers).get(spec.url).body if spec.url else visit.file(spec.path or ""))
-    # Whole days, so that a window which moves each minute finds the work done.
-    days = (start - MARGIN).date(), (end + MARGIN).date()
-    key = hashlib.sha256(text.encode()).digest(), days, zone, tuple(spec.email)
-    if (expanded := visit.kept.get(key)) is None:
-        expanded = _expand(CalendarText(text), days, zone, spec, visit)
-        visit.kept.put(key, expanded, len(json.dumps(expanded)))
-    occurrences, problems = expanded
-    first, last = iso(start), iso(end)
-    items = [each for each in occurrences if each["start"] < last and (each["end"] > first or each["start"] >= first)]
-    return found_in(spec, items, complete=not problems, problems=problems)
+
+class IcsSource(Source):
+    """The meetings of an iCalendar file: one item for each occurrence."""
+
+    item_noun = "events"
+    tracked_fields = ("summary", "start", "end", "cancelled", "declined", "location")
+
+    type: Literal["ics"] = "ics"
+    url: CalendarUrl | None = Field(default=None, description="The calendar's address. Give this or `path`.")
+    path: str | None = Field(default=None, description="A file, relative to the configuration file.")
+    headers: Headers = Field(default_factory=dict)
+    email: Names = Field(default_factory=list, description="Your address or addresses, to know what you declined.")
+    days: Days = Field(default=7, description="How far ahead to look, from the start of today.")
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if (self.url is None) == (self.path is None):
+            raise ConfigError("give either 'url' or 'path'")
+        return self
+
+    @property
+    def is_local(self) -> bool:  # type: ignore[override]
+        return self.path is not None
+
+    def look_key(self, context: Context) -> Hashable:
+        return context.zone, context.window
+
+    def fill_in(self, item: Any, zone: ZoneInfo) -> Json:
+        if not isinstance(item, dict):
+            raise ValueError("each item must be a mapping")
+        if "start" not in item:
+            raise ValueError("an event needs 'start', such as 2027-01-04T10:00")
+        start = in_utc(parse_moment(item["start"]), zone)
+        end = in_utc(parse_moment(item["end"]), zone) if "end" in item else start + USUAL_LENGTH
+        usual = {"id": item.get("summary", iso(start)), "all_day": False, "cancelled": False, "declined": False}
+        usual["local_start"] = _local(start, zone)
+        usual |= {"location": "", "description": "", "organizer": None, "attendees": [], "url": None}
+        return {**usual, **item, "start": iso(start), "end": iso(end)}
+
+    def would_show(self, item: Json, context: Context) -> bool:
+        return not context.window or (item["end"] > iso(context.window[0]) and item["start"] < iso(context.window[1]))
+
+    def read(self, context: Context) -> list[Json]:
+        zone = context.zone or context.settings.timezone or context.settings.machine_zone
+        today = datetime.combine(context.now.astimezone(zone).date(), time(), zone)
+        start, end = context.window or (today, today + timedelta(days=self.days))
+        text = unfold(
+            Web(context, self.url, self.headers).get(self.url).body if self.url else context.file(self.path or "")
+        )
+        # Whole days, so that a window which moves each minute finds the work done.
+        days = (start - MARGIN).date(), (end + MARGIN).date()
+        key = hashlib.sha256(text.encode()).digest(), days, zone, tuple(self.email)
+        if (expanded := context.kept.get(key)) is None:
+            expanded = _expand(CalendarText(text), days, zone, self, context)
+            context.kept.put(key, expanded, len(json.dumps(expanded)))
+        occurrences, problems = expanded
+        first, last = iso(start), iso(end)
+        for problem in problems:
+            context.leave_out(problem)
+        return [
+            each for each in occurrences if each["start"] < last and (each["end"] > first or each["start"] >= first)
+        ]
 
 
 def _expand(
-    calendar: CalendarText, days: tuple[date, date], zone: ZoneInfo, spec: IcsSource, visit: Visit
+    calendar: CalendarText, days: tuple[date, date], zone: ZoneInfo, spec: IcsSource, context: Context
 ) -> tuple[list[Json], list[str]]:
     # Google names a person's own calendar after their address.
     mine = {address.lower() for address in spec.email or [calendar.name]}
     items: list[Json] = []
     problems = []
     for series in calendar.series_near(*days):
-        visit.seconds_left()
+        context.seconds_left()
         try:
-            items += [_item(event, series, zone, mine, visit) for event in _occurrences(series, days)]
+            items += [_item(event, series, zone, mine, context) for event in _occurrences(series, days)]
         except Exception as error:  # the libraries raise all kinds, and one event must not hide the others
-            name, cause = visit.excerpt(series.summary, 80), visit.excerpt(error, 160) or type(error).__name__
+            name, cause = context.excerpt(series.summary, 80), context.excerpt(error, 160) or type(error).__name__
             problems.append(f"the event '{name}' cannot be read: {cause}")
         if len(items) > MAX_ITEMS:
             raise SourceError(TOO_MANY)
@@ -67,6 +123,9 @@ def _expand(
 
 
 def _occurrences(series: Series, days: tuple[date, date]) -> list[Any]:
+    import recurring_ical_events
+    from icalendar import Calendar
+
     calendar: Any = Calendar.from_ical(series.as_calendar())
     for event in calendar.walk("VEVENT"):
         _check(event, days[1])
@@ -89,9 +148,9 @@ def _check(event: Any, last_day: date) -> None:
         check_rule(rule.to_ical().decode(), start.dt, last_day)
 
 
-def _item(event: Any, series: Series, zone: ZoneInfo, mine: set[str], visit: Visit) -> Json:
+def _item(event: Any, series: Series, zone: ZoneInfo, mine: set[str], context: Context) -> Json:
     start = _moment(event["DTSTART"].dt, zone)
-    summary = visit.excerpt(_one(event, "SUMMARY"), 300) or "(no title)"
+    summary = context.excerpt(_one(event, "SUMMARY"), 300) or "(no title)"
     description = _one(event, "DESCRIPTION")
     if re.search(r"<br\s*/?>|</\w+>", description):
         description = html_to_text(description)
@@ -103,14 +162,14 @@ def _item(event: Any, series: Series, zone: ZoneInfo, mine: set[str], visit: Vis
         "summary": summary,
         "start": iso(start),
         "end": iso(_moment(event["DTEND"].dt, zone)),
-        "local_start": start.astimezone(zone).strftime("%a %Y-%m-%d %H:%M"),
+        "local_start": _local(start, zone),
         "all_day": not isinstance(event["DTSTART"].dt, datetime)
         or _one(event, "X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE",
         # A calendar that Exchange publishes says both only in the title.
         "cancelled": _one(event, "STATUS").upper() == "CANCELLED" or summary.startswith(("Canceled:", "Cancelled:")),
         "declined": "DECLINED" in answers or summary.startswith("Declined:"),
-        "location": visit.excerpt(_one(event, "LOCATION"), 300),
-        "description": visit.excerpt(description, 1_000),
+        "location": context.excerpt(_one(event, "LOCATION"), 300),
+        "description": context.excerpt(description, 1_000),
         "organizer": next(map(_person, _all(event, "ORGANIZER")), None),
         "attendees": [_person(attendee) for attendee in attendees[:50]],
         "url": _one(event, "URL") or _one(event, "X-GOOGLE-CONFERENCE") or None,
@@ -121,6 +180,10 @@ def _moment(when: date, zone: tzinfo) -> datetime:
     """A day, and a time with no zone, are the user's."""
     moment = when if isinstance(when, datetime) else datetime.combine(when, time())
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _local(moment: datetime, zone: ZoneInfo) -> str:
+    return moment.astimezone(zone).strftime("%a %Y-%m-%d %H:%M")
 
 
 def _all(event: Any, name: str) -> list[Any]:

@@ -4,14 +4,14 @@ from calendar import isleap
 from datetime import MAXYEAR, date, datetime, time
 from itertools import islice, takewhile
 
-from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
-
 MAX_RECURRENCES = 50_000  # from a series' start to the end of the window: daily for over a century
 _PROBE_YEARS = 8  # the longest wait for a 29 February
 
 
 def check_rule(rule: str, start: date, last_day: date) -> None:
     """Raises ValueError if the rule cannot be walked quickly from `start` to `last_day`."""
+    from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
+
     parts = dict(part.partition("=")[::2] for part in rule.upper().split(";") if part)
     if parts.get("FREQ") in ("SECONDLY", "MINUTELY") or (parts.get("FREQ") == "HOURLY" and "BYSETPOS" in parts):
         raise ValueError("it repeats more often than the limit of once an hour")

@@ -11,8 +11,6 @@ from datetime import date
 from functools import cache
 from zoneinfo import available_timezones
 
-from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
-
 from bot.sources import shapes
 from bot.sources.errors import SourceError
 from bot.sources.ics_rules import check_rule
@@ -124,6 +122,8 @@ class CalendarText:
 
     def zone(self, name: str) -> tuple[str, str]:
         """The name to parse a zone under, and its definition if it is the calendar's own."""
+        from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+
         if name in _known_zones() or name in WINDOWS_TO_OLSON or name not in self._zones:
             return WINDOWS_TO_OLSON.get(name, name), ""
         definition = self._zones[name]

@@ -8,42 +8,83 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, Literal
 
-from bot.config.sources import ImapSource
+from pydantic import Field, field_validator
+
+from bot.config.sources import (
+    Days,
+    Source,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.mail import BODY_CHARS, summarize
-from bot.sources.traits import found_in
-from bot.sources.visit import MAX_BYTES, TOO_BIG, Found, Visit
+from bot.store.tables import Json
 
 START_BYTES = 32_768  # of each mail: its headers and the start of its text, but not its attachments
 
 _FLAGS = ("seen", "answered", "flagged")
 
 
-def read(spec: ImapSource, visit: Visit) -> Found:
-    try:
-        with _connect(spec, visit) as mailbox:
-            return _read(mailbox, spec, visit)
-    except TimeoutError:
-        raise visit.too_slow from None
-    except imaplib.IMAP4.error as error:
-        raise SourceError(f"{spec.host} answered: {_words(error.args)}") from None
-    except OSError as error:
-        raise SourceError(f"{spec.host}:{spec.port} cannot be reached: {error}") from None
+class ImapSource(Source):
+    """The recent mail of one folder. Nothing is marked as read."""
+
+    item_noun = "emails"
+    tracked_fields = ("subject",)
+
+    type: Literal["imap"] = "imap"
+    host: str = Field(description="The mail server's name.")
+    chosen_port: int | None = Field(
+        default=None, alias="port", ge=1, le=65535, description="By default 993 with ssl, else 143."
+    )
+    chosen_security: Literal["ssl", "starttls", "none"] | None = Field(
+        default=None, alias="security", description="By default ssl, and starttls on port 143."
+    )
+    user: str = Field(description="The login.")
+    password: str = Field(description="For Gmail, an app password.")
+    folder: str = Field(default="INBOX", description="The folder to read.")
+    search: str = Field(default="ALL", description="IMAP search keys, such as UNSEEN.")
+    days: Days = Field(default=7, description="How far back to look.")
+    limit: int = Field(default=200, ge=1, le=500, description="How many of the newest to read.")
+
+    @field_validator("user", "password", "folder", "search")
+    @classmethod
+    def _one_line(cls, value: str) -> str:
+        if re.search(r"[\r\n\0]", value.strip("\r\n")):
+            raise ValueError("must be one line")
+        return value.strip("\r\n")
+
+    @property
+    def security(self) -> Literal["ssl", "starttls", "none"]:
+        return self.chosen_security or ("starttls" if self.chosen_port == 143 else "ssl")
+
+    @property
+    def port(self) -> int:
+        return self.chosen_port or (993 if self.security == "ssl" else 143)
+
+    def read(self, context: Context) -> list[Json]:
+        try:
+            with _connect(self, context) as mailbox:
+                return _read(mailbox, self, context)
+        except TimeoutError:
+            raise context.too_slow from None
+        except imaplib.IMAP4.error as error:
+            raise SourceError(f"{self.host} answered: {_words(error.args)}") from None
+        except OSError as error:
+            raise SourceError(f"{self.host}:{self.port} cannot be reached: {error}") from None
 
 
 @contextmanager
-def _connect(spec: ImapSource, visit: Visit) -> Iterator[imaplib.IMAP4]:
+def _connect(spec: ImapSource, context: Context) -> Iterator[imaplib.IMAP4]:
     mailbox: imaplib.IMAP4
     # Left to itself, imaplib checks no certificate.
     if spec.security == "ssl":
-        context = ssl.create_default_context()
-        mailbox = imaplib.IMAP4_SSL(spec.host, spec.port, ssl_context=context, timeout=visit.seconds_left())
+        tls = ssl.create_default_context()
+        mailbox = imaplib.IMAP4_SSL(spec.host, spec.port, ssl_context=tls, timeout=context.seconds_left())
     else:
-        mailbox = imaplib.IMAP4(spec.host, spec.port, visit.seconds_left())
+        mailbox = imaplib.IMAP4(spec.host, spec.port, context.seconds_left())
     try:
-        _bound(mailbox, visit)
+        _bound(mailbox, context)
         if spec.security == "starttls":
             mailbox.starttls(ssl.create_default_context())
         if (spec.user + spec.password).isascii():
@@ -58,15 +99,13 @@ def _connect(spec: ImapSource, visit: Visit) -> Iterator[imaplib.IMAP4]:
             mailbox.shutdown()
 
 
-def _bound(mailbox: Any, visit: Visit) -> None:
+def _bound(mailbox: Any, context: Context) -> None:
     """Hold all that the connection reads to the look's deadline and size."""
-    read, readline, room = mailbox.read, mailbox.readline, MAX_BYTES
+    read, readline = mailbox.read, mailbox.readline
 
     def spend(size: int) -> int:
-        nonlocal room
-        if (room := room - size) < 0:
-            raise SourceError(TOO_BIG)
-        mailbox.sock.settimeout(visit.seconds_left())
+        context.spend(size)
+        mailbox.sock.settimeout(context.seconds_left())
         return size
 
     def counted_line() -> Any:
@@ -76,27 +115,25 @@ def _bound(mailbox: Any, visit: Visit) -> None:
     mailbox.read, mailbox.readline = lambda size: read(spend(size)), counted_line
 
 
-def _read(mailbox: imaplib.IMAP4, spec: ImapSource, visit: Visit) -> Found:
+def _read(mailbox: imaplib.IMAP4, spec: ImapSource, context: Context) -> list[Json]:
     status, said = mailbox.select(_quoted(_utf7(spec.folder)), readonly=True)
     if status != "OK":
         raise SourceError(f"the folder '{spec.folder}' cannot be opened: {_words(said)}")
     folder = spec.host, spec.port, spec.user, spec.folder, _words(mailbox.response("UIDVALIDITY")[1])
-    since = imaplib.Time2Internaldate(visit.now - timedelta(days=spec.days))[1:12]
+    since = imaplib.Time2Internaldate(context.now - timedelta(days=spec.days))[1:12]
     criteria = f"UNDELETED SINCE {since} {spec.search}"
     matches = _ask(mailbox, "SEARCH", (b"" if criteria.isascii() else b"CHARSET UTF-8 ") + criteria.encode())
     uids = sorted(map(int, b" ".join(filter(None, matches)).split()), reverse=True)
     states = dict(_fetch(mailbox, uids[: spec.limit], "FLAGS"))
     # A mail never changes but for its flags, so each is downloaded once.
-    mails = {uid: visit.kept.get((folder, uid)) for uid in uids if uid in states}
+    mails = {uid: context.kept.get((folder, uid)) for uid in uids if uid in states}
     missing = [uid for uid, mail in mails.items() if mail is None]
     for uid, (facts, raw) in _fetch(mailbox, missing, f"INTERNALDATE BODY.PEEK[]<0.{START_BYTES}>"):
-        mails[uid] = summarize(raw, _received(facts), uid, visit)
-        visit.kept.put((folder, uid), mails[uid], 2 * BODY_CHARS)
-    items = [mail | _flags(states[uid][0]) for uid, mail in mails.items() if mail]
-    found = found_in(spec, items, complete=len(uids) <= spec.limit)
-    if not found.complete:
-        found.problems.append(f"{len(uids):,} emails match, and its limit is the newest {spec.limit:,}")
-    return found
+        mails[uid] = summarize(raw, _received(facts), uid, context)
+        context.kept.put((folder, uid), mails[uid], 2 * BODY_CHARS)
+    if len(uids) > spec.limit:
+        context.leave_out(f"{len(uids):,} emails match, and its limit is the newest {spec.limit:,}")
+    return [mail | _flags(states[uid][0]) for uid, mail in mails.items() if mail]
 
 
 def _ask(mailbox: imaplib.IMAP4, command: str, *arguments: Any) -> list[Any]:

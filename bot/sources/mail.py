@@ -8,8 +8,8 @@ from email.parser import BytesHeaderParser
 from email.utils import parseaddr
 
 from bot.clock import iso
+from bot.sources.context import Context
 from bot.sources.items import html_to_text
-from bot.sources.visit import Visit
 from bot.store.catalog import digest
 from bot.store.tables import Json
 
@@ -17,14 +17,16 @@ BODY_CHARS = 2_000
 HEADER_CHARS = 2_000
 
 
-def summarize(raw: bytes, received: datetime, uid: int, visit: Visit) -> Json:
+def summarize(raw: bytes, received: datetime, uid: int, context: Context) -> Json:
     """`raw` may be cut off anywhere."""
     written = BytesHeaderParser(policy=policy.compat32).parsebytes(raw).raw_items()
     headers = {name.lower(): " ".join(value[:HEADER_CHARS].split()) for name, value in written}
 
     def decoded(name: str) -> str:
         # As unstructured text, since the parsers of addresses and ids raise on what real senders write.
-        return visit.excerpt(_or_nothing(lambda: str(policy.default.header_factory("subject", headers.get(name, "")))))
+        return context.excerpt(
+            _or_nothing(lambda: str(policy.default.header_factory("subject", headers.get(name, ""))))
+        )
 
     def address(name: str) -> str:
         return _or_nothing(lambda: parseaddr(headers.get(name, ""))[1])
@@ -39,7 +41,7 @@ def summarize(raw: bytes, received: datetime, uid: int, visit: Visit) -> Json:
         "to": decoded("to"),
         "date": iso(received),
         "message_id": message_id,
-        "body": visit.excerpt(_or_nothing(lambda: _text(message_from_bytes(raw, policy=policy.default))), BODY_CHARS),
+        "body": context.excerpt(_or_nothing(lambda: _text(message_from_bytes(raw, policy=policy.default))), BODY_CHARS),
     }
 
 

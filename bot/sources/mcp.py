@@ -1,35 +1,66 @@
 """The result of an MCP tool that the configuration lists as a read."""
 
+from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
-from bot.config.sources import McpSource
+from pydantic import Field
+
+from bot.config.fields import ConfigError
+from bot.config.shared import Shared
+from bot.config.sources import (
+    JsonSource,
+)
 from bot.config.templates import render_value
 from bot.sources import shapes
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.mcp_client import McpError, McpResult, call_tool
 from bot.sources.rate_limits import retry_at
-from bot.sources.visit import Found, Visit
+from bot.store.tables import Json
 
 
-def read(spec: McpSource, visit: Visit) -> Found:
-    server = visit.shared.mcp_servers.get(spec.server)
-    if server is None:
-        problem = visit.shared.problems.get(("mcpServers", spec.server), "mcpServers has none of that name")
-        raise SourceError(f"the MCP server '{spec.server}' cannot be used: {problem}")
-    if spec.tool not in server.reads:
-        raise SourceError(f"'{spec.tool}' counts as a write; if it only reads, add it to the reads of '{spec.server}'")
-    server = server.model_copy(update={"timeout": spec.timeout})
-    try:
-        result = call_tool(server, visit.shared.directory, spec.tool, render_value(spec.arguments, visit.times))
-    except McpError as error:
-        refusal = error.refusal
-        raise SourceError(
-            str(error), retry_at(refusal.status_code, refusal.headers, "", visit.now) if refusal else None
-        ) from None
-    if result.is_error:
-        raise SourceError(f"'{spec.tool}' failed: {result.text}")
-    return Found(shapes.pick(_data(result), spec.items, spec.id, visit.name))
+class McpSource(JsonSource):
+    """The result of an MCP tool that only reads."""
+
+    is_local = True  # its server may be a program
+    templated = ("arguments",)
+
+    type: Literal["mcp"] = "mcp"
+    server: str = Field(description="A name from mcpServers.")
+    tool: str = Field(description="One of that server's `reads`.")
+    arguments: dict[str, Any] = Field(default_factory=dict, description="They may use {{ now }} and {{ last_run }}.")
+
+    def check_against(self, shared: Shared) -> None:
+        shared.require("mcpServers", self.server, ("server",))
+        if self.tool not in shared.mcp_servers[self.server].reads:
+            message = f"a source only reads: if '{self.tool}' does no more, list it in the server's 'reads'"
+            raise ConfigError(message, ("tool",))
+
+    def look_key(self, context: Context) -> Hashable:
+        server = context.shared.mcp_servers.get(self.server)
+        return server.model_dump_json() if server else None
+
+    def read(self, context: Context) -> list[Json]:
+        server = context.shared.mcp_servers.get(self.server)
+        if server is None:
+            problem = context.shared.problems.get(("mcpServers", self.server), "mcpServers has none of that name")
+            raise SourceError(f"the MCP server '{self.server}' cannot be used: {problem}")
+        if self.tool not in server.reads:
+            raise SourceError(
+                f"'{self.tool}' counts as a write; if it only reads, add it to the reads of '{self.server}'"
+            )
+        server = server.model_copy(update={"timeout": self.timeout})
+        try:
+            result = call_tool(server, context.shared.directory, self.tool, render_value(self.arguments, context.times))
+        except McpError as error:
+            refusal = error.refusal
+            raise SourceError(
+                str(error), retry_at(refusal.status_code, refusal.headers, "", context.now) if refusal else None
+            ) from None
+        if result.is_error:
+            raise SourceError(f"'{self.tool}' failed: {result.text}")
+        return shapes.pick(_data(result), self.items, self.id, context.name)
 
 
 def _data(result: McpResult) -> Any:

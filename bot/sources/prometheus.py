@@ -1,33 +1,55 @@
 """An instant query: one item for each series."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
-from bot.config.sources import PrometheusSource
+from pydantic import Field
+
+from bot.config.sources import (
+    BaseUrl,
+    Headers,
+    Source,
+    Token,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
 
 
-def read(spec: PrometheusSource, visit: Visit) -> Found:
-    base = spec.url.removesuffix("/query").removesuffix("/api/v1")
-    reply = Web(visit, base, spec.headers, spec.token).get(f"{base}/api/v1/query", {"query": spec.query}).json()
-    if reply["status"] != "success":
-        raise SourceError(f"the query failed: {reply.get('error')}")
-    kind, result = reply["data"]["resultType"], reply["data"]["result"]
-    if kind == "scalar":
-        result = [{"metric": {}, "value": result}]
-    elif kind != "vector" or any("value" not in series for series in result or []):
-        raise SourceError("the query must give one number for each series, not a range, a string or a histogram")
-    # A warning means that part of the data may be missing, such as one shard's.
-    warnings = [visit.excerpt(warning, 200) for warning in reply.get("warnings") or []]
-    if not result and (warnings or not spec.allow_empty):
-        cause = warnings[0] if warnings else "if that is normal for it, set allowEmpty: true"
-        raise SourceError(f"the query matched no series; {cause}")
-    items = [_series(series["metric"], series["value"][1], visit.name) for series in result or []]
-    return found_in(spec, items, complete=not warnings, problems=warnings)
+class PrometheusSource(Source):
+    """An instant query: one item for each series."""
+
+    item_noun = "series"
+    tracked_fields = ("value",)
+
+    type: Literal["prometheus"] = "prometheus"
+    url: BaseUrl = Field(description="The server's address, without /api/v1.")
+    query: str = Field(description="PromQL that gives an instant vector or a scalar.")
+    token: Token | None = Field(default=None, description="A bearer token.")
+    headers: Headers = Field(default_factory=dict)
+    allow_empty: bool = Field(
+        default=False, description="Whether an empty result is normal, as for up == 0. Otherwise it is a failure."
+    )
+
+    def read(self, context: Context) -> list[Json]:
+        base = self.url.removesuffix("/query").removesuffix("/api/v1")
+        reply = Web(context, base, self.headers, self.token).get(f"{base}/api/v1/query", {"query": self.query}).json()
+        if reply["status"] != "success":
+            raise SourceError(f"the query failed: {reply.get('error')}")
+        kind, result = reply["data"]["resultType"], reply["data"]["result"]
+        if kind == "scalar":
+            result = [{"metric": {}, "value": result}]
+        elif kind != "vector" or any("value" not in series for series in result or []):
+            raise SourceError("the query must give one number for each series, not a range, a string or a histogram")
+        # A warning means that part of the data may be missing, such as one shard's.
+        warnings = [context.excerpt(warning, 200) for warning in reply.get("warnings") or []]
+        if not result and (warnings or not self.allow_empty):
+            cause = warnings[0] if warnings else "if that is normal for it, set allowEmpty: true"
+            raise SourceError(f"the query matched no series; {cause}")
+        for warning in warnings:
+            context.leave_out(warning)
+        return [_series(series["metric"], series["value"][1], context.name) for series in result or []]
 
 
 def _series(metric: dict[str, str], value: Any, otherwise: str) -> Json:

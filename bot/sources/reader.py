@@ -1,25 +1,30 @@
 """Looking at a source by name. A look returns everything that is there now; what is news is the trigger's affair."""
 
 import json
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from importlib import import_module
+from itertools import islice
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.background import in_background
 from bot.clock import Clock
-from bot.config.secrets import scrub
 from bot.config.shared import Shared
-from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE, SourceSpec, StatuspageSource
+from bot.config.sources import BUILT_IN_SOURCES, MAX_ITEMS, RESERVED_NAMES, STATUS_SOURCE, Source
 from bot.config.templates import TemplateError
+from bot.registry import is_plug_in
 from bot.settings import Settings
+from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import SourceError
-from bot.sources.items import finished
+from bot.sources.items import finished, plain
 from bot.sources.kept import Kept
+from bot.sources.shapes import pick
 from bot.sources.sharing import Sharing
+from bot.sources.statuspage import StatuspageSource
 from bot.sources.tables import TABLES
-from bot.sources.visit import Found, Visit
 from bot.store.catalog import digest
 from bot.store.database import Database
 from bot.store.tables import Json
@@ -30,6 +35,8 @@ MAX_KEPT_BYTES = 48_000_000
 MAX_STUCK = 3  # looks at one source that were given up on, yet whose threads have not ended
 GRACE_SECONDS = 0.5  # for a kind to end its own work at the deadline, and say more exactly what was slow
 
+_UNEXPECTED_REPLY = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
+
 
 @dataclass(frozen=True)
 class Look:
@@ -39,7 +46,7 @@ class Look:
     noun: str  # plural
     track: list[str] | None  # the fields whose change is news by default; None: all
     kind: str
-    complete: bool  # False: a window on a stream, so an absent item is not gone
+    complete: bool  # False: the list was cut, or is only the latest or since `last_run`, so an absent item is not gone
 
     @property
     def amount(self) -> str:
@@ -52,12 +59,27 @@ class SourceReader:
         self.settings, self.db, self.clock = settings, db, clock
         self._sharing = Sharing()
         self._kept = Kept(MAX_KEPT_BYTES)
-        self._stuck: dict[Future[Found], str] = {}
+        self._stuck: dict[Future[list[Json]], str] = {}
 
     def names(self, shared: Shared) -> list[str]:
         """The sources that can be looked at."""
         off = STATUS_SOURCE if self.settings.status_disabled else None
-        return [*shared.sources, *(name for name in BUILT_IN_SOURCES if name != off)]
+        return list(dict.fromkeys([*shared.sources, *(name for name in BUILT_IN_SOURCES if name != off)]))
+
+    def source(self, name: str, shared: Shared) -> Source:
+        """A user's own entry wins over a built-in source of its name. Raises SourceError."""
+        if name in shared.sources:
+            return shared.sources[name]
+        if name not in RESERVED_NAMES and (problem := shared.problems.get(("sources", name))):
+            raise SourceError(f"its entry has an error: {problem}")
+        if name in TABLES:
+            return TABLES[name]
+        if name == STATUS_SOURCE:
+            return StatuspageSource(url=self.settings.status_url)
+        known = self.names(shared)
+        raise SourceError(
+            f"there is no source '{name}'{did_you_mean(name, known) or '; there are ' + ', '.join(known)}"
+        )
 
     def look(
         self,
@@ -74,90 +96,106 @@ class SourceReader:
 
         `reader` is the person whose private rows may be shown. `zone` and `window` are for calendars.
         """
-        now, spec = self.clock.now(), self._spec(name, shared)
+        if name == STATUS_SOURCE and self.settings.status_disabled:
+            raise SourceError("ANTHROPIC_STATUS_DISABLED is set")
+        now, source = self.clock.now(), self.source(name, shared)
         since = last_run or now - FIRST_LOOK_BACK
-        visit = Visit(name, spec, shared, self.settings, self.db, now, since, reader, zone, window, self._kept)
-        if _in_our_database(spec):  # cheap, and a webhook's run must see the event that woke it
-            return Look(**json.loads(self._take(visit)))
-        source = name, spec.model_dump_json(), shared.directory, _server(spec, shared)
-        # A look since `last_run` that began a moment ago would leave a gap before the taker's next one.
-        view = (since, now) if "last_run" in spec.uses else None, (zone, window) if spec.type == "ics" else None
-        return Look(**json.loads(self._sharing.take(source, view, now, fresh_since, lambda: self._take(visit))))
+        context = Context(name, source, shared, self.settings, self.db, now, since, reader, zone, window, self._kept)
+        # What is in our database is not shared: a webhook's run must see the event that woke it.
+        taken = json.loads(self._take(context)) if source.in_our_database else self._share(context, fresh_since)
+        return Look(**taken["look"])
 
-    def fetch(self, visit: Visit) -> Found:
+    def fetch(self, context: Context) -> list[Json]:
         """All that touches the world. Simulation overrides it."""
-        kind = visit.spec.type
-        if kind in TABLES:
-            with self.db.read() as session:
-                return TABLES[kind](session, visit.now, visit.reader)
-        return _read(visit) if _in_our_database(visit.spec) else self._read_in_time(visit)
+        return _read(context) if context.source.in_our_database else self._read_in_time(context)
 
-    def _spec(self, name: str, shared: Shared) -> SourceSpec:
-        if name in TABLES:
-            return SourceSpec(type=name)
-        if name == STATUS_SOURCE:
-            if self.settings.status_disabled:
-                raise SourceError("ANTHROPIC_STATUS_DISABLED is set")
-            return StatuspageSource(url=self.settings.status_url)
-        if name in shared.sources:
-            return shared.sources[name]
-        if problem := shared.problems.get(("sources", name)):
-            raise SourceError(f"its entry has an error: {problem}")
-        known = self.names(shared)
-        raise SourceError(
-            f"there is no source '{name}'{did_you_mean(name, known) or '; there are ' + ', '.join(known)}"
-        )
+    def _share(self, context: Context, fresh_since: datetime | None) -> Any:
+        """A look since `last_run` suits nobody else: one that began a moment ago would leave a gap before the next."""
+        source, span = context.source, _span(context)
+        with _failing_clearly(context):
+            which, key = (context.name, source.model_dump_json(), context.shared.directory), source.look_key(context)
 
-    def _take(self, visit: Visit) -> str:
-        """A Look, as JSON."""
-        spec, secrets = visit.spec, visit.shared.secrets
+        def take(only_for: str | None) -> Any:
+            return json.loads(
+                self._sharing.take(which, (key, only_for), context.now, fresh_since, lambda: self._take(context))
+            )
+
+        taken = take(span if "last_run" in source.times_used else None)
+        return taken if taken["span"] in (None, span) else take(span)  # a plug-in shows only by reading that it asks
+
+    def _take(self, context: Context) -> str:
+        """As JSON, a `look` and the `span` of time that it is confined to, if it is."""
+        source, secrets = context.source, context.shared.secrets
         try:
-            found = self.fetch(visit)
-            items = finished(found.items, secrets)
+            items = finished(self.fetch(context), secrets)
         except SourceError as error:
-            raise SourceError(visit.excerpt(error), error.retry_at) from None
-        for key, (value, size) in visit.to_keep.items():
+            raise SourceError(context.excerpt(error), error.retry_at) from None
+        for key, (value, size) in context.to_keep.items():
             self._kept.put(key, value, size)
+        confined = context.asked_last_run or "last_run" in source.times_used
         look = Look(
             items=items,
-            fingerprint=digest(spec.target),
-            problems=[scrub(problem, secrets) for problem in found.problems],
-            noun=spec.noun or found.noun,
-            track=spec.track or found.track,
-            kind=spec.type,
-            complete=found.complete and "last_run" not in spec.uses,
+            fingerprint=digest(source.points_at),
+            problems=[plain(problem, secrets) for problem in context.problems],
+            noun=source.noun or context.noun or source.item_noun,
+            track=list(source.track or source.tracked_fields or ()) or None,
+            kind=source.type,
+            complete=source.lists_all and not context.cut and not confined,
         )
-        return json.dumps(vars(look))
+        return json.dumps({"look": vars(look), "span": _span(context) if confined else None})
 
-    def _read_in_time(self, visit: Visit) -> Found:
-        """Sockets time out for each read, and name lookups and some drivers not at all, so a thread does the work."""
-        if list(self._stuck.values()).count(visit.name) >= MAX_STUCK:
+    def _read_in_time(self, context: Context) -> list[Json]:
+        """Name lookups, some drivers and a plug-in's own code cannot be stopped, so a thread does the work."""
+        if list(self._stuck.values()).count(context.name) >= MAX_STUCK:
             raise SourceError(f"{MAX_STUCK} earlier looks at it still hang")
-        future = in_background(f"look {visit.name}", lambda: _read(visit))
-        if not wait([future], visit.spec.timeout.total_seconds() + GRACE_SECONDS).done:
-            self._stuck[future] = visit.name
+        future = in_background(f"look {context.name}", lambda: _read(context))
+        if not wait([future], context.source.timeout.total_seconds() + GRACE_SECONDS).done:
+            self._stuck[future] = context.name
             future.add_done_callback(self._stuck.pop)
-            raise visit.too_slow
+            raise context.too_slow
         return future.result()
 
 
-def _read(visit: Visit) -> Found:
-    """Each kind is the module of its name, imported on first use together with the libraries that it needs."""
-    kind = visit.spec.type
+def _read(context: Context) -> list[Json]:
+    with _failing_clearly(context):
+        items: Any = context.source.read(context)
+        return _checked(items, context) if is_plug_in(type(context.source)) else list(items)
+
+
+def _checked(returned: object, context: Context) -> list[Json]:
+    """A plug-in's items, held to the rules of a reply from outside."""
+    if not isinstance(returned, Iterable) or isinstance(returned, str | bytes | Mapping):
+        raise SourceError(f"the plug-in's read() must return a list of items, not {type(returned).__name__}")
+    items, room = [], MAX_BYTES
+    for item in islice(returned, MAX_ITEMS + 1):
+        context.seconds_left()
+        if not isinstance(item, Mapping):
+            raise SourceError(f"each item of the plug-in's read() must be a dict, not {type(item).__name__}")
+        items.append(plain(item))
+        if (room := room - len(json.dumps(items[-1], ensure_ascii=False))) < 0:
+            raise SourceError(TOO_BIG)
+    return pick(items, None, None, context.name)
+
+
+@contextmanager
+def _failing_clearly(context: Context) -> Iterator[None]:
+    """Turns what a kind's code raises into SourceError, but for a fault of our own."""
+    source = context.source
     try:
-        found: Found = import_module(f"bot.sources.{kind}").read(visit.spec, visit)
+        yield
+    except SourceError:
+        raise
     except TemplateError as error:
         raise SourceError(str(error)) from None
-    except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError) as error:
+    except (Exception, SystemExit) as error:
+        if is_plug_in(type(source)):
+            cause = ": ".join(filter(None, [type(error).__name__, context.excerpt(error)]))
+            raise SourceError(f"the plug-in '{source.type}' failed: {cause}") from None
+        if not isinstance(error, _UNEXPECTED_REPLY):
+            raise
         cause = f"it lacks {error}" if isinstance(error, KeyError) else type(error).__name__
-        raise SourceError(f"the reply is not what a source of type {kind} gives: {cause}") from None
-    return found
+        raise SourceError(f"the reply is not what a source of type {source.type} gives: {cause}") from None
 
 
-def _in_our_database(spec: SourceSpec) -> bool:
-    return spec.type in TABLES or spec.type == "webhook"
-
-
-def _server(spec: SourceSpec, shared: Shared) -> str | None:
-    server = shared.mcp_servers.get(getattr(spec, "server", ""))
-    return server.model_dump_json() if server else None
+def _span(context: Context) -> str:
+    return f"{context.since.isoformat()}/{context.now.isoformat()}"

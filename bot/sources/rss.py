@@ -3,18 +3,22 @@
 import io
 import re
 from time import strftime
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urljoin
 from xml.sax import SAXException
 
-import feedparser
+from pydantic import Field
 
-from bot.config.sources import MAX_ITEMS, RssSource
+from bot.config.sources import (
+    MAX_ITEMS,
+    Headers,
+    Source,
+    Url,
+)
 from bot.sources import shapes
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_MANY, html_to_text, when
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.catalog import digest
 from bot.store.tables import Json
@@ -24,32 +28,45 @@ _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S{1,200}\s+(?:"[^"]{200}|'[^']{200})"
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>", re.I)
 
 
-def read(spec: RssSource, visit: Visit) -> Found:
-    reply = Web(visit, spec.url, {"Accept": _ACCEPT, **spec.headers}).get(spec.url)
-    if _LONG_ENTITY.search(reply.body):
-        raise SourceError("it defines an XML entity longer than the limit of 200 bytes")
-    if len(re.findall(rb"<(?:item|entry)[\s>]", reply.body)) > MAX_ITEMS:
-        raise SourceError(TOO_MANY)
-    # Given bytes rather than a stream, feedparser would first try them as a file name.
-    feed = feedparser.parse(
-        io.BytesIO(reply.body),
-        response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
-    if not feed.get("version"):
-        raise shapes.not_a("an RSS or Atom feed", reply.text)
-    # Many feeds are a little malformed, and are read all the same.
-    if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
-        raise SourceError("the feed is cut off")
-    base = str(reply.url.copy_with(query=None))
-    return found_in(spec, [_entry(entry, base, visit) for entry in feed.entries])
+class RssSource(Source):
+    """The entries of an RSS or Atom feed."""
+
+    item_noun = "entries"
+    tracked_fields = ("title",)
+    lists_all = False
+
+    type: Literal["rss"] = "rss"
+    url: Url = Field(description="The feed's address.")
+    headers: Headers = Field(default_factory=dict)
+
+    def read(self, context: Context) -> list[Json]:
+        import feedparser
+
+        reply = Web(context, self.url, {"Accept": _ACCEPT, **self.headers}).get(self.url)
+        if _LONG_ENTITY.search(reply.body):
+            raise SourceError("it defines an XML entity longer than the limit of 200 bytes")
+        if len(re.findall(rb"<(?:item|entry)[\s>]", reply.body)) > MAX_ITEMS:
+            raise SourceError(TOO_MANY)
+        # Given bytes rather than a stream, feedparser would first try them as a file name.
+        feed = feedparser.parse(
+            io.BytesIO(reply.body),
+            response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+        if not feed.get("version"):
+            raise shapes.not_a("an RSS or Atom feed", reply.text)
+        # Many feeds are a little malformed, and are read all the same.
+        if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
+            raise SourceError("the feed is cut off")
+        base = str(reply.url.copy_with(query=None))
+        return [_entry(entry, base, context) for entry in feed.entries]
 
 
-def _entry(entry: Any, base: str, visit: Visit) -> Json:
+def _entry(entry: Any, base: str, context: Context) -> Json:
     link = entry.get("link")
-    summary = visit.excerpt(_words(entry, "summary"))
-    title = visit.excerpt(_words(entry, "title"), 300) or visit.excerpt(summary, 100)
+    summary = context.excerpt(_words(entry, "summary"))
+    title = context.excerpt(_words(entry, "title"), 300) or context.excerpt(summary, 100)
     time = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
     return {
         "id": entry.get("id") or link or digest([title, summary]),

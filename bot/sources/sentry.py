@@ -2,29 +2,50 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Literal
 from urllib.parse import quote
 
-from bot.config.sources import SentrySource
+from pydantic import Field
+
+from bot.config.sources import (
+    BaseUrl,
+    Limit,
+    Source,
+    Token,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import when
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
 from bot.store.tables import Json
 
 MAX_PAGES = 100
 
 
-def read(spec: SentrySource, visit: Visit) -> Found:
-    web = Web(visit, spec.url, token=spec.token)
-    found = found_in(spec, [])
-    for status in ("regressed", "new"):  # its search has no OR
-        issues = list(islice(_issues(web, spec, status), spec.limit + 1))
-        found.items += [_item(issue, status, visit) for issue in issues[: spec.limit]]
-        if len(issues) > spec.limit:
-            found.complete = False
-            found.problems.append(f"there are more {status} issues than its limit of {spec.limit:,}")
-    return found
+class SentrySource(Source):
+    """The issues that Sentry calls new or regressed."""
+
+    item_noun = "Sentry issues"
+    tracked_fields = ("status",)
+
+    type: Literal["sentry"] = "sentry"
+    org: str = Field(description="The organization's slug.")
+    project: str | None = Field(default=None, description="A slug or a number. By default, all.")
+    token: Token = Field(description="A token with the scope event:read.")
+    url: BaseUrl = Field(default="https://sentry.io", description="Your region's address, or your own server's.")
+    environment: str | None = Field(default=None, description="Only this environment.")
+    query: str | None = Field(default=None, description="Further search terms, such as level:error.")
+    limit: Limit = Field(default=500, description="How many new issues, and how many regressed ones.")
+
+    def read(self, context: Context) -> list[Json]:
+        web = Web(context, self.url, token=self.token)
+        items: list[Json] = []
+        for status in ("regressed", "new"):  # its search has no OR
+            issues = list(islice(_issues(web, self, status), self.limit + 1))
+            items += [_item(issue, status, context) for issue in issues[: self.limit]]
+            if len(issues) > self.limit:
+                context.leave_out(f"there are more {status} issues than its limit of {self.limit:,}")
+        return items
 
 
 def _issues(web: Web, spec: SentrySource, status: str) -> Iterator[Json]:
@@ -56,10 +77,10 @@ def _issues(web: Web, spec: SentrySource, status: str) -> Iterator[Json]:
     raise SourceError(f"it has more than the limit of {MAX_PAGES} pages")
 
 
-def _item(issue: Json, status: str, visit: Visit) -> Json:
+def _item(issue: Json, status: str, context: Context) -> Json:
     return {
         "id": issue["id"],
-        "title": visit.excerpt(issue["title"], 300),
+        "title": context.excerpt(issue["title"], 300),
         "short_id": issue.get("shortId"),
         "status": status,
         "level": issue.get("level"),

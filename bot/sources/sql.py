@@ -7,17 +7,22 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
+from pydantic import Field, field_validator
 from sqlalchemy import URL, Connection, NullPool, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
-from bot.config.sources import MAX_ITEMS, SqlSource
+from bot.config.sources import (
+    MAX_ITEMS,
+    TIMES,
+    JsonPath,
+    Source,
+)
 from bot.sources import shapes
+from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import SourceError
 from bot.sources.items import TOO_MANY, plain
-from bot.sources.traits import found_in
-from bot.sources.visit import MAX_BYTES, TOO_BIG, Found, Visit
 from bot.store.tables import Json
 
 _QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|\$(?P<tag>\w*)\$.*?\$(?P=tag)\$|--[^\n]*|/\*(?!M?!).*?\*/"""
@@ -25,22 +30,62 @@ _BIND = r"(?<![:\w$\\]):[\w$]+(?![:\w$])"  # what SQLAlchemy takes for a paramet
 _WRITES = re.compile(
     r"\b(insert|update|delete|merge|into|drop|alter|create|truncate|grant|exec|execute|call|commit)\b(?!\s*\()", re.I
 )
+_TIME_TEMPLATE = re.compile(r"('?)\{\{\s*(now|last_run)\s*\}\}\1")
 _SQLITE_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
-def read(spec: SqlSource, visit: Visit) -> Found:
-    url = _url(spec.url)
-    statement = _statement(spec.query, url.get_backend_name())
-    try:
-        with _connect(url, visit) as connection:
-            rows = _rows(connection, statement, visit)
-    except (NoSuchModuleError, ImportError) as error:
-        raise SourceError(f"the driver for {url.drivername} is not installed: {error}") from None
-    except (SQLAlchemyError, sqlite3.Error) as error:
-        visit.seconds_left()
-        cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        raise SourceError(f"the database said: {cause}") from None
-    return found_in(spec, shapes.pick(rows, None, spec.id, visit.name))
+class SqlSource(Source):
+    """The rows of a query, on a connection that cannot write."""
+
+    item_noun = "rows"
+    is_local = True
+
+    type: Literal["sql"] = "sql"
+    url: str = Field(description="An SQLAlchemy URL, such as postgresql://host/name or sqlite:///shop.db.")
+    query: str = Field(description="One SELECT, which may use :now and :last_run.")
+    id: JsonPath | None = Field(default=None, description="The column that names a row. By default, id.")
+
+    @field_validator("url")
+    @classmethod
+    def _is_database_url(cls, url: str) -> str:
+        if not re.match(r"[\w+]+://|\$\{", url.strip()):
+            raise ValueError("must be a database URL, such as postgresql://host/name or sqlite:///shop.db")
+        return url.strip()
+
+    @field_validator("query")
+    @classmethod
+    def _binds_the_times(cls, query: str) -> str:
+        """The template spelling is accepted, but the values are bound all the same."""
+        query = _TIME_TEMPLATE.sub(r"(:\2)", query)
+        if re.search(r"\{\{\s*[A-Za-z_][\w.]*\s*(\||\}\})", re.sub(r"'[^']*'", "", query)):
+            raise ValueError("a query takes no template; write :now or :last_run, which are bound as values")
+        return query
+
+    @property
+    def times_used(self) -> set[str]:
+        return {name for name in TIMES if re.search(rf"(?<![:\w]):{name}\b", self.query)}
+
+    @property
+    def points_at(self) -> dict[str, Any]:
+        return super().points_at | {"url": re.sub(r"(://[^:/@]*):.*@", r"\1@", self.url)}
+
+    @property
+    def id_path(self) -> str | None:
+        return self.id
+
+    def read(self, context: Context) -> list[Json]:
+        url = _url(self.url)
+        statement = _statement(self.query, url.get_backend_name())
+        try:
+            with _connect(url, context) as connection:
+                rows = _rows(connection, statement, context)
+        except (NoSuchModuleError, ImportError) as error:
+            raise SourceError(f"the driver for {url.drivername} is not installed: {error}") from None
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            context.seconds_left()
+            cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+            raise SourceError(f"the database said: {cause}") from None
+        return shapes.pick(rows, None, self.id, context.name)
 
 
 def _url(written: str) -> URL:
@@ -71,13 +116,13 @@ def _statement(query: str, backend: str) -> str:
 
 
 @contextmanager
-def _connect(url: URL, visit: Visit) -> Iterator[Connection]:
+def _connect(url: URL, context: Context) -> Iterator[Connection]:
     """Its transaction is never committed."""
-    backend, seconds = url.get_backend_name(), visit.seconds_left()
+    backend, seconds = url.get_backend_name(), context.seconds_left()
     options: dict[str, Any] = {}
     preamble: list[str] = []
     if backend == "sqlite":
-        options["creator"] = partial(_open_sqlite, url.database or "", visit)
+        options["creator"] = partial(_open_sqlite, url.database or "", context)
         url = make_url("sqlite://")
     elif backend == "postgresql":
         options["connect_args"] = {"connect_timeout": max(int(seconds), 2)} if "psycopg" in url.drivername else {}
@@ -98,11 +143,11 @@ def _connect(url: URL, visit: Visit) -> Iterator[Connection]:
         yield connection
 
 
-def _open_sqlite(database: str, visit: Visit) -> sqlite3.Connection:
-    path = visit.path(database.removeprefix("file:")).resolve()
+def _open_sqlite(database: str, context: Context) -> sqlite3.Connection:
+    path = context.path(database.removeprefix("file:")).resolve()
     if not path.is_file():
         raise SourceError(f"there is no database at {path}")
-    seconds = visit.seconds_left()
+    seconds = context.seconds_left()
     deadline = time.monotonic() + seconds
     connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=seconds)
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
@@ -116,11 +161,11 @@ def _only_reads(action: int, *_: object) -> int:
     return sqlite3.SQLITE_OK if action in _SQLITE_READS or own_upkeep else sqlite3.SQLITE_DENY
 
 
-def _rows(connection: Connection, statement: str, visit: Visit) -> list[Json]:
+def _rows(connection: Connection, statement: str, context: Context) -> list[Json]:
     dialect = connection.dialect.name
-    times: dict[str, Any] = dict(visit.times)
+    times: dict[str, Any] = dict(context.times)
     if dialect != "postgresql":
-        naive = {name: moment.replace(tzinfo=None) for name, moment in visit.times.items()}
+        naive = {name: moment.replace(tzinfo=None) for name, moment in context.times.items()}
         times = {name: at.isoformat(" ", "seconds") for name, at in naive.items()} if dialect == "sqlite" else naive
     rows, room = [], MAX_BYTES
     with connection.execute(text(statement), times, execution_options={"yield_per": 200}) as result:
@@ -128,7 +173,7 @@ def _rows(connection: Connection, statement: str, visit: Visit) -> list[Json]:
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise SourceError(f"two columns are called '{repeated[0]}'; name them with AS")
         for row in result:
-            visit.seconds_left()
+            context.seconds_left()
             rows.append(plain(dict(zip(names, row, strict=True))))
             room -= len(str(rows[-1]))
             if room < 0 or len(rows) > MAX_ITEMS:

@@ -1,31 +1,60 @@
 """The latest incidents of an Atlassian Statuspage, or of a page that answers like one."""
 
 import re
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
-from bot.config.sources import StatuspageSource
+from pydantic import Field
+
+from bot.config.sources import (
+    BaseUrl,
+    Headers,
+    Source,
+)
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import when
-from bot.sources.traits import found_in
-from bot.sources.visit import Found, Visit
 from bot.sources.web import Web
+from bot.store.catalog import digest
 from bot.store.tables import Json
 
 CLOSED = ("resolved", "postmortem", "completed")
 
 
-def read(spec: StatuspageSource, visit: Visit) -> Found:
-    # People paste the address of any of the page's endpoints. Only this one also lists what was resolved.
-    page = re.sub(r"/api(/v2(/[\w/.-]*)?)?$", "", spec.url)
-    feed = Web(visit, page, spec.headers).get(f"{page}/api/v2/incidents.json").json()
-    if not isinstance(feed, dict) or not (
-        isinstance(feed.get("incidents"), list) or isinstance(feed.get("page"), dict)
-    ):
-        raise SourceError("the reply is not a status page's list of incidents")
-    public = re.sub(r"//[^/]*@", "//", page)
-    incidents = [_incident(each, public) for each in feed.get("incidents") or []]
-    incidents.sort(key=lambda incident: incident["created_at"] or "", reverse=True)
-    # The feed holds the latest 50, so one that has left it is not thereby resolved.
-    return found_in(spec, incidents)
+class StatuspageSource(Source):
+    """The latest incidents of a status page."""
+
+    item_noun = "incidents"
+    tracked_fields = ("status", "impact", "updates")
+    lists_all = False  # it holds the latest 50, so one that has left it is not thereby resolved
+
+    type: Literal["statuspage"] = "statuspage"
+    url: BaseUrl = Field(description="The page's address.")
+    headers: Headers = Field(default_factory=dict)
+
+    def fill_in(self, item: Any, zone: ZoneInfo) -> Json:
+        if not isinstance(item, dict):
+            raise ValueError("each item must be a mapping")
+        name, status = str(item.get("name", "Incident")), str(item.get("status", "investigating")).lower()
+        written = item.get("updates") or [{"body": item.get("body", "")}]
+        if not isinstance(written, list) or not all(isinstance(update, dict) for update in written):
+            raise ValueError("'updates' must be a list of mappings, with status and body")
+        updates = [{"status": status, "body": "", **update} for update in written]
+        usual = {"id": name, "impact": "minor", "components": [], "open": status not in CLOSED}
+        return {**usual, **item, "name": name, "status": status, "updates": [{"id": digest(u), **u} for u in updates]}
+
+    def read(self, context: Context) -> list[Json]:
+        # People paste the address of any of the page's endpoints. Only this one also lists what was resolved.
+        page = re.sub(r"/api(/v2(/[\w/.-]*)?)?$", "", self.url)
+        feed = Web(context, page, self.headers).get(f"{page}/api/v2/incidents.json").json()
+        if not isinstance(feed, dict) or not (
+            isinstance(feed.get("incidents"), list) or isinstance(feed.get("page"), dict)
+        ):
+            raise SourceError("the reply is not a status page's list of incidents")
+        public = re.sub(r"//[^/]*@", "//", page)
+        incidents = [_incident(each, public) for each in feed.get("incidents") or []]
+        incidents.sort(key=lambda incident: incident["created_at"] or "", reverse=True)
+        return incidents
 
 
 def _incident(incident: Json, page: str) -> Json:

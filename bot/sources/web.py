@@ -1,5 +1,7 @@
 """HTTP for sources: one deadline and size limit for the look, conditional requests, and credentials that stay home."""
 
+from __future__ import annotations
+
 import base64
 import hashlib
 import json
@@ -11,20 +13,22 @@ from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Any
-
-import httpx2
+from typing import TYPE_CHECKING, Any
 
 from bot.clock import iso
 from bot.config.secrets import scrub
+from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import retry_at
 from bot.sources.shapes import parse_json
-from bot.sources.visit import MAX_BYTES, TOO_BIG, Visit
+
+if TYPE_CHECKING:
+    import httpx2
 
 MAX_REDIRECTS = 5
 
 _ALWAYS = {"User-Agent": "Ambient", "Accept": "*/*", "Accept-Encoding": "gzip"}
+_OF_THE_WIRE = ("host", "connection", "accept-encoding", "content-encoding", "content-length", "transfer-encoding")
 _HINTS = {
     401: "check its token",
     403: "check what its token may read",
@@ -41,29 +45,30 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return self._response.text.removeprefix("\ufeff")
+        return self.response.text.removeprefix("\ufeff")
 
     @property
     def next_link(self) -> dict[str, str]:
         """The attributes of the Link header's next page, `url` among them; empty on the last page."""
-        return self._response.links.get("next", {})
+        return self.response.links.get("next", {})
 
     def json(self) -> Any:
         return parse_json(self.text)
 
     @property
-    def _response(self) -> httpx2.Response:
-        headers = [(name, value) for name, value in self.headers.raw if name.lower() in (b"content-type", b"link")]
+    def response(self) -> httpx2.Response:
+        import httpx2
+
+        headers = [(name, value) for name, value in self.headers.raw if name.decode().lower() not in _OF_THE_WIRE]
         return httpx2.Response(self.status, headers=headers, content=self.body)
 
 
 class Web:
     """The requests of one look. `headers`, and a password in `url`, go only to the origin of `url`."""
 
-    def __init__(self, visit: Visit, url: str, headers: Mapping[str, str] | None = None, token: str | None = None):
-        self._visit = visit
+    def __init__(self, context: Context, url: str, headers: Mapping[str, str] | None = None, token: str | None = None):
+        self._context = context
         self._home = _parse(url)
-        self._room = MAX_BYTES
         self._headers = {name.lower(): value.strip() for name, value in (headers or {}).items()}
         if token:
             self._headers["authorization"] = f"Bearer {token}"
@@ -79,21 +84,24 @@ class Web:
         given = {name: value for name, value in (params or {}).items() if value is not None}
         address = _parse(url).copy_merge_params(given) if given else _parse(url)
         key = hashlib.sha256(repr((str(address), self._headers)).encode()).digest()
-        known: Reply | None = self._visit.kept.get(key)
+        known: Reply | None = self._context.kept.get(key)
         reply = self._follow("GET", address, _conditions(known), None)
         if reply.status == HTTPStatus.NOT_MODIFIED and known:
-            self._spend(len(known.body))
+            self._context.spend(len(known.body))
             headers = known.headers.copy()
             headers.update(reply.headers)
             reply = Reply(reply.url, known.status, headers, known.body)
         self._check(reply)
         # Kept only once the look has succeeded, or a maintenance page's date could hide the real reply for good.
         if _conditions(reply) or known:
-            self._visit.to_keep[key] = reply, len(reply.body)
+            self._context.to_keep[key] = reply, len(reply.body)
         return reply
 
     def post(self, url: str | httpx2.URL, data: Any) -> Reply:
-        reply = self._follow("POST", _parse(url), {}, None if data is None else json.dumps(data).encode())
+        return self.request("POST", url, None if data is None else json.dumps(data).encode())
+
+    def request(self, method: str, url: str | httpx2.URL, body: bytes | None) -> Reply:
+        reply = self._follow(method, _parse(url), {}, body)
         self._check(reply)
         return reply
 
@@ -105,6 +113,8 @@ class Web:
         raise SourceError(f"its next page is on another host, {_place(url)}, which is not followed")
 
     def _follow(self, method: str, url: httpx2.URL, conditions: dict[str, str], body: bytes | None) -> Reply:
+        import httpx2
+
         for _ in range(MAX_REDIRECTS + 1):
             headers = httpx2.Headers(
                 {**_ALWAYS, **conditions, **({"Content-Type": "application/json"} if body else {})}
@@ -127,13 +137,15 @@ class Web:
         return (url.host, url.port) == (home.host, home.port) and (url.scheme == home.scheme or upgraded)
 
     def _send(self, method: str, url: httpx2.URL, headers: httpx2.Headers, body: bytes | None) -> Reply:
+        import httpx2
+
         client = _client()
-        request = client.build_request(method, url, headers=headers, content=body, timeout=self._visit.seconds_left())
+        request = client.build_request(method, url, headers=headers, content=body, timeout=self._context.seconds_left())
         try:
             with closing(client.send(request, stream=True)) as response:
                 return Reply(url, response.status_code, response.headers, self._read(response))
         except httpx2.TimeoutException:
-            raise self._visit.too_slow from None
+            raise self._context.too_slow from None
         except httpx2.ConnectError as error:
             raise SourceError(f"{_place(url)} cannot be reached: {error}") from None
         except (httpx2.HTTPError, httpx2.InvalidURL, zlib.error) as error:
@@ -145,26 +157,22 @@ class Web:
         unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
         parts = []
         for chunk in response.iter_raw():
-            self._visit.seconds_left()
-            parts.append(unpacker.decompress(chunk, self._room + 1) if unpacker else chunk)
-            self._spend(max(len(parts[-1]), len(chunk)))
+            self._context.seconds_left()
+            parts.append(unpacker.decompress(chunk, self._context.bytes_left + 1) if unpacker else chunk)
+            self._context.spend(max(len(parts[-1]), len(chunk)))
         if unpacker and parts and not unpacker.eof:
             raise zlib.error
         return b"".join(parts)
-
-    def _spend(self, size: int) -> None:
-        self._room -= size
-        if self._room < 0:
-            raise SourceError(TOO_BIG)
 
     def _check(self, reply: Reply) -> None:
         if 200 <= reply.status < 300:
             return
         said = self._said(reply)
         answered = f"{_place(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
-        if until := retry_at(reply.status, reply.headers, said, self._visit.now):
-            raise SourceError(f"{answered} and asks to wait until {iso(until)}", until)
-        raise SourceError(f"{answered}; {_HINTS[reply.status]}" if reply.status in _HINTS else answered)
+        if until := retry_at(reply.status, reply.headers, said, self._context.now):
+            raise SourceError(f"{answered} and asks to wait until {iso(until)}", until, reply.status)
+        hint = f"; {_HINTS[reply.status]}" if reply.status in _HINTS else ""
+        raise SourceError(answered + hint, status=reply.status)
 
     def _said(self, reply: Reply) -> str:
         """The service's own words, without anything of the request that it may have echoed."""
@@ -178,17 +186,35 @@ class Web:
         sent = [*self._headers.values(), *self._home.params.values(), self._home.password]
         words = {value.split()[-1] for value in sent if value.strip()}
         words |= {part for part in self._home.path.split("/") if len(part) >= 16}
-        hidden = {word for word in words if len(word) >= 8} | self._visit.shared.secrets
-        return self._visit.excerpt(scrub(data, hidden), 200) if isinstance(data, str) else ""
+        hidden = {word for word in words if len(word) >= 8} | self._context.shared.secrets
+        return self._context.excerpt(scrub(data, hidden), 200) if isinstance(data, str) else ""
+
+
+def client_for(context: Context) -> httpx2.Client:
+    """A plug-in's `context.http`: the library's own client, whose requests go out as those of our kinds do."""
+    import httpx2
+
+    class ThroughWeb(httpx2.BaseTransport):
+        def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+            headers = {name: value for name, value in request.headers.items() if name not in _OF_THE_WIRE}
+            web, body = Web(context, str(request.url), headers), request.read() or None
+            plain_get = request.method == "GET" and not body
+            return (web.get(request.url) if plain_get else web.request(request.method, request.url, body)).response
+
+    return httpx2.Client(transport=ThroughWeb(), headers=_ALWAYS)
 
 
 @cache
 def _client() -> httpx2.Client:
+    import httpx2
+
     logging.getLogger("httpx2").setLevel(logging.WARNING)  # below that it logs each URL, and some are secrets
     return httpx2.Client(cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])))
 
 
 def _parse(url: str | httpx2.URL, base: httpx2.URL | None = None) -> httpx2.URL:
+    import httpx2
+
     with suppress(httpx2.InvalidURL, ValueError):
         parsed = base.join(url) if base else httpx2.URL(url)
         if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:

@@ -7,18 +7,24 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl
 
+from pydantic import Field, field_validator
 from sqlmodel import Session, col, select
 
 from bot.clock import iso
-from bot.config.sources import MAX_ITEMS, WebhookSource
+from bot.config.sources import (
+    MAX_ITEMS,
+    JsonSource,
+    Limit,
+    Source,
+    Token,
+)
 from bot.sources import shapes
+from bot.sources.context import MAX_BYTES, Context
 from bot.sources.errors import SourceError
 from bot.sources.items import plain
-from bot.sources.traits import found_in
-from bot.sources.visit import MAX_BYTES, Found, Visit
 from bot.store.database import insert
 from bot.store.tables import Event, Json
 
@@ -26,6 +32,48 @@ MAX_BODY_BYTES = 1_000_000
 
 _SIGNATURE_HEADERS = ("x-hub-signature-256", "x-signature-256", "x-signature", "sentry-hook-signature")
 _DELIVERY_HEADERS = ("idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id")
+
+
+class WebhookSource(JsonSource):
+    """Events that are posted to /webhooks/NAME."""
+
+    item_noun = "events"
+    lists_all = False
+    is_pushed = True
+    in_our_database = True
+    access_keys = (*Source.access_keys, "auth", "signature_header")
+
+    type: Literal["webhook"] = "webhook"
+    secret: Token = Field(description="What a sender must know: at least 8 characters.")
+    auth: Literal["bearer", "hmac"] | None = Field(
+        default=None, description="How a sender proves that it knows the secret. By default, either way."
+    )
+    signature_header: str | None = Field(
+        default=None, description="The header that holds the HMAC, if it is not one of the usual ones."
+    )
+    limit: Limit = Field(default=1_000, description="How many of the newest events to read.")
+
+    @field_validator("secret")
+    @classmethod
+    def _is_not_guessed(cls, secret: str) -> str:
+        if len(secret) < 8 and "${" not in secret:
+            raise ValueError("must be at least 8 characters; `openssl rand -hex 24` makes a good one")
+        return secret
+
+    def read(self, context: Context) -> list[Json]:
+        latest: dict[str, tuple[Json, datetime]] = {}
+        for event in _events(context, self.limit):
+            try:
+                picked = shapes.pick(event.payload, self.items, self.id, f"event-{event.id}", numbered=True)
+            except SourceError as error:
+                if event.received_at >= context.since:
+                    context.leave_out(f"the event of {iso(event.received_at)} was left out: {context.excerpt(error)}")
+                continue
+            for item in picked:
+                # Newest first: a later word on an item stands, and saying the same again does not change its time.
+                if latest.setdefault(item["id"], (item, event.received_at))[0] == item:
+                    latest[item["id"]] = item, event.received_at
+        return [{"received_at": at, **item} for item, at in latest.values()][:MAX_ITEMS]
 
 
 def verify(spec: WebhookSource, headers: Mapping[str, str], body: bytes) -> bool:
@@ -43,8 +91,10 @@ def verify(spec: WebhookSource, headers: Mapping[str, str], body: bytes) -> bool
     return any(hmac.compare_digest(sent.encode(errors="replace"), right.encode()) for sent, right in proofs)
 
 
-def receive(session: Session, now: datetime, name: str, headers: Mapping[str, str], body: bytes) -> bool:
-    """Store a verified event. False if it repeats one. Raises SourceError for a body that is past a limit."""
+def receive(
+    session: Session, now: datetime, name: str, headers: Mapping[str, str], body: bytes, secrets: frozenset[str]
+) -> bool:
+    """Store a verified event without its secrets. False if it repeats one. Raises SourceError past a limit."""
     if len(body) > MAX_BODY_BYTES:
         raise SourceError(f"the body is larger than the limit of {MAX_BODY_BYTES // 1_000_000} MB")
     given = {header.lower(): value for header, value in headers.items()}
@@ -54,39 +104,21 @@ def receive(session: Session, now: datetime, name: str, headers: Mapping[str, st
     statement = insert(session, Event).values(
         key=f"{_stream(name)}:{hashlib.sha256(identity).hexdigest()}",
         source=_stream(name),
-        payload=plain(_payload(body, given.get("content-type", ""))),
+        payload=plain(_payload(body, given.get("content-type", "")), secrets),
         received_at=now,
     )
     return session.exec(statement.on_conflict_do_nothing().returning(col(Event.id))).first() is not None
 
 
-def read(spec: WebhookSource, visit: Visit) -> Found:
-    found = found_in(spec, [])
-    latest: dict[str, tuple[Json, datetime]] = {}
-    for event in _events(visit, spec.limit, found.problems):
-        try:
-            picked = shapes.pick(event.payload, spec.items, spec.id, f"event-{event.id}", numbered=True)
-        except SourceError as error:
-            if event.received_at >= visit.last_run:
-                found.problems.append(f"the event of {iso(event.received_at)} was left out: {visit.excerpt(error)}")
-            continue
-        for item in picked:
-            # Newest first: a later word on an item stands, and saying the same again does not change its time.
-            if latest.setdefault(item["id"], (item, event.received_at))[0] == item:
-                latest[item["id"]] = item, event.received_at
-    found.items = [{"received_at": at, **item} for item, at in latest.values()][:MAX_ITEMS]
-    return found
-
-
-def _events(visit: Visit, limit: int, problems: list[str]) -> Iterator[Event]:
-    query = select(Event).where(Event.source == _stream(visit.name)).order_by(col(Event.id).desc())
+def _events(context: Context, limit: int) -> Iterator[Event]:
+    query = select(Event).where(Event.source == _stream(context.name)).order_by(col(Event.id).desc())
     room = MAX_BYTES
-    with visit.db.read() as session, session.exec(query.limit(limit + 1).execution_options(yield_per=20)) as events:
+    with context.db.read() as session, session.exec(query.limit(limit + 1).execution_options(yield_per=20)) as events:
         for count, event in enumerate(events):
             room -= len(json.dumps(event.payload))
             if count == limit or room < 0:
-                if event.received_at >= visit.last_run:
-                    problems.append(f"more events arrived than one look holds; these are the newest {count:,}")
+                if event.received_at >= context.since:
+                    context.leave_out(f"more events arrived than one look holds; these are the newest {count:,}")
                 return
             yield event
 

@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from bot.config.load import load_file
-from bot.config.sources import SOURCE_SPECS
+from bot.config.sources import Source
+from bot.registry import built_in
 from bot.settings import Settings
 from bot.sources import webhook
 from bot.sources.reader import SourceReader
@@ -18,6 +19,7 @@ from tests.standins import imap
 from tests.standins.slack import SlackServer
 from tests.standins.slack_workspace import OPS, OWNER
 
+KINDS = built_in(Source, "bot.sources")
 TOKENS = ("OPS_TOKEN", "GITHUB_TOKEN", "SENTRY_TOKEN", "DEPLOY_SECRET", "HELPDESK_TOKEN")
 
 
@@ -31,7 +33,7 @@ def world(web, db, clock, tmp_path, mcp_url):
     with closing(sqlite3.connect(tmp_path / "shop.db")) as shop:
         shop.execute("CREATE TABLE users AS SELECT 1 id, 'a@b.c' email, 'pro' plan, '2027-01-04 07:00:00' created_at")
     with db.write() as session:
-        webhook.receive(session, clock.now(), "deploys", {}, b'{"title": "api 2.4 is live"}')
+        webhook.receive(session, clock.now(), "deploys", {}, b'{"title": "api 2.4 is live"}', frozenset())
     with imap.ImapServer() as mailbox, SlackServer(now=clock.now) as slack:
         mailbox.add("Subject: Refund\n\nPlease", clock.now())
         slack.workspace.add(slack.channel(OPS), OWNER, text="Ship it?")
@@ -56,7 +58,7 @@ def world(web, db, clock, tmp_path, mcp_url):
         }
 
 
-@pytest.mark.parametrize("kind", SOURCE_SPECS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_has_an_example_that_works(kind, world, db, clock):
     settings = Settings.load(world, None)
     loaded = load_file(ROOT / "examples" / "sources" / f"{kind}.yaml", settings)
@@ -67,11 +69,11 @@ def test_each_kind_has_an_example_that_works(kind, world, db, clock):
         assert (look.kind, look.problems, bool(look.items)) == (kind, [], True)
 
 
-@pytest.mark.parametrize("kind", SOURCE_SPECS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_manual_names_every_key(kind):
     manual = (ROOT / "docs" / "sources.md").read_text()
     section = manual.partition(f"\n## {kind}\n")[2].partition("\n## ")[0]
     common = manual.partition("\n## http\n")[0]
-    keys = [field.alias for field in SOURCE_SPECS[kind].model_fields.values()]
+    keys = [field.alias for field in KINDS[kind].model_fields.values()]
     own = [key for key in keys if key not in ("type", "description", "noun", "track", "timeout")]
     assert [key for key in keys if f"`{key}`" not in (section if key in own else common)] == []

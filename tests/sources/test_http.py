@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.sources import web as web_module
+from bot.sources import context
 from tests.standins.web import Response, WebServer, json_response
 
 MAINTENANCE = "<!DOCTYPE html>\n<html><body>Back soon</body></html>"
@@ -173,7 +173,7 @@ def test_a_packed_reply_is_read_within_the_size_limit(desk, web):
 
 
 def test_the_size_limit_is_for_all_pages_together(desk, web, monkeypatch):
-    monkeypatch.setattr(web_module, "MAX_BYTES", 150)
+    monkeypatch.setattr(context, "MAX_BYTES", 150)
     last = web.route("/2", [{"id": "b" * 80}])
     assert desk.items(http(last))
     first = web.route("/1", [{"id": "a" * 80}], headers={"Link": '</2>; rel="next"'})

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from icalendar import Calendar
 
-from bot.sources import ics
 from tests.paths import CASES, needs_cases
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -118,8 +118,8 @@ def test_a_file_reads_the_same_however_it_was_saved(desk, source):
 
 
 def test_polling_parses_once_and_never_the_distant_past(desk, source, clock, monkeypatch):
-    parsed, parse = [], ics.Calendar.from_ical
-    monkeypatch.setattr(ics.Calendar, "from_ical", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], Calendar.from_ical
+    monkeypatch.setattr(Calendar, "from_ical", lambda text: parsed.append(text) or parse(text))
     past = [LUNCH.replace("lunch", "old").replace("2027", "2019"), STANDUP + "FREQ=DAILY;UNTIL=20260801T000000Z"]
     for minute in range(3):
         clock.advance(timedelta(minutes=1))

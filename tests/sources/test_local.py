@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.config.sources import FileSource
 from bot.sources import shapes
 from bot.sources.errors import SourceError
+from bot.sources.file import FileSource
 from bot.sources.items import finished
 
 STOCK = [{"id": "007", "name": "Café, large", "left": 3}, {"id": "8", "name": "Tea", "left": None}]

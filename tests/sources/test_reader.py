@@ -96,7 +96,7 @@ def test_the_status_page_is_left_alone_when_it_is_switched_off(db, clock, web):
 
 def test_a_kind_that_hangs_is_given_up_on_and_does_not_pile_up(desk, monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(file, "read", lambda *_: released.wait())
+    monkeypatch.setattr(file.FileSource, "read", lambda *_: released.wait())
     monkeypatch.setattr(reader, "GRACE_SECONDS", -0.99)
     causes = [str(desk.failure({"type": "file", "path": "x", "timeout": "1s"})) for _ in range(4)]
     released.set()

@@ -1,11 +1,11 @@
 import pytest
 
-from bot.config.fields import ConfigError, parse_typed
-from bot.config.sources import SOURCE_SPECS
+from bot.config.fields import ConfigError
+from bot.config.sources import parse_source
 
 
 def parse(**raw):
-    return parse_typed(SOURCE_SPECS, "source", raw, {})
+    return parse_source(raw, {})
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,11 @@ def test_addresses_are_taken_as_people_paste_them():
 
 
 def test_a_spec_says_whether_it_touches_this_machine():
-    assert parse(type="ics", path="c.ics").local and parse(type="command", command=["ls"]).local
-    assert not parse(type="ics", url="https://a.test").local
+    assert parse(type="ics", path="c.ics").is_local and parse(type="command", command=["ls"]).is_local
+    assert not parse(type="ics", url="https://a.test").is_local
 
 
 def test_a_password_is_neither_shown_nor_part_of_what_a_source_points_at():
     old, new = (parse(type="sql", url=f"postgresql://me:{word}@db/shop", query="select 1") for word in ("old1", "new2"))
-    assert old.target == new.target
+    assert old.points_at == new.points_at
     assert "old1" not in repr(old)

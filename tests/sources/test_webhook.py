@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from bot.config.sources import WebhookSource
 from bot.sources import webhook
 from bot.sources.errors import SourceError
+from bot.sources.webhook import WebhookSource
 
 SECRET, BODY = "a-long-secret", b'{"app": "api"}'
 MAC = hmac.digest(SECRET.encode(), BODY, "sha256")
@@ -17,7 +17,7 @@ SOURCE = {"type": "webhook", "secret": SECRET}
 def post(db, clock):
     def post(body, headers=None, name="it"):
         with db.write() as session:
-            return webhook.receive(session, clock.now(), name, headers or {}, body)
+            return webhook.receive(session, clock.now(), name, headers or {}, body, frozenset())
 
     return post
 

@@ -14,6 +14,7 @@ from bot.config.load import Entry, Loaded
 from bot.config.secrets import secrets_in, variable_names
 from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS
 from bot.config.templates import texts_in
+from bot.registry import is_plug_in
 from bot.store.tables import Json
 
 Entries = dict[tuple[str, str], Any]  # as written, by section and name
@@ -76,10 +77,10 @@ class Guard:
 
     def _source(self, name: str) -> Iterator[str]:
         spec = self._shared.sources.get(name)
-        if spec and spec.local:
-            yield "it runs a command, or reads a file or a database"
-        if spec and spec.type == "slack":
-            yield "it reads Slack with a token"
+        if spec and is_plug_in(type(spec)):
+            yield "it runs a plug-in"
+        elif spec and spec.why_guarded:
+            yield spec.why_guarded
 
     def _action(self, name: str) -> Iterator[str]:
         if self._is_command(name):

@@ -1,4 +1,4 @@
-"""What each kind of source is given, and what it gives back."""
+"""The `context` that a source's `read` is given."""
 
 import os
 import stat
@@ -6,62 +6,91 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
-from bot.config.sources import SourceSpec
+from bot.config.sources import Source
 from bot.settings import Settings
 from bot.sources.errors import SourceError
 from bot.sources.kept import Kept
 from bot.store.database import Database
-from bot.store.tables import Json
+
+if TYPE_CHECKING:
+    import httpx2
 
 MAX_BYTES = 20_000_000  # of all the replies of one look together
 TOO_BIG = f"it is larger than the limit of {MAX_BYTES // 1_000_000} MB"
 
 
 @dataclass
-class Found:
-    items: list[Json]
-    noun: str = "items"
-    track: list[str] | None = None  # None: a change of any field is news
-    complete: bool = True
-    problems: list[str] = field(default_factory=list)
+class Context:
+    """What one look at one source is given, and where it notes what it could not see.
 
-
-@dataclass
-class Visit:
-    """One look at one source. The spec of a built-in table holds only its name, as `type`."""
+    `now`, `last_run`, `http` and `leave_out` are public, for plug-ins.
+    """
 
     name: str
-    spec: SourceSpec
+    source: Source
     shared: Shared
     settings: Settings
     db: Database
     now: datetime
-    last_run: datetime
+    since: datetime  # `last_run`, for code that has already allowed for it
     reader: str | None
     zone: ZoneInfo | None
     window: tuple[datetime, datetime] | None
     kept: Kept
     to_keep: dict[Hashable, tuple[Any, int]] = field(default_factory=dict)  # with sizes; kept if the look succeeds
+    noun: str | None = None  # for a kind that learns from the reply what its items are
+    problems: list[str] = field(default_factory=list)
+    cut: bool = False
+    asked_last_run: bool = False
     began: float = field(default_factory=time.monotonic)
+    bytes_read: int = 0
+
+    @property
+    def last_run(self) -> datetime:
+        """A look that asks for it sees only a stretch of time: it is not complete, and suits no other trigger."""
+        self.asked_last_run = True
+        return self.since
+
+    @cached_property
+    def http(self) -> "httpx2.Client":
+        from bot.sources.web import client_for  # which imports this module
+
+        return client_for(self)
+
+    def leave_out(self, why: str | None = None) -> None:
+        """Say that the list lacks some items, so that an absent one is not taken as gone. The run shows `why`."""
+        self.cut = True
+        self.problems += [str(why)] if why else []
+
+    def spend(self, size: int) -> None:
+        """Count bytes that were read. Raises SourceError past the limit."""
+        self.bytes_read += size
+        if self.bytes_left < 0:
+            raise SourceError(TOO_BIG)
+
+    @property
+    def bytes_left(self) -> int:
+        return MAX_BYTES - self.bytes_read
 
     @property
     def times(self) -> dict[str, datetime]:
-        """The context of a source's templates."""
-        return {"now": self.now, "last_run": self.last_run}
+        """The values of a source's templates."""
+        return {"now": self.now, "last_run": self.since}
 
     @property
     def too_slow(self) -> SourceError:
-        return SourceError(f"it did not answer within {self.spec.timeout.total_seconds():g}s")
+        return SourceError(f"it did not answer within {self.source.timeout.total_seconds():g}s")
 
     def seconds_left(self) -> float:
         """Raises SourceError when there are none."""
-        left = self.began + self.spec.timeout.total_seconds() - time.monotonic()
+        left = self.began + self.source.timeout.total_seconds() - time.monotonic()
         if left <= 0:
             raise self.too_slow
         return left
