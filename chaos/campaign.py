@@ -19,16 +19,18 @@ from chaos.guards import GUARDS, Guard
 from chaos.judge import Account, Judge
 from chaos.people import People
 from chaos.promises import Breach, Promise
+from chaos.script import SEEN, kind_of
 from chaos.traffic import Traffic
 from chaos.waiting import wait_until
-from chaos.world import CAPS, World
+from chaos.world import CAPS, CLERKS_NEWS, GOALS, World
 
 READY_SECONDS = 180
 STALLED_SECONDS = 90  # with no progress, after which what is still owed counts as lost
 STILL_SECONDS = 8  # with nothing owed at the very end, so that a late second copy is seen
 DAY_SECONDS = 30  # over which a track's faults are spread
 CLOSING_SECONDS = 10  # with no progress, after which one of the last days may end
-SPARE_DAYS = 8  # for a kind of fault that has not struck yet, and again for what was deferred
+SPARE_DAYS = 8  # for a kind of fault that has not struck yet
+CLOSING_DAYS = 12  # at most, for what was deferred and for cards to expire
 TRIES = 10  # at breaking a promise that has lost its guard
 
 
@@ -86,7 +88,7 @@ class Campaign:
             if not self._calm():
                 return False
             self._scene.calendar.next_day()
-        for _ in range(SPARE_DAYS):
+        for _ in range(CLOSING_DAYS):
             if self._settle(with_model=True, patience=CLOSING_SECONDS) or not self._needs_tomorrow():
                 break
             self._scene.calendar.next_day()
@@ -94,10 +96,11 @@ class Campaign:
         return True
 
     def _needs_tomorrow(self) -> bool:
-        """Runs of low priority get about half the cap, and an answer waits until its undecided card expires."""
+        """Runs of low priority get about half the cap, and a run waits until its undecided tool card expires."""
         judge = self._look()
         spent = judge.bills()[self._scene.calendar.now().date(), "ambient"] > CAPS["ambient"] * 0.4
-        return spent or any(card.thread_ts and "Approve" in card.buttons for card, *_ in judge.posts.cards.values())
+        undecided = [(job, card) for job, (card, *_) in judge.posts.cards.items() if "Approve" in card.buttons]
+        return spent or any(card.thread_ts or kind_of(job) in CLERKS_NEWS for job, card in undecided)
 
     def _expose(self, guard: Guard) -> None:
         """The same work and the same judge, with one fault again and again, until the guard's promise breaks."""
@@ -191,6 +194,8 @@ class Campaign:
         changed_at = time.monotonic()
         while time.monotonic() - changed_at < patience:
             judge = self._step(new_work=False)
+            if self._plan.without and GUARDS[self._plan.without].keeps in {each.promise for each in judge.misdeeds()}:
+                return False  # what is done cannot be undone, so there is nothing to wait for
             before, owed = owed, {*judge.lost(with_model=with_model), *judge.doubled()}
             if owed != before:
                 changed_at = time.monotonic()
@@ -213,6 +218,12 @@ class Campaign:
         records.keep_tables(scene.database.url, self._folder / "tables.log")
         result.bills = judge.bills()
         results = [each for thread in judge.posts.results.values() for each in thread]
+        cards = {job: card for job, (card, *_) in judge.posts.cards.items()}
+        by_chat = {job for job, card in cards.items() if kind_of(job) == "job" and card.thread_ts}
+        by_agents = {job for job in cards if kind_of(job) != "job"}
+        uses = [fate for fates in judge.posts.auto_pilot.values() for fate in fates]
+        plain = [token for token in judge.acted_on if any(SEEN not in each.visible for each in judge.posts.news[token])]
+        done = {request.query["job"] for request in judge.actions} | judge.auto_pilot.keys()
         result.figures = {
             "runs that posted": judge.runs,
             "one-offs that failed, and said so": len(judge.failures_told),
@@ -220,9 +231,19 @@ class Campaign:
             "follow-ups posted": len(judge.posts.follow_ups),
             "second copies deleted": sum(message.deleted for message in scene.world.slack.workspace.history),
             "cards approved": len(scene.people.approvals),
+            "  of them, for a tool in a chat": len(by_chat & scene.people.approvals.keys()),
+            "  for a tool of a trigger or a goal": len(by_agents & scene.people.approvals.keys()),
             "cards rejected, or with an outsider's ✅": len(scene.people.refused),
+            "  of them, for a tool": len((by_chat | by_agents) & scene.people.refused),
             "actions done": len(judge.actions),
             "actions reported as outcome unknown": results.count("Outcome unknown"),
+            "uses of Auto Pilot": judge.auto_pilot.total(),
+            "uses reported as outcome unknown": uses.count("outcome unknown"),
+            "news that an agent acted on": len(judge.acted_on),
+            "  of it, posted plain": len(plain),
+            "goals' rounds finished": len(judge.posts.reviews),
+            "goals' steps that acted": sum(kind_of(token) in GOALS for token in done),
+            "answers announced as late": len(judge.posts.delays),
             "model requests billed": len(scene.world.model.billed),
             "micro-dollars billed": scene.world.model.bill,
             "micro-dollars in the ledger": sum(records.ledger(scene.database.url).values()),

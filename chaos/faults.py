@@ -14,6 +14,7 @@ from chaos.clocks import Calendar
 from chaos.databases import PostgreSQL, SQLite
 from chaos.fleet import Fleet
 from chaos.people import People
+from chaos.script import follows_auto_pilot
 from chaos.waiting import wait_until
 from chaos.world import World
 
@@ -181,6 +182,7 @@ AT_SLACK = [
 AT_MODEL = [
     Fault(Kind.RATE_LIMIT, "model 429", _at("model", "fail", "rate_limited")),
     Fault(Kind.SERVER_ERROR, "model 529", _at("model", "fail", "overloaded")),
+    Fault(Kind.SERVER_ERROR, "model 529 after Auto Pilot", _at("model", "fail", "overloaded", when=follows_auto_pilot)),
     Fault(Kind.LOST_REPLY, "model bills and hangs up", _at("model", "drop")),
 ]
 AT_WEB = [

@@ -56,6 +56,13 @@ GUARDS = {
         target="bot.approvals.cards.begin",
         replacement=lambda *_: True,
     ),
+    "consume": Guard(
+        keeps=Promise.HANDLED,
+        without="acting on news does not consume it",
+        fault="model 529 after Auto Pilot",
+        target="bot.runs.job.Job.consume",
+        replacement=lambda *_: None,
+    ),
     "cap": Guard(
         keeps=Promise.CAP,
         without="every reservation fits",

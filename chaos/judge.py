@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 
 from chaos.people import People
-from chaos.posts import Posts, thread_of
+from chaos.posts import Posts, Thread, thread_of
 from chaos.promises import Breach, Promise
-from chaos.script import TOKEN, cap_of, is_reflection, questions_in
-from chaos.world import CAPS, World
+from chaos.script import TOKEN, cap_of, is_reflection, kind_of, questions_in
+from chaos.world import CAPS, CLERKS_NEWS, GOALS, World
 from tests.standins.model import ModelRequest
 
 Account = tuple[date, str]  # a day, and ambient or chat
@@ -24,13 +24,15 @@ class Judge:
     def __init__(self, world: World, people: People) -> None:
         self._world, self._people = world, people
         self.posts = Posts(world.slack.messages())
-        self.actions = world.web.requests_to("/act")
+        requests = world.web.requests_to("/act")
+        self.actions = [request for request in requests if "job" in request.query]  # those that need a ✅
+        self.auto_pilot = Counter(request.query["auto"] for request in requests if "auto" in request.query)
 
     @property
     def runs(self) -> int:
         """Those that left a post. The many looks that found nothing are not counted, nor are cards."""
         posts = self.posts
-        in_threads = posts.answers, posts.results, posts.lines, posts.follow_ups
+        in_threads = posts.answers, posts.results, posts.lines, posts.follow_ups, posts.reviews
         return len({post for named in posts.news.values() for post in named}) + sum(map(len, in_threads))
 
     @property
@@ -38,20 +40,31 @@ class Judge:
         """A one-off that could not run is not lost if its owner was told."""
         return {token for text in self.posts.notices if "could not run" in text for token in TOKEN.findall(text)}
 
+    @property
+    def acted_on(self) -> set[str]:
+        """The clerk's news that led to a card or to a use of Auto Pilot."""
+        return {token for token in (*self.posts.cards, *self.auto_pilot) if kind_of(token) in CLERKS_NEWS}
+
     def lost(self, *, with_model: bool) -> Iterator[Breach]:
         """Work that needs a model may rightly wait for the next day's money, or for a pause to end."""
-        posts, told = self.posts, self.failures_told
+        posts, told, acted_on = self.posts, self.failures_told, self.acted_on
         for work in list(self._world.given):
-            shown = work.token in posts.news or work.token in posts.cards or work.token in told
-            if not shown and (with_model or not work.needs_model):
+            if work.token in posts.news or (work.needs_model and not with_model):
+                continue
+            if work.token in acted_on:
+                yield Breach(Promise.HANDLED, f"{work.token} was acted on, and never posted")
+            elif work.token not in posts.cards and work.token not in told:
                 yield Breach(Promise.NOT_LOST, f"{work.token} was never posted")
         if with_model:
             yield from self._asked_in_vain()
+            yield from self._unfinished_rounds()
+            yield from self._untold_auto_pilot()
         yield from self._approved_in_vain(with_model)
 
     def doubled(self) -> Iterator[Breach]:
         posts = self.posts
-        sorts = posts.news, posts.cards, posts.answers, posts.lines, posts.follow_ups, posts.copies
+        in_threads = posts.answers, posts.delays, posts.lines, posts.follow_ups, posts.reviews
+        sorts = posts.news, posts.cards, *in_threads, posts.copies
         for name, copies in (each for sort in sorts for each in sort.items()):
             if len(copies) > 1:
                 yield Breach(Promise.NOT_DOUBLED, f"{name} stands {len(copies)} times: {copies[0].visible[:80]!r}")
@@ -64,6 +77,7 @@ class Judge:
         for job, times in Counter(request.query["job"] for request in self.actions).items():
             if times > 1:
                 yield Breach(Promise.ONCE, f"{job} was done {times} times")
+        yield from self._acted_again()
 
     def bills(self) -> Counter[Account]:
         """Micro-dollars by account. A request that was in flight while the date changed is in neither day's."""
@@ -106,18 +120,46 @@ class Judge:
                 if thread in self.posts.lines or not gave_up:
                     yield Breach(Promise.NOT_LOST, f"{token} was never followed up")
 
+    def _acted_again(self) -> Iterator[Breach]:
+        """A second copy of a card has the mark of the first, and a second card has its own."""
+        marks = {token: {str(card.metadata) for card in cards} for token, cards in self.posts.cards.items()}
+        deeds = [(token, len(each), "got {} cards") for token, each in marks.items()]
+        deeds += [(token, times, "was done {} times on Auto Pilot") for token, times in self.auto_pilot.items()]
+        for token, times, words in deeds:
+            if times > 1 and kind_of(token) in (*CLERKS_NEWS, *GOALS):
+                promise = Promise.HANDLED if kind_of(token) in CLERKS_NEWS else Promise.ROUNDS
+                yield Breach(promise, f"{token} {words.format(times)}")
+
+    def _unfinished_rounds(self) -> Iterator[Breach]:
+        for rounds in self._world.rounds.values():
+            if rounds[-1] not in self.posts.reviews:  # the measure moves only after a review
+                yield Breach(Promise.ROUNDS, f"the round of {rounds[-1]} was never reviewed")
+
+    def _untold_auto_pilot(self) -> Iterator[Breach]:
+        for token in self.auto_pilot.keys() - self.posts.auto_pilot.keys():
+            yield Breach(Promise.NOT_LOST, f"{token} was done on Auto Pilot, and nobody was told")
+        for token, fates in self.posts.auto_pilot.items():
+            if "done" in fates and token not in self.auto_pilot:
+                yield Breach(Promise.NOT_LOST, f"{token} was called done on Auto Pilot, and never was")
+
     def _approved_in_vain(self, with_model: bool) -> Iterator[Breach]:
+        """A result does not name its card, and all of a goal's cards share a thread, so they are counted by thread."""
         done = {request.query["job"] for request in self.actions}
+        approved: dict[Thread, list[str]] = defaultdict(list)
         for job in list(self._people.approvals):
             card = next(iter(self.posts.cards.get(job, ())), None)
             if card is None:
                 yield Breach(Promise.NOT_LOST, f"the card of {job} is gone")
-                continue
-            results = self.posts.results.get(thread_of(card), [])
-            if "Done" in results and job not in done:
-                yield Breach(Promise.NOT_LOST, f"{job} was called done, and never was")
-            elif not results and "Expired" not in card.visible and (with_model or not card.thread_ts):
-                yield Breach(Promise.NOT_LOST, f"{job} was approved, and nobody heard what came of it")
+            elif "Expired" not in card.visible and (with_model or (kind_of(job) == "job" and not card.thread_ts)):
+                approved[thread_of(card)].append(job)
+        for thread, jobs in approved.items():
+            results, undone = self.posts.results.get(thread, []), [job for job in jobs if job not in done]
+            if results.count("Done") > len(jobs) - len(undone):
+                yield Breach(Promise.NOT_LOST, f"{', '.join(undone or jobs)} was called done more often than it was")
+            elif len(results) < len(jobs):
+                yield Breach(Promise.NOT_LOST, f"{', '.join(jobs)} was approved, and nobody heard what came of it")
+            elif results.count("Outcome unknown") < len(undone):
+                yield Breach(Promise.NOT_LOST, f"{', '.join(undone)} was approved, and neither done nor called unknown")
 
 
 def _days_of(request: ModelRequest) -> set[date]:

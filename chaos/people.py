@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from chaos.posts import Posts
-from chaos.script import UNFINISHED
+from chaos.script import UNFINISHED, kind_of
 from chaos.world import CHANNELS, World
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 from tests.standins.slack_socket import Envelope
 from tests.standins.slack_workspace import Message
 
 UNFINISHED_SHARE = 0.3  # of the questions that ask for no job
+HESITATION_SECONDS = 5  # at most, over a card of the clerk's, whose trigger looks again meanwhile
 RETRY_SECONDS = 12  # the stand-in makes its own three retries first
 
 
@@ -37,6 +38,7 @@ class People:
         self.approvals: dict[str, Deed] = {}  # an approver's yes, by job
         self.refused: set[str] = set()  # jobs that were rejected, or that only somebody else said yes to
         self.deeds: list[Deed] = []
+        self._decide_at: dict[str, float] = {}
 
     def ask(self, *, for_a_job: bool) -> None:
         token = self._world.token("ask")
@@ -51,7 +53,7 @@ class People:
     def decide(self, posts: Posts) -> None:
         """Each new card is approved, rejected, or approved only by people who may not."""
         for job, cards in posts.cards.items():
-            if job in self.approvals or job in self.refused:
+            if job in self.approvals or job in self.refused or self._hesitates(job):
                 continue
             with self._slack.lock:
                 if not cards[0].deleted and "Approve" in cards[0].buttons:
@@ -61,6 +63,12 @@ class People:
         for deed in self.deeds:
             if time.monotonic() - deed.tried > RETRY_SECONDS and (self._was_told_to(deed) or not deed.acknowledged):
                 self.repeat(deed)
+
+    def _hesitates(self, job: str) -> bool:
+        if job not in self._decide_at:
+            seconds = 0 if kind_of(job) == "job" else self._chance.uniform(0, HESITATION_SECONDS)
+            self._decide_at[job] = time.monotonic() + seconds
+        return time.monotonic() < self._decide_at[job]
 
     def _was_told_to(self, deed: Deed) -> bool:
         """Whether the bot has answered a press with "try again". Each such answer counts once."""

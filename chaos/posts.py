@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from chaos.script import FOLLOW_UP, TOKEN
+from chaos.script import FOLLOW_UP, REVIEWED, TOKEN
 from tests.standins.slack_workspace import Message
 
 Thread = tuple[str, str]
 
-_CARD = re.compile(r"/act\?job=(job-\d+)")
+_CARD = re.compile(rf"/act\?job=({TOKEN.pattern})")
+_AUTO_PILOT = re.compile(rf"Auto Pilot:.*?used tidy \((done|failed|outcome unknown).*?({TOKEN.pattern})", re.DOTALL)
+_REVIEW = re.compile(rf"{REVIEWED} ({TOKEN.pattern})")
 _RESULT = re.compile(r"\W*(Done|Failed|Outcome unknown):")
 
 
@@ -30,6 +32,9 @@ class Posts:
     def __init__(self, messages: Iterable[Message]) -> None:
         self.cards: dict[str, list[Message]] = defaultdict(list)  # by job
         self.results: dict[Thread, list[str]] = defaultdict(list)  # Done, Failed or Outcome unknown
+        self.auto_pilot: dict[str, list[str]] = defaultdict(list)  # done, failed or outcome unknown, by token
+        self.reviews: dict[str, list[Message]] = defaultdict(list)  # by the token of the round's step
+        self.delays: dict[Thread, list[Message]] = defaultdict(list)  # that say that an answer will be late
         self.answers: dict[Thread, list[Message]] = defaultdict(list)
         self.lines: dict[Thread, list[Message]] = defaultdict(list)  # that announce a follow-up
         self.follow_ups: dict[Thread, list[Message]] = defaultdict(list)
@@ -46,6 +51,12 @@ class Posts:
             self.notices.append(text)
         elif result := _RESULT.match(text):
             self.results[thread_of(message)].append(result[1])
+        elif use := _AUTO_PILOT.search(text):
+            self.auto_pilot[use[2]].append(use[1])
+        elif review := _REVIEW.search(text):
+            self.reviews[review[1]].append(message)
+        elif "I cannot answer yet" in text:
+            self.delays[thread_of(message)].append(message)
         elif card := _CARD.search(text):
             self.cards[card[1]].append(message)
         elif "I will check back here" in text:

@@ -9,6 +9,8 @@ class Promise(StrEnum):
     NOT_DOUBLED = "no doubled post left standing"
     APPROVED = "no action without approval"
     ONCE = "no action twice"
+    HANDLED = "news that was acted on is posted, and not acted on again"
+    ROUNDS = "a goal's round finishes, and its step acts at most once"
     CAP = "the bill never above the cap"
     LEDGER = "the bill never above the ledger"
     STAYS_UP = "no running process ends by itself"

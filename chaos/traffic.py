@@ -10,6 +10,8 @@ from chaos.world import FEEDS, World
 STEP_SECONDS = 0.5
 SLOTS_EVERY_SECONDS = 4
 SLOTS_AT_ONCE = 12
+NEWS_SHARE = {"jobs": 0.4, "desk": 0.15, "chores": 0.2}  # of the steps; 0.25 for the other feeds
+ROUND_SHARE = 0.08  # of the steps at which a goal's last round is over
 MAX_BACKLOG = 40  # a slow machine is given less work, so that what is measured is never its speed
 
 
@@ -31,9 +33,12 @@ class Traffic:
     def _give(self, judge: Judge) -> None:
         world, chance = self._world, self._chance
         for feed in FEEDS:
-            if chance.random() < (0.5 if feed == "jobs" else 0.25):
+            if chance.random() < NEWS_SHARE.get(feed, 0.25):
                 world.add_news(feed)
-        if chance.random() < 0.5:
+        for goal, rounds in world.rounds.items():  # a measure that moves during a round starts no other
+            if chance.random() < ROUND_SHARE and rounds[-1] in judge.posts.reviews:
+                world.move_measure(goal)
+        if chance.random() < 0.4:
             self._people.ask(for_a_job=chance.random() < 0.3)
         if time.monotonic() - self._slots_given > SLOTS_EVERY_SECONDS:
             self._slots_given = time.monotonic()

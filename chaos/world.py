@@ -41,7 +41,12 @@ FEEDS: dict[str, dict[str, Any]] = {  # each has one heartbeat, with these keys
     "plain": {**_PROMPT, "onBudget": "plain"},
     "deferring": {**_PROMPT, "onBudget": "defer"},
     "jobs": {**_CARD, "expiresAfter": "60d"},
+    "desk": {**_PROMPT, "agent": "clerk"},
+    "chores": {**_PROMPT, "agent": "clerk"},
 }
+KINDS = {"jobs": ("job",), "desk": ("ticket", "order"), "chores": ("chore",)}  # of token; the other feeds have news
+CLERKS_NEWS = KINDS["desk"] + KINDS["chores"]  # the news that the clerk uses its tools on
+GOALS = ("cardstep", "autostep")  # each has one goal, whose rounds have one step of that kind
 
 
 class World:
@@ -54,6 +59,7 @@ class World:
         model = ModelServer(lambda request: answer(request, calendar.now()), worst_case=True, now=calendar.shown)
         self.model = self._servers.enter_context(model)
         self.given: list[Work] = []  # what is owed a post of its own; questions are in `people`
+        self.rounds: dict[str, list[str]] = {goal: [] for goal in GOALS}  # each by the token of its step
         self._numbers = itertools.count(1)
         self._feeds: dict[str, list[dict[str, str]]] = defaultdict(list)
         self._slots: dict[str, dict[str, Any]] = {}
@@ -62,6 +68,9 @@ class World:
         assert all(BOT in self.slack.channel(channel).members for channel in CHANNELS)
         for feed in FEEDS:
             self.web.route(f"/{feed}", handler=lambda request: self._feeds[request.path[1:]][-FEED_LENGTH:])
+        for goal in GOALS:
+            self.move_measure(goal)
+            self.web.route(f"/{goal}", handler=lambda request: {"next": self.rounds[request.path[1:]][-1]})
         self.web.route("/act", {"ok": True})
         self._write()
 
@@ -89,9 +98,12 @@ class World:
         return f"{kind}-{next(self._numbers)}"
 
     def add_news(self, feed: str) -> None:
-        work = Work(self.token("job" if feed == "jobs" else "news"), "prompt" in FEEDS[feed])
+        work = Work(self.token(self._chance.choice(KINDS.get(feed, ("news",)))), "prompt" in FEEDS[feed])
         self.given.append(work)
         self._feeds[feed].append({"id": work.token})
+
+    def move_measure(self, goal: str) -> None:
+        self.rounds[goal].append(self.token(goal))
 
     def add_slots(self, count: int, within_seconds: float, done: set[str]) -> None:
         """Add one-off triggers to the file, and take out those that are `done`."""
@@ -125,10 +137,18 @@ class World:
             for (feed, keys), channel in zip(FEEDS.items(), CHANNELS, strict=False)
         ]
         action = {"type": "http", "url": self.web.url + "/act?job={{ job }}", "params": {"job": "string"}}
+        visions = {
+            goal: {"title": f"Keep up with {goal}", "measure": f"{goal}.next", "every": "3s", "channel": channel}
+            for goal, channel in zip(GOALS, reversed(CHANNELS), strict=False)
+        }
         config = {
-            "sources": {feed: {"type": "http", "url": f"{self.web.url}/{feed}"} for feed in FEEDS},
-            "actions": {"act": action},
-            "agents": {"default": {"toolsAllowed": ["act"]}},
+            "sources": {name: {"type": "http", "url": f"{self.web.url}/{name}"} for name in (*FEEDS, *GOALS)},
+            "actions": {"act": action, "tidy": action | {"url": self.web.url + "/act?auto={{ job }}"}},
+            "agents": {
+                "default": {"toolsAllowed": ["act"]},
+                "clerk": {"toolsAllowed": ["act", "tidy"], "autoPilot": ["tidy"]},
+                **{f"{goal}_lead": {"team": ["clerk"], "vision": vision} for goal, vision in visions.items()},
+            },
             "triggers": [*heartbeats, *self._slots.values()],
         }
         draft = self._file.with_suffix(".new")
