@@ -42,7 +42,8 @@ def _figures(result: Result) -> Iterator[tuple[str, str]]:
 
 
 def _verdicts(result: Result) -> Iterator[str]:
-    for promise in Promise:
+    """A campaign without a guard stops with work in flight, so it says nothing of the other promises."""
+    for promise in [GUARDS[result.plan.without].keeps] if result.plan.without else Promise:
         evidence = [breach.evidence for breach in result.breaches if breach.promise is promise]
         if evidence:
             yield f"  BROKEN  {promise} ({len(evidence)})"
