@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from bot.agent.providers.anthropic import AnthropicModel
 from bot.agent.tools.runner import ToolRunner
 from bot.clock import Clock, SystemClock
+from bot.delivery import unknown_people
 from bot.delivery.courier import Courier
 from bot.delivery.slack import slack_client
 from bot.engine import rescue
@@ -53,7 +54,7 @@ def open_ambient(
     db = Database(settings.database_url)
     migrate(db)
     catalog, slack = Catalog(settings), slack_client(settings)
-    people = People(settings, db, slack, clock)
+    people = People(settings, db, slack, clock, unknown_people.report)
     model = AnthropicModel(settings) if settings.anthropic_api_key else None
     services = Services(
         settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings)

@@ -10,13 +10,13 @@ from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
+from bot.people.directory import INBOX as INBOX
+from bot.people.directory import OWNER as OWNER
 from bot.store import prepared
 from bot.store.database import signal
 from bot.store.tables import Message, Outcome, Phase, Run
 from bot.store.tables.messages import OutboxPosition
 
-OWNER = "owner"
-INBOX = "inbox"
 DUE = "messages"  # the topic signalled when a message may have become ready
 SENT = "messages.sent"  # the topic signalled when a channel has taken one
 

@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -10,12 +11,9 @@ from http.client import HTTPException
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from bot.clock import Clock
-from bot.delivery import notices
-from bot.delivery.outbox import INBOX, OWNER
-from bot.delivery.text import literal
 from bot.settings import Settings
 from bot.store import values
 from bot.store.database import Database
@@ -28,17 +26,22 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LOCAL = "local"  # the person at the terminal or the dashboard, who counts as the owner
+OWNER = "owner"  # as a destination: their DM, or the inbox where there is none
+INBOX = "inbox"
 FRESH_FOR = timedelta(hours=1)  # before `learn` asks Slack about someone again
 REREAD_SECONDS = 5  # before we look for what another process has learnt
 
 _USER_ID = re.compile(r"[UW][A-Z0-9_]+")
 _DM_ID = re.compile(r"D[A-Z0-9_]+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-_MENDS = {
+MENDS = {
     "users_not_found": "Use the address of their Slack account, or their member id",
     "user_not_found": "Use their email address, or the member id from their Slack profile (⋮, Copy member ID)",
     "missing_scope": "Add the scopes users:read and users:read.email to the Slack app, and reinstall it",
 }
+
+# Told, in a transaction, of an id or email that was looked up: with None if it was found, or else a code of MENDS.
+OnLookup = Callable[[Session, datetime, str, str | None], None]
 
 
 def is_user_id(name: str) -> bool:
@@ -52,7 +55,15 @@ def is_dm_id(name: str) -> bool:
 class People:
     """Only `refresh`, `meet_owner`, `learn` and `find` use the network or write; the rest is safe in a transaction."""
 
-    def __init__(self, settings: Settings, db: Database, slack: "WebClient | None", clock: Clock) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database,
+        slack: "WebClient | None",
+        clock: Clock,
+        on_lookup: OnLookup = lambda *_: None,
+    ) -> None:
+        self._on_lookup = on_lookup
         self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
         self._owners = [tidy(entry) for entry in settings.owner]
         self._approvers = [*self._owners, *map(tidy, settings.approvers)]
@@ -163,11 +174,10 @@ class People:
         except (SlackClientError, OSError, HTTPException) as error:
             code = str(error.response.get("error")) if isinstance(error, SlackApiError) else type(error).__name__
             log.warning("Slack did not say who %s is: %s", entry, code[:60])
-            if code in _MENDS and entry in self._users:
-                text = f"I could not find **{literal(entry)}** in Slack ({code}). {_MENDS[code]}."
+            if code in MENDS and entry in self._users:
                 with self._db.write() as session:
-                    notices.tell(session, self._clock.now(), f"person:{entry}", text)
-            return code in _MENDS
+                    self._on_lookup(session, self._clock.now(), entry, code)
+            return code in MENDS
         self._keep(entry, reply["user"])
         return True
 
@@ -178,7 +188,7 @@ class People:
             for key in dict.fromkeys((user["id"], entry)):
                 values.put(session, f"person:{key}", profile)
                 self._profiles[key] = time.monotonic(), profile
-            notices.clear(session, f"person:{entry}")
+            self._on_lookup(session, self._clock.now(), entry, None)
 
 
 def dm_key(channel: str) -> str:

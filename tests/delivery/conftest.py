@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlmodel import col, func, select
 
-from bot.delivery import notices, outbox
+from bot.delivery import notices, outbox, unknown_people
 from bot.delivery.courier import Courier
 from bot.delivery.slack import slack_client
 from bot.people.directory import People
@@ -22,7 +22,7 @@ class Office:
         self.db, self.clock = db, clock
         self.settings = Settings.load({"TZ": "UTC", **env}, None)
         client = slack_client(self.settings)
-        self.people = People(self.settings, db, client, clock)
+        self.people = People(self.settings, db, client, clock, unknown_people.report)
         self.printed = []
         catalog = Catalog(self.settings)
         self.courier = Courier(db, self.settings, catalog, clock, self.people, client, self.printed.append)
