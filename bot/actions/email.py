@@ -79,7 +79,7 @@ class EmailAction(Action):
         recipients = [each.addr_spec for name in ("To", "Cc") if name in message for each in message[name].addresses]
         fate = "not sent"
         try:
-            with Deadline(WAITS * self.timeout.total_seconds()), closing(self._connect()) as server:
+            with Deadline(WAITS * self.timeout.total_seconds()) as deadline, closing(self._connect()) as server:
                 self._greet(server)
                 _accepted(server.mail(message["From"].addresses[0].addr_spec), "the sender")
                 for recipient in recipients:
@@ -87,8 +87,8 @@ class EmailAction(Action):
                 data = message.as_bytes(policy=_POLICY.clone(max_line_length=998))
                 fate = "unknown"  # the one step whose answer, if it is lost, leaves it so
                 reply = server.data(data)
-                if reply[0] < 200:  # not a code of SMTP's, as when the deadline cut it short
-                    raise smtplib.SMTPServerDisconnected("its answer makes no sense")
+                if deadline.passed:  # half an answer is none
+                    raise TimeoutError
                 fate = "sent" if reply[0] in _ACCEPTED else "not sent"
                 _accepted(reply, "the mail")
                 server.quit()

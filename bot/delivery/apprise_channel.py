@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from bot.deadline import Deadline, DeadlinePassed
 from bot.delivery.channel import Later, Parcel, Receipt, Undeliverable
 from bot.delivery.slack import request_timeout
 from bot.delivery.text import plain
@@ -27,16 +28,23 @@ class AppriseChannel:
         if "overflow=" not in self.url:
             service.overflow_mode = apprise.OverflowMode.SPLIT
         parcel.keep_claim()
-        with apprise.Apprise(service).notify(
-            body=self._body(parcel),
-            title=_inert(parcel.message.trigger or "Ambient"),
-            body_format=apprise.NotifyFormat.TEXT,
-            timeout=request_timeout(self.settings).total_seconds(),
-        ) as result:
-            if not result:
+        seconds = request_timeout(self.settings).total_seconds()
+        try:
+            with (
+                Deadline(seconds),
+                apprise.Apprise(service).notify(
+                    body=self._body(parcel),
+                    title=_inert(parcel.message.trigger or "Ambient"),
+                    body_format=apprise.NotifyFormat.TEXT,
+                    timeout=seconds + 1,  # this one only stops waiting, for a service that no closed socket wakes
+                ) as result,
+            ):
+                if result:
+                    return Receipt(parcel.to)
                 cause = next((str(entry.message) for entry in result.logs()), result.status.name.lower())
-                raise Later(f"the channel {parcel.to} did not take a message ({cause.rstrip('.')})")
-        return Receipt(parcel.to)
+        except DeadlinePassed as error:
+            cause = str(error)
+        raise Later(f"the channel {parcel.to} did not take a message ({cause.rstrip('.')})")
 
     def _body(self, parcel: Parcel) -> str:
         message = parcel.message

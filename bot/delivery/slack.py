@@ -43,12 +43,12 @@ def slack_client(settings: Settings) -> "WebClient | None":
     """None without a bot token. It never retries by itself, as the SDK's retry posts twice when a reply is lost."""
     if not settings.slack_bot_token:
         return None
-    from slack_sdk import WebClient
+    from bot.delivery.slack_web_client import DeadlineWebClient
 
     sdk_log = logging.getLogger("slack_sdk.web")
     sdk_log.setLevel(logging.CRITICAL)  # it logs every failed request; its callers say once what that means
     url = (settings.slack_api_url or DEFAULT_URL).rstrip("/") + "/"
-    return WebClient(
+    return DeadlineWebClient(
         settings.slack_bot_token,
         base_url=url,
         timeout=int(request_timeout(settings).total_seconds()),

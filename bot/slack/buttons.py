@@ -4,8 +4,8 @@ from bot.delivery import blocks
 from bot.operations.ambient import Refused
 from bot.operations.press import press
 from bot.slack import edit_form, home, summaries
+from bot.slack.answers import Answer
 from bot.slack.commands import MAX_ROWS
-from bot.slack.deadline import Answer
 from bot.slack.workspace import SlackTrouble, Workspace
 from bot.store.tables import Json
 

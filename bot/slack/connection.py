@@ -15,6 +15,7 @@ from slack_sdk.socket_mode.builtin import SocketModeClient
 from slack_sdk.socket_mode.client import BaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
+from bot.deadline import Deadline
 from bot.delivery import notices
 from bot.delivery.slack import TOKEN_ERRORS
 from bot.engine.timer import Timer
@@ -37,7 +38,8 @@ _sdk_log.setLevel(logging.CRITICAL)
 class _Client(SocketModeClient):
     def connect(self) -> None:
         self._stop_reading()
-        super().connect()
+        with Deadline(self.web_client.timeout):
+            super().connect()
 
     def disconnect(self) -> None:
         self._stop_reading()

@@ -9,8 +9,8 @@ from slack_bolt import Ack, App, Respond
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.slack import buttons, commands, edit_form, events, markup, shortcut
+from bot.slack.answers import A, Answer, answer_of, begin, has_broken, respond_later, trouble_of
 from bot.slack.arrivals import Arrivals
-from bot.slack.deadline import A, Answer, answer_of, begin, has_broken, respond_later, trouble_of
 from bot.slack.manifest import TRACK_AS_GOAL
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
@@ -56,15 +56,15 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
             ack(**answered.message)
         else:
             ack()
-            respond_later(work, respond)
+            respond_later(work, respond, workspace.client.timeout)
 
     @app.action(ANY)
     def on_button(ack: Ack, body: Json, respond: Respond) -> None:
-        _answer(begin(lambda: buttons.pressed(workspace, body)), ack, respond, body)
+        _answer(workspace, begin(lambda: buttons.pressed(workspace, body)), ack, respond, body)
 
     @app.message_shortcut(TRACK_AS_GOAL)
     def on_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
-        _answer(begin(lambda: shortcut.track_as_goal(workspace, body)), ack, respond, body)
+        _answer(workspace, begin(lambda: shortcut.track_as_goal(workspace, body)), ack, respond, body)
 
     @app.view(edit_form.CALLBACK)
     def on_edit(ack: Ack, body: Json, view: Json) -> None:
@@ -81,8 +81,8 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
     return app
 
 
-def _answer(work: Future[A], ack: Ack, respond: Respond, body: Json) -> None:
-    respond_later(work, respond, _thread_of(body))
+def _answer(workspace: Workspace, work: Future[A], ack: Ack, respond: Respond, body: Json) -> None:
+    respond_later(work, respond, workspace.client.timeout, _thread_of(body))
     if not has_broken(work):  # else Slack itself marks the press as failed, even if our answer is lost too
         ack()
 

@@ -6,9 +6,14 @@ import threading
 from contextlib import suppress
 from email import message_from_bytes, policy
 
+from tests.standins.loopback import Fault
+
 
 class MailServer(socketserver.ThreadingTCPServer):
-    """`refuse` maps the start of a command to its answer; "." is the end of the data. None drops the connection."""
+    """`refuse` maps the start of a command to its answer; "." is the end of the data.
+
+    None drops the connection, and a Fault trickles an answer that never ends.
+    """
 
     daemon_threads = True
 
@@ -35,6 +40,9 @@ class _Conversation(socketserver.BaseRequestHandler):
                 self.encrypt()
             answer = "220 stand-in"
             while answer:
+                if isinstance(answer, Fault):
+                    answer.drip(self.request, b"250 ")
+                    break
                 self.request.sendall(f"{answer}\r\n".encode())
                 if answer == "220 go ahead":
                     self.encrypt()

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-from bot.actions.proposals import ActionError, revise
+from bot.actions.proposals import ActionError, Result, revise
 from tests.approvals.smtp import MailServer
+from tests.standins.loopback import Fault
 
 PARAMS = {"to": "ada@example.com", "subject": "Hello", "body": "Hi"}
 
@@ -156,3 +157,16 @@ def test_a_lost_confirmation_leaves_the_fate_unknown(desk, server):
 def test_a_rude_goodbye_does_not_undo_the_mail(desk, server):
     server.refuse["QUIT"] = None
     assert desk.do(action(server.port), **PARAMS).ok
+
+
+@pytest.mark.parametrize(
+    ("step", "ok", "unknown", "text"),
+    [
+        ("MAIL", False, False, "Nothing was sent: it took longer than 4 s"),
+        (".", False, True, "The server did not confirm the mail: it took longer than 4 s"),
+        ("QUIT", True, False, "Sent to ada@example.com"),
+    ],
+)
+def test_an_answer_that_trickles_is_cut_at_four_times_the_timeout(desk, server, step, ok, unknown, text):
+    server.refuse[step] = Fault("*", "trickle")
+    assert desk.do(action(server.port, timeout="1s"), **PARAMS) == Result(ok, text, unknown)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.actions.proposals import ActionError
+from bot.actions.proposals import ActionError, Result
+from tests.standins.loopback import TricklingServer
 from tests.standins.web import Response
 
 LINES = st.text(st.characters(exclude_categories=("Cc", "Cs", "Zl", "Zp")), min_size=1, max_size=20)
@@ -124,3 +125,27 @@ def test_a_body_that_cannot_be_read_does_not_undo_the_status(desk, web):
 def test_a_huge_answer_is_cut(desk, web):
     result = desk.do(action(web.route("/", text="x" * 3_000_000)), x="")
     assert result.ok and len(result.text) < 2600 and result.text.endswith("[cut]")
+
+
+def test_headers_that_trickle_are_cut_at_four_times_the_timeout_with_the_fate_unknown(desk, web):
+    fault = web.trickle()
+    result = desk.do(action(web.route("/"), timeout="1s"), x="")
+    assert (result.unknown, result.text) == (True, "No answer came within 4 s.")
+    assert (web.wait_for(lambda: fault.hung_up), len(web.requests)) == (1, 1)
+
+
+def test_a_handshake_that_trickles_means_that_it_was_not_sent(desk):
+    with TricklingServer() as server:
+        result = desk.do(action(f"https://127.0.0.1:{server.port}/", timeout="1s"), x="")
+        assert (result.ok, result.unknown) == (False, False) and "was not sent" in result.text
+        assert server.wait_for(lambda: server.fault.hung_up) == 1
+
+
+def test_an_answer_may_take_longer_than_the_timeout_if_no_wait_does(desk):
+    with TricklingServer(b"HTTP/1.1 204 No Content\r\nX-Slow: " + b"x" * 40 + b"\r\n\r\n") as server:  # 1.5 s
+        assert desk.do(action(server.url, timeout="1s"), x="").ok
+
+
+def test_a_body_that_the_deadline_cuts_does_not_undo_the_status(desk):
+    with TricklingServer(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1;") as server:
+        assert desk.do(action(server.url, timeout="1s"), x="") == Result(True, "HTTP 200 OK")

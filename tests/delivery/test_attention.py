@@ -96,8 +96,7 @@ def test_a_folded_run_is_not_posted_until_its_roll_up_is(office, slack):
 def test_processes_that_work_at_once_keep_the_limit_and_send_one_roll_up(open_office, slack):
     offices = [open_office() for _ in range(3)]
     offices[0].configure(attention={"maxPerDay": 3})
-    for number in range(12):
-        offices[0].post(f"<{number}>", f"t{number}", unasked=True)
+    messages = [offices[0].post(f"<{number}>", f"t{number}", unasked=True) for number in range(12)]
     for office in offices:
         office.courier.start()
 
@@ -106,6 +105,7 @@ def test_processes_that_work_at_once_keep_the_limit_and_send_one_roll_up(open_of
             return attention.held_for(session, "owner", offices[0].people)
 
     slack.wait_for(lambda: len(held()) == 9 and len(slack.messages()) == 3)
+    slack.wait_for(lambda: not any(offices[0].row(each).claimed for each in messages))  # or the jump ends a claim
     offices[0].clock.advance(timedelta(hours=2))
     for office in offices:
         office.courier.wake()

@@ -8,6 +8,7 @@ from datetime import timedelta
 import pytest
 
 from bot.delivery import claims, outbox
+from tests.standins.loopback import HOST, TricklingServer
 from tests.standins.slack import MEMBER, OWNER
 
 POST = "chat.postMessage"
@@ -241,3 +242,23 @@ def test_under_random_faults_each_message_stands_once_and_in_order(office, slack
     office.wait(hours=2)
     assert texts(slack, "#ops") == ["parent", *map(str, range(15))]
     assert office.is_idle()
+
+
+@pytest.mark.parametrize("slack_took_it", [True, False])
+def test_a_reply_that_trickles_is_cut_and_the_post_stands_once(open_office, slack, slack_took_it):
+    office = open_office(AMBIENT_SLACK_TIMEOUT="1")
+    fault = slack.trickle(POST, after_work=slack_took_it)
+    message = office.post("once", to="#ops")
+    threading.Thread(target=office.courier.deliver_due, daemon=True).start()
+    slack.wait_for(lambda: fault.hung_up and not office.row(message).claimed, timeout=5)
+    office.wait(minutes=10)
+    assert (texts(slack), len(slack.calls_to(POST))) == (["once"], 1 if slack_took_it else 2)
+    assert office.is_idle()
+
+
+def test_a_handshake_that_trickles_leaves_no_doubt(open_office):
+    with TricklingServer() as server:
+        office = open_office(SLACK_API_URL=f"https://{HOST}:{server.port}", AMBIENT_SLACK_TIMEOUT="1")
+        message = office.send("once", to="COPS1")
+        assert (message.status, message.in_doubt) == ("pending", False)
+        assert server.wait_for(lambda: server.fault.hung_up) == 1

@@ -4,7 +4,7 @@ import pytest
 
 from bot.delivery import outbox
 from bot.delivery.outbox import Button
-from tests.standins.loopback import LoopbackServer, Response
+from tests.standins.loopback import LoopbackServer, Response, TricklingServer
 
 SECRET = "s3cr3t0pathToken99"
 
@@ -78,3 +78,13 @@ def test_failures_are_retried_then_undelivered_and_can_be_sent_again(office, web
 def test_a_channel_that_is_not_set_up_says_why(office, to, cause):
     message = office.send("Down", to=to)
     assert message.status == "undelivered" and cause in message.error
+
+
+def test_a_service_that_trickles_is_hung_up_on_and_tried_later(open_office):
+    with TricklingServer(b"HTTP/1.1 200 OK\r\nX-Slow: ") as server:
+        office = open_office(AMBIENT_SLACK_TIMEOUT="1")
+        office.configure(channels={"phone": f"json://127.0.0.1:{server.port}/"})
+        message = office.send("Down", "cdn", to="phone")
+        assert message.status == "pending"
+        assert server.wait_for(lambda: server.fault.hung_up, timeout=3) == 1
+        assert "longer than 1 s" in office.outcome(message)[1]

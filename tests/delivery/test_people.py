@@ -1,5 +1,8 @@
+import threading
+
 from bot.delivery import notices
 from bot.people.directory import LOCAL
+from bot.store.tables import Notice
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
 
 
@@ -47,3 +50,17 @@ def test_a_notice_is_told_once_until_it_is_cleared(db, clock):
         told = [notices.tell(session, clock.now(), "disk", "Full") for _ in range(2)]
         notices.clear(session, "disk")
         assert [*told, notices.tell(session, clock.now(), "disk", "Full")] == [True, False, True]
+
+
+def test_the_notice_of_an_unknown_person_stays_until_slack_finds_them(bench):
+    bench.slack.fail("users.info", "user_not_found")
+    bench.start("triggers: []", slack=True, AMBIENT_OWNER=OWNER)
+    assert [notice.key for notice in bench.rows(Notice)] == [f"person:{OWNER}"]
+    bench.ambient.people.refresh()
+    assert bench.rows(Notice) == []
+
+
+def test_a_lookup_that_trickles_is_given_up(open_office, slack):
+    people, fault = open_office(AMBIENT_SLACK_TIMEOUT="1").people, slack.trickle("users.info")
+    threading.Thread(target=people.refresh, daemon=True).start()
+    assert slack.wait_for(lambda: fault.hung_up, timeout=5) == 1

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from bot.slack import buttons, deadline
+from bot.slack import answers, buttons
 from bot.store.tables import Approval, Goal
 from tests.slack.conftest import PATIENCE
 from tests.standins.slack import APPROVER, MEMBER, OWNER, STRANGER
@@ -70,7 +70,7 @@ def test_an_edit_posts_a_new_card_and_only_that_one_can_be_approved(bot):
 
 
 def test_a_form_saved_after_the_decision_says_so_in_the_form_or_else_in_a_dm(bot, monkeypatch):
-    monkeypatch.setattr(deadline, "WAIT_SECONDS", PATIENCE)
+    monkeypatch.setattr(answers, "WAIT_SECONDS", PATIENCE)
     card = bot.card()
     bot.slack.click(APPROVER, card, "Edit")
     bot.wait_for(lambda: bot.slack.modals)
@@ -78,7 +78,7 @@ def test_a_form_saved_after_the_decision_says_so_in_the_form_or_else_in_a_dm(bot
     saved = bot.take(bot.slack.submit(APPROVER, {"note": "Too late"}))
     assert saved.response["response_action"] == "errors" and "Rejected by Olive" in saved.response["errors"]["note"]
 
-    monkeypatch.setattr(deadline, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(answers, "WAIT_SECONDS", 0)
     with bot.bench.db.write() as session:
         session.get(Approval, 1, with_for_update=True)  # the save waits for this
         assert not bot.slack.wait_for_ack(bot.slack.submit(APPROVER, {"note": "Too late"})).response

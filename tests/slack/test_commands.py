@@ -168,3 +168,12 @@ def test_a_name_may_have_spaces(idle):
     assert "Woke PR review." in bot.command(OWNER, "/ambient wake “pr review” be brief").visible
     assert "Woke PR." in bot.command(OWNER, "/ambient wake PR reviews are late").visible
     assert "Not run" in bot.command(OWNER, "/ambient why PR review 03:00").visible
+
+
+def test_a_late_answer_whose_reply_trickles_is_sent_once_and_hung_up_on(idle, caplog):
+    bot = idle.start(AMBIENT_SLACK_TIMEOUT="2")
+    fault = bot.slack.trickle("response_url", times=None)
+    bot.slack.hang("users.conversations")
+    bot.slack.command(MEMBER, "/ambient status", "#random")
+    bot.slack.wait_for(lambda: fault.hung_up and "An answer did not reach Slack" in caplog.text)
+    assert len(bot.slack.calls_to("response_url")) == 1

@@ -9,6 +9,7 @@ from bot.delivery.outbox import INBOX
 from bot.operations import listing
 from bot.slack import connection, token_watch
 from bot.store.tables import Event
+from tests.standins.loopback import HOST, Fault, TricklingServer, json_response
 from tests.standins.slack import OWNER, SIGNING_SECRET
 from tests.standins.slack_socket import Envelope
 
@@ -113,3 +114,19 @@ def test_over_http_what_slack_did_not_sign_is_refused(idle):
         bot.app.handle_http(body.decode(), headers | {"X-Slack-Signature": "v0=é"}),
     ]
     assert {status for status, _, _ in answers} == {401} and bot.bench.rows(Event) == []
+
+
+def test_a_request_for_a_socket_that_trickles_is_given_up_and_made_again(idle):
+    bot = idle.start(listen=False, AMBIENT_SLACK_TIMEOUT="1")
+    fault = bot.slack.trickle("apps.connections.open", after_work=False)
+    bot.listen(wait=False)
+    assert bot.slack.wait_for(lambda: bot.app.healthy and fault.hung_up) == 1
+
+
+def test_so_is_a_socket_whose_handshake_trickles(idle):
+    bot = idle.start(listen=False, AMBIENT_SLACK_TIMEOUT="1")
+    with TricklingServer(b"HTTP/1.1 101 Switching Protocols\r\nX-Slow: ") as slow:
+        address = json_response({"ok": True, "url": f"ws://{HOST}:{slow.port}/"})
+        bot.slack.add_fault(Fault("apps.connections.open", "answer", address))
+        bot.listen(wait=False)
+        assert bot.slack.wait_for(lambda: bot.app.healthy and slow.fault.hung_up) == 1

@@ -11,6 +11,7 @@ from typing import TypeVar
 from slack_bolt import Respond
 
 from bot.background import in_background
+from bot.deadline import Deadline
 from bot.operations.ambient import Refused
 from bot.slack.summaries import said
 from bot.store.tables import Json
@@ -66,18 +67,19 @@ def answer_of(work: Future[A]) -> Answer | None:
     return Answer(said(trouble)) if trouble else work.result()
 
 
-def respond_later(work: Future[A], respond: Respond, thread_ts: str | None = None) -> None:
-    """Through the request's `response_url`, which also reaches channels that the bot is not in."""
+def respond_later(work: Future[A], respond: Respond, seconds: float, thread_ts: str | None = None) -> None:
+    """Through the request's `response_url`, which also reaches channels that the bot is not in, within `seconds`."""
 
     def send() -> None:
         if (answer := answer_of(work)) and respond.response_url:
             try:
-                # Left unsaid, `replace_original` is true, and the answer would take a card's place.
-                status = respond(**answer.message, replace_original=answer.replaces, thread_ts=thread_ts).status_code
+                with Deadline(seconds):
+                    # Left unsaid, `replace_original` is true, and the answer would take a card's place.
+                    reply = respond(**answer.message, replace_original=answer.replaces, thread_ts=thread_ts)
             except (OSError, HTTPException) as error:
                 log.warning("An answer did not reach Slack (%s)", type(error).__name__)
             else:
-                if status != 200:
-                    log.warning("Slack did not take an answer (HTTP %s)", status)
+                if reply.status_code != 200:
+                    log.warning("Slack did not take an answer (HTTP %s)", reply.status_code)
 
     threading.Thread(target=send, name="slack answer", daemon=True).start()
