@@ -3,7 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -14,6 +15,7 @@ from zoneinfo import ZoneInfo
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
 from bot.config.sources import Source
+from bot.deadline import Deadline, DeadlinePassed
 from bot.settings import Settings
 from bot.sources.errors import SourceError
 from bot.sources.kept import Kept
@@ -94,6 +96,15 @@ class Context:
         if left <= 0:
             raise self.too_slow
         return left
+
+    @contextmanager
+    def deadline(self) -> Iterator[Deadline]:
+        """When the look's time is up, closes each connection that this thread opened inside, and raises `too_slow`."""
+        try:
+            with Deadline(self.seconds_left()) as deadline:
+                yield deadline
+        except DeadlinePassed:
+            raise self.too_slow from None
 
     def excerpt(self, text: object, chars: int = 500) -> str:
         """The start of a text, on one line. Secrets go first, as half of one would not be recognised later."""

@@ -100,12 +100,11 @@ def _connect(spec: ImapSource, context: Context) -> Iterator[imaplib.IMAP4]:
 
 
 def _bound(mailbox: Any, context: Context) -> None:
-    """Hold all that the connection reads to the look's deadline and size."""
+    """Hold all that the connection reads to the look's size."""
     read, readline = mailbox.read, mailbox.readline
 
     def spend(size: int) -> int:
         context.spend(size)
-        mailbox.sock.settimeout(context.seconds_left())
         return size
 
     def counted_line() -> Any:

@@ -33,7 +33,7 @@ from bot.units import counted, did_you_mean, singular
 FIRST_LOOK_BACK = timedelta(days=1)  # `last_run`, for a trigger that has not run yet
 MAX_KEPT_BYTES = 48_000_000
 MAX_STUCK = 3  # looks at one source that were given up on, yet whose threads have not ended
-GRACE_SECONDS = 0.5  # for a kind to end its own work at the deadline, and say more exactly what was slow
+GRACE_SECONDS = 0.5  # for a kind to end its work once the deadline has closed its connections
 
 _UNEXPECTED_REPLY = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 
@@ -148,7 +148,12 @@ class SourceReader:
         """Name lookups, some drivers and a plug-in's own code cannot be stopped, so a thread does the work."""
         if list(self._stuck.values()).count(context.name) >= MAX_STUCK:
             raise SourceError(f"{MAX_STUCK} earlier looks at it still hang")
-        future = in_background(f"look {context.name}", lambda: _read(context))
+
+        def read() -> list[Json]:
+            with context.deadline():
+                return _read(context)
+
+        future = in_background(f"look {context.name}", read)
         if not wait([future], context.source.timeout.total_seconds() + GRACE_SECONDS).done:
             self._stuck[future] = context.name
             future.add_done_callback(self._stuck.pop)

@@ -1,6 +1,7 @@
 """The rows of a query, on a connection that cannot write."""
 
 import re
+import socket
 import sqlite3
 import time
 from collections import Counter
@@ -10,7 +11,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
-from sqlalchemy import URL, Connection, NullPool, create_engine, make_url, text
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
 from bot.config.sources import (
@@ -19,6 +20,7 @@ from bot.config.sources import (
     JsonPath,
     Source,
 )
+from bot.deadline import Deadline
 from bot.sources import shapes
 from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import SourceError
@@ -135,12 +137,21 @@ def _connect(url: URL, context: Context) -> Iterator[Connection]:
     elif backend in ("mysql", "mariadb", "oracle"):
         preamble = ["SET TRANSACTION READ ONLY"]
     engine = create_engine(url, poolclass=NullPool, hide_parameters=True, **options)
-    with engine.connect() as connection:
-        for command in preamble:
-            connection.exec_driver_sql(command)
-        if backend == "sqlite":
-            connection.connection.driver_connection.set_authorizer(_only_reads)  # type: ignore[union-attr]
-        yield connection
+    with context.deadline() as deadline:
+        event.listen(engine, "connect", lambda driver, _: _cover(driver, deadline), insert=True)
+        with engine.connect() as connection:
+            for command in preamble:
+                connection.exec_driver_sql(command)
+            if backend == "sqlite":
+                connection.connection.driver_connection.set_authorizer(_only_reads)  # type: ignore[union-attr]
+            yield connection
+
+
+def _cover(driver: Any, deadline: Deadline) -> None:
+    """A driver that is written in C, as PostgreSQL's is, opens its socket where a deadline does not see it."""
+    if hasattr(driver, "fileno"):
+        with socket.socket(fileno=socket.dup(driver.fileno())) as connection:
+            deadline.cover(connection)
 
 
 def _open_sqlite(database: str, context: Context) -> sqlite3.Connection:

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.clock import iso
 from bot.config.secrets import scrub
+from bot.deadline import NO_KEEP_ALIVE
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import retry_at
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 5
 
-_ALWAYS = {"User-Agent": "Ambient", "Accept": "*/*", "Accept-Encoding": "gzip"}
+_ALWAYS = {"User-Agent": "Ambient", "Accept": "*/*", "Accept-Encoding": "gzip", **NO_KEEP_ALIVE}
 _OF_THE_WIRE = ("host", "connection", "accept-encoding", "content-encoding", "content-length", "transfer-encoding")
 _HINTS = {
     401: "check its token",
@@ -198,8 +199,10 @@ def client_for(context: Context) -> httpx2.Client:
         def handle_request(self, request: httpx2.Request) -> httpx2.Response:
             headers = {name: value for name, value in request.headers.items() if name not in _OF_THE_WIRE}
             web, body = Web(context, str(request.url), headers), request.read() or None
-            plain_get = request.method == "GET" and not body
-            return (web.get(request.url) if plain_get else web.request(request.method, request.url, body)).response
+            with context.deadline():  # again, since the plug-in may be on a thread of its own
+                if request.method == "GET" and not body:
+                    return web.get(request.url).response
+                return web.request(request.method, request.url, body).response
 
     return httpx2.Client(transport=ThroughWeb(), headers=_ALWAYS)
 
@@ -209,7 +212,11 @@ def _client() -> httpx2.Client:
     import httpx2
 
     logging.getLogger("httpx2").setLevel(logging.WARNING)  # below that it logs each URL, and some are secrets
-    return httpx2.Client(cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])))
+    return httpx2.Client(
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        # A deadline cannot close a connection that came from a pool, and hung sources must not use up the others'.
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+    )
 
 
 def _parse(url: str | httpx2.URL, base: httpx2.URL | None = None) -> httpx2.URL:
