@@ -1,6 +1,6 @@
 """The death of the process, on the inline engine."""
 
-from bot.engine import inline, rescue
+from bot.engine import rescue
 
 
 class Died(BaseException):
@@ -8,6 +8,6 @@ class Died(BaseException):
 
 
 def take_over(bench):
-    """What another worker does for the runs of one that died."""
+    """What another worker does for the runs of one that died, and for those in its queue."""
     with bench.db.write() as session:
-        rescue.release(session, bench.clock.now(), [inline.EXECUTOR])
+        rescue.requeue(session, bench.clock.now())

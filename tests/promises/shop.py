@@ -43,9 +43,9 @@ def open_shop(bench, *triggers, tickets=(TICKET,), queue=(DEEP,), **options):
 
 
 def turn_of(request):
-    """How many of the model's tool calls have had their results."""
-    blocks = (block for each in request.body["messages"] for block in each["content"] if isinstance(block, dict))
-    return sum(block["type"] == "tool_result" for block in blocks)
+    """How often the model has been given its tools' results."""
+    contents = [each["content"] for each in request.body["messages"] if isinstance(each["content"], list)]
+    return sum(any(block["type"] == "tool_result" for block in content) for content in contents)
 
 
 def in_every_run(*calls):
