@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -116,7 +116,6 @@ class Action(Spec):
         return self
 
 
-@cache
 def action_kinds() -> Kinds[Action]:
     return Kinds(Action, "actions")  # type: ignore[type-abstract]
 
