@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -10,13 +11,17 @@ from urllib.parse import quote, quote_plus, unquote
 HIDDEN = "[secret]"
 VARIABLE = re.compile(r"(?P<escape>\$)?\$\{(?P<name>[A-Za-z_][A-Za-z0-9_]*)(?::-(?P<default>[^{}]*))?\}")
 MIN_LENGTH = 4  # hiding anything shorter would shred ordinary text
+MIN_ENCODED_LENGTH = 8  # of a secret that is looked for inside base64, where a shorter one could match by chance
 
 _TOKENS = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "ANTHROPIC_API_KEY", "AMBIENT_TOKEN")
+_URLS = ("DATABASE_URL", "ANTHROPIC_BASE_URL", "ANTHROPIC_STATUS_URL", "SLACK_API_URL")
 _SECRET_NAME = re.compile(
     r"token|secret|passw|credential|authorization|cookie|apikey|(?:^|[_-])(?:key|pass|pat|pwd|auth|dsn)$", re.I
 )
 _SECRET_KEY = re.compile(r"(?:token|secret|password|authorization|cookie|api[_-]?key)$", re.I)
-_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*)@)?(?P<host>[^/?\s]*+)(?P<rest>\S*)", re.I)
+_URL = re.compile(
+    r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*(?:@[^/@?#\s]*)*)@)?(?P<host>[^/?\s]*+)(?P<rest>\S*)", re.I
+)
 _PAIR = re.compile(r"(?:[?&]|^--?)(?P<name>[\w.-]++)=(?P<value>[^&#\s{}$]++)(?![{$])")  # ?token=… or --token=…
 _OPAQUE = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w+=-]{16,}")
 
@@ -44,8 +49,7 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
             found.update((value, *_url_parts(value)))
     if not names and under_secret_key and not raw.startswith(("{{", "--")):
         found.add(raw.split()[-1] if raw.strip() and key.lower().endswith("authorization") else raw.strip())
-    elif not names:
-        found.update(_password(raw))
+    found.update(_login(VARIABLE.sub(lambda match: _value_of(match, environ), raw)))
     for pair in _PAIR.finditer(raw):
         if _SECRET_KEY.search(pair["name"]) or (_SECRET_NAME.search(pair["name"]) and _OPAQUE.fullmatch(pair["value"])):
             found.update((pair["value"], unquote(pair["value"])))
@@ -53,7 +57,8 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
 
 
 def settings_secrets(environ: Mapping[str, str]) -> set[str]:
-    found = {environ.get(name, "").strip() for name in _TOKENS} | set(_password(environ.get("DATABASE_URL", "")))
+    found = {environ.get(name, "").strip() for name in _TOKENS}
+    found |= {secret for name in _URLS for secret in _login(environ.get(name, "").strip())}
     return {secret for secret in found if len(secret) >= MIN_LENGTH}
 
 
@@ -67,7 +72,7 @@ def as_typed(text: str) -> str:
 
 
 def scrub(text: str, secrets: Iterable[str]) -> str:
-    """`text` without the secrets, also as URLs and JSON spell them."""
+    """`text` without the secrets, also as URLs, JSON and base64 spell them."""
     for spelling in _spellings(frozenset(secrets)):
         text = text.replace(spelling, HIDDEN)
     return text
@@ -85,6 +90,10 @@ def scrub_data(data: Any, secrets: Iterable[str]) -> Any:
     return data
 
 
+def _value_of(variable: re.Match[str], environ: Mapping[str, str]) -> str:
+    return variable[0][1:] if variable["escape"] else environ.get(variable["name"]) or variable["default"] or ""
+
+
 def _looks_secret(value: str) -> bool:
     url = _URL.fullmatch(value)
     if url is None:
@@ -94,18 +103,32 @@ def _looks_secret(value: str) -> bool:
 
 def _url_parts(value: str) -> Iterator[str]:
     """The parts of a secret URL that libraries print on their own."""
-    yield from _password(value)
+    yield from _login(value)
     if url := _URL.fullmatch(value):
         yield from filter(_OPAQUE.fullmatch, re.split(r"[/?&=:@.]", f"{url['user'] or ''}/{url['rest']}"))
 
 
-def _password(value: str) -> list[str]:
-    """The password in a URL. One that repeats a plain part, as in postgres:postgres@, is hidden only in place."""
-    url = _URL.fullmatch(value)
-    if url is None or ":" not in (url["user"] or ""):
-        return []
-    user, password = url["user"].split(":", 1)
-    return [f"{user}:{password}@"] if password in (user, url["scheme"]) else [password, unquote(password)]
+def _login(value: str) -> Iterator[str]:
+    """The password in a URL, and the login as HTTP's Basic authentication sends it.
+
+    A password that repeats a plain part, as in postgres:postgres@, is hidden only in place.
+    """
+    url = _URL.match(value)
+    if url is None or not (url["user"] or "").strip(":"):
+        return
+    user, _, password = url["user"].partition(":")
+    if password and "{{" not in password:
+        yield from [f"{user}:{password}@"] if password in (user, url["scheme"]) else [password, unquote(password)]
+    if url["scheme"].lower() in ("http", "https"):
+        yield b64encode(unquote(f"{user}:{password}").encode(errors="replace")).decode()
+
+
+def _in_base64(secret: str) -> Iterator[str]:
+    """The characters that a secret alone decides in a longer base64 text, for each of its three places in a group."""
+    data = secret.encode(errors="replace")
+    if len(data) >= MIN_ENCODED_LENGTH:
+        for lead, shared in enumerate((0, 2, 3)):
+            yield b64encode(bytes(lead) + data).decode()[shared : (lead + len(data)) * 4 // 3]
 
 
 @lru_cache(maxsize=32)
@@ -119,6 +142,7 @@ def _spellings(secrets: frozenset[str]) -> list[str]:
             quote(secret, safe="", errors="replace"),
             quote_plus(secret, errors="replace"),
             json.dumps(secret)[1:-1],
+            *_in_base64(secret),
         )
     }
     return sorted(spellings, key=lambda spelling: (-len(spelling), spelling))

@@ -6,6 +6,7 @@ from bot.approvals import cards
 from bot.operations import schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
+from bot.operations.typed_text import clean_text
 from bot.store.tables import Approval, Run
 
 
@@ -27,6 +28,7 @@ def decide(
 
 
 def edit(ambient: Ambient, actor: Actor, approval_id: int, changes: dict[str, str], revision: int) -> cards.Decision:
+    changes = {name: clean_text(ambient, text) for name, text in changes.items()}
     with ambient.db.write() as session:
         _theirs_to_decide(ambient, session, actor, approval_id)
         return cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.conversations.config_draft import Edits, edited
 from bot.operations.access import NotFound, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
-from bot.operations.wake import clean_text
+from bot.operations.wake import short_text
 from bot.store.runs import add_run
 from bot.store.tables import Phase, Run, RunKind
 
@@ -30,7 +30,7 @@ def ask_for_draft(ambient: Ambient, actor: Actor, name: str, text: str, wish: st
     require_approver(ambient, actor, "have a change drafted")
     if ambient.services.model is None:
         raise Refused("Drafting needs a model: set ANTHROPIC_API_KEY.")
-    if not (words := clean_text(wish)):
+    if not (words := short_text(ambient, wish)):
         raise Refused("Say what should change.")
     if len(text.encode()) > MAX_TEXT_BYTES:
         raise Refused(f"{name} is larger than the {MAX_TEXT_BYTES // 1000} kB that a draft can work on.")

@@ -13,7 +13,7 @@ from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visi
 from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
 from bot.operations.views import Money, View, named
-from bot.operations.wake import clean_text
+from bot.operations.wake import short_text
 from bot.runs.job import Job
 from bot.runs.work import Brief, Failure, Stop, Work
 from bot.store.runs import Claim
@@ -45,7 +45,7 @@ class DryRun(View):
 
 def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     """For the operator."""
-    job, trigger = _job(ambient, name, clean_text(text))
+    job, trigger = _job(ambient, name, short_text(ambient, text))
     result: Json = {"trigger": trigger.name, "to": destination(ambient, trigger), "blocked": None}
     result |= {"findings": [], "request": None, "messages": []}
     try:

@@ -9,7 +9,6 @@ from bot.agent.memory import DEFAULT_AGENT
 from bot.config.agents import Vision
 from bot.config.checks import check_vision
 from bot.config.fields import ConfigError, parse_spec
-from bot.config.secrets import scrub
 from bot.conversations.threads import open_thread
 from bot.delivery.text import literal
 from bot.goals import lifecycle, thread
@@ -17,6 +16,7 @@ from bot.goals.rounds import GoalPhase, Pursuit, Step
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.listing import cadence_of
+from bot.operations.typed_text import clean_text
 from bot.operations.views import Time, View
 from bot.people.directory import is_dm_id
 from bot.store import values
@@ -94,6 +94,7 @@ def create(
     """From what a person typed; an empty text is one not given. With no channel, it posts to the owner."""
     require_approver(ambient, actor, "set a goal")
     typed = {"measure": measure, "deadline": deadline, "every": every, "schedule": schedule, "channel": channel}
+    title, typed = clean_text(ambient, title), {key: clean_text(ambient, text) for key, text in typed.items()}
     with ambient.db.write() as session:
         shared, slug = ambient.services.catalog.shared(session), (agent or "").strip() or DEFAULT_AGENT
         if slug not in (known := {DEFAULT_AGENT, *shared.agents}):
@@ -110,7 +111,7 @@ def track_thread(
     """Make a Slack thread a goal, which reports there. One from a DM is private. `background` is its text."""
     if not ambient.people.is_user(actor.id):
         raise NotAllowed("Only the people on my list can set a goal.")
-    words = " ".join(title.split())
+    words, background = " ".join(clean_text(ambient, title).split()), clean_text(ambient, background)
     with ambient.db.write() as session:
         values.lock(session, "goals")
         here = select(Goal, Trigger).join(Trigger, col(Trigger.id) == Goal.trigger_id)
@@ -120,12 +121,11 @@ def track_thread(
         theirs = select(func.count()).where(Goal.person == actor.id, col(Goal.status).in_(lifecycle.OPEN))
         if not ambient.people.is_approver(actor.id) and session.exec(theirs).one() >= MAX_EACH:
             raise Refused(f"You have {MAX_EACH} open goals, which is the limit. Drop one first.")
-        secrets = ambient.services.catalog.shared(session).secrets
-        short = clip(scrub(words, secrets), MAX_TITLE_CHARS) if len(words) > MAX_TITLE_CHARS else words
+        short = clip(words, MAX_TITLE_CHARS) if len(words) > MAX_TITLE_CHARS else words
         vision = _vision(ambient, session, short, channel=channel)
         row = _new(ambient, actor, private_to=actor.id if is_dm_id(channel) else None)
         said = background or (words if short != words else "")
-        Pursuit(background=clip(scrub(said, secrets), MAX_BACKGROUND_BYTES)).store(row)
+        Pursuit(background=clip(said, MAX_BACKGROUND_BYTES)).store(row)
         lifecycle.start(session, ambient.now, row, vision, ambient.people.zone(row.private_to), actor.name, thread_ts)
         # Replies are heard only in threads that are known.
         open_thread(session, ambient.now, channel, thread_ts, row.title, private_to=row.private_to)
@@ -136,6 +136,7 @@ def set_status(ambient: Ambient, actor: Actor, goal_id: int, status: str, deadli
     """`active` resumes a paused goal or reopens one that has ended, with a new `deadline` if one is given."""
     if status not in _SAID:
         raise Refused(f"A goal cannot be set to '{status}'{offer(status, _SAID)}")
+    deadline = clean_text(ambient, deadline)
     with ambient.db.write() as session:
         row = _find(session, goal_id)
         _check_may_change(ambient, actor, row)
@@ -200,7 +201,7 @@ def _vision(ambient: Ambient, session: Session, title: str, **typed: str | None)
         raise Refused(f"The title has {len(title):,} characters, and the limit is {MAX_TITLE_CHARS}.")
     given = {key: text.strip() for key, text in typed.items() if text and text.strip()}
     try:
-        vision = parse_spec(Vision, {"title": scrub(title, shared.secrets), **given})
+        vision = parse_spec(Vision, {"title": title, **given})
         check_vision(vision, shared)
     except ConfigError as error:
         raise Refused(f"That cannot be used: {error}") from None

@@ -13,6 +13,7 @@ from bot.delivery.text import literal
 from bot.operations.access import OPERATOR, NotAllowed, NotFound, Reader, Sight, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import MAX_MESSAGE_CHARS, ask_for_answer
+from bot.operations.typed_text import clean_text
 from bot.operations.views import View
 from bot.people.directory import LOCAL, is_dm_id
 from bot.store.tables import Approval, Run, Skill
@@ -52,7 +53,7 @@ def invoke(ambient: Ambient, actor: Actor, name: str, text: str = "", channel: s
         raise NotAllowed("Only the people in AMBIENT_USERS can run a skill.")
     if len(text) > MAX_MESSAGE_CHARS:
         raise Refused(f"The text is longer than the limit of {MAX_MESSAGE_CHARS:,} characters.")
-    now, person = ambient.now, ambient.people.canonical(actor.id)
+    now, person, text = ambient.now, ambient.people.canonical(actor.id), clean_text(ambient, text)
     with ambient.db.write() as session:
         skill = _named(ambient, session, actor, name, with_drafts=False)
         # A DM's id may be that of two people's, where the bot cannot post.
@@ -71,7 +72,7 @@ def import_skill(ambient: Ambient, actor: Actor, text: str, *, replace: bool = F
     """From the text of a SKILL.md. It is shared and in use at once: importing it is the approval."""
     require_approver(ambient, actor, "import a skill")
     try:
-        new = skill_file.read(text)
+        new = skill_file.read(clean_text(ambient, text))
     except ValueError as error:
         raise Refused(f"This is not a skill: {error}.") from None
     now = ambient.now

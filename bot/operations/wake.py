@@ -7,6 +7,7 @@ from sqlmodel import Session, col, or_, select
 
 from bot.operations.access import NotAllowed, NotFound, spec_of, trigger_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.typed_text import clean_text
 from bot.sources import webhook
 from bot.sources.errors import SourceError
 from bot.store.tables import Outcome, Phase, Run, Trigger
@@ -19,7 +20,7 @@ MAX_NOTES = 20
 
 def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> Run | None:
     """Ask for a run now, or with `at_next` leave `text` for the next one. It does not wait."""
-    text = clean_text(text)
+    text = short_text(ambient, text)
     if at_next and not text:
         raise Refused("There is nothing to add to its next run: give a text.")
     with ambient.db.write() as session:
@@ -31,8 +32,9 @@ def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_
         return add_trigger_run(session, ambient.now, trigger, "wake", input={**words, "by": actor.name})
 
 
-def clean_text(text: str | None) -> str | None:
-    text = (text or "").replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode().strip()
+def short_text(ambient: Ambient, text: str | None) -> str | None:
+    """Cleaned, and None if nothing is left. Raises Refused."""
+    text = clean_text(ambient, text).strip()
     if len(text) > MAX_TEXT:
         raise Refused(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
     return text or None

@@ -1,3 +1,5 @@
+from base64 import b64encode
+
 import pytest
 
 from bot.config.fields import ConfigError, expand
@@ -71,3 +73,31 @@ def test_nor_does_an_error_about_the_mapping_that_holds_it():
 def test_an_error_that_owes_nothing_to_a_secret_is_told_in_full():
     with pytest.raises(ConfigError, match="'schedule' is missing"):
         parse_trigger({"name": "a", "type": "cron", "prompt": "${MY_TOKEN}"}, {"MY_TOKEN": "s3cret-value"})
+
+
+@pytest.mark.parametrize(
+    ("url", "login"),
+    [
+        ("https://ann:pw@a.example", "ann:pw"),
+        ("https://ann:ann@a.example/{{ x }}", "ann:ann"),
+        ("https://ann%40b.c:p@ss@a.example/?to=a@b.c", "ann@b.c:p@ss"),
+        ("https://${MY_TOKEN}@a.example", "s3cret:"),
+    ],
+)
+def test_a_login_is_hidden_as_basic_authentication_sends_it(url, login):
+    sent = b64encode(login.encode()).decode()
+    assert scrub(f"Basic {sent}.", secrets_in({"url": url}, {"MY_TOKEN": "s3cret"})) == "Basic [secret]."
+
+
+@pytest.mark.parametrize("before", ["", "a", "ab", "\0ann\0"])
+@pytest.mark.parametrize("after", ["", "c", "cd"])
+def test_a_secret_is_hidden_wherever_it_stands_in_base64(before, after):
+    left = scrub(b64encode(f"{before}opensesame{after}".encode()).decode(), {"opensesame"})
+    assert "[secret]" in left and len(left.replace("[secret]", "").rstrip("=")) <= (len(before + after) + 2) * 4 / 3
+
+
+def test_a_password_that_is_a_variable_is_no_secret_until_it_has_a_value():
+    url = "https://ann:${PW}@a.example"
+    assert scrub(url, secrets_in({"url": url}, {})) == url
+    assert "hunter2" in secrets_in({"url": url}, {"PW": "hunter2"})
+    assert "hunter2" in settings_secrets({"ANTHROPIC_BASE_URL": "https://ann:hunter2@gateway.example"})

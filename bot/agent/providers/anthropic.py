@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from bot.agent.providers.base import ModelError, Trouble, no_answer
+from bot.config.secrets import scrub, settings_secrets
 from bot.deadline import NO_KEEP_ALIVE, Deadline, DeadlinePassed
 from bot.settings import Settings
 from bot.store.tables import Json
@@ -57,7 +58,7 @@ class AnthropicModel:
             with Deadline(timeout.total_seconds()):
                 body = method(**request).http_response.read()
         except anthropic.APIStatusError as error:
-            raise _refusal(error) from None
+            raise _refusal(error, settings_secrets(self._settings.environ)) from None
         except anthropic.APIConnectionError as error:
             raise _silence(error.__cause__, timeout) from None
         except DeadlinePassed as error:
@@ -86,9 +87,9 @@ def _never_sent(cause: BaseException | None) -> ModelError | None:
     return None
 
 
-def _refusal(error: "anthropic.APIStatusError") -> ModelError:
+def _refusal(error: "anthropic.APIStatusError", secrets: set[str]) -> ModelError:
     status = error.status_code
-    words = str(error.api_message or error.response.reason_phrase)[:300].rstrip(".")
+    words = scrub(str(error.api_message or error.response.reason_phrase), secrets)[:300].rstrip(".")
     said = f"({status}: {words})"
     at_limit = status == 400 and any(phrase in words.lower() for phrase in SPEND_LIMIT_WORDS)
     if status == 402 or at_limit or error.error_code in SPEND_LIMIT_CODES:
