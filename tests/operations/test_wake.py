@@ -7,6 +7,7 @@ from bot.operations.dry_run import dry_run
 from bot.operations.look import look
 from bot.operations.pause import pause
 from bot.operations.wake import MAX_NOTES, MAX_TEXT, wake, wake_for_webhook
+from bot.store.tables import Event
 from tests.harness import ME
 
 REVIEWS = """
@@ -172,6 +173,16 @@ def test_a_burst_of_webhooks_is_one_run_of_each_trigger_on_that_source(bench):
     assert fresh == [True, True, False, True]
     woken = [(run.trigger, run.outcome, run.reason) for run in bench.runs() if run.woke_by == "webhook"]
     assert woken == [(name, "posted", "3 events; 3 new or changed") for name in ("one", "two")]
+
+
+@pytest.mark.parametrize("body", ['{{"echo": {{"{0}": ["sent {0}"]}}}}', "sent {0}"])
+def test_a_secret_in_a_webhook_s_body_is_not_stored(bench, body):
+    secret = SIGNED["Authorization"].split()[-1]
+    bench.feed("prs", [])
+    bench.start(HOOKS)
+    wake_for_webhook(bench.ambient, "deploys", SIGNED, body.format(secret).encode())
+    [stored] = [str(event.payload) for event in bench.rows(Event)]
+    assert "sent [secret]" in stored and secret not in stored
 
 
 def test_a_webhook_does_not_wake_a_paused_trigger(bench):

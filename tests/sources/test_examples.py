@@ -14,6 +14,7 @@ from bot.sources import webhook
 from bot.sources.reader import SourceReader
 from tests.paths import ROOT
 from tests.sources.test_ics import LUNCH, calendar
+from tests.sources.test_released import RELEASED
 from tests.sources.test_services import ATOM, issue, prometheus
 from tests.standins import imap
 from tests.standins.slack import SlackServer
@@ -67,6 +68,9 @@ def test_each_kind_has_an_example_that_works(kind, world, db, clock):
     for name in loaded.shared.sources:
         look = SourceReader(settings, db, clock).look(name, loaded.shared)
         assert (look.kind, look.problems, bool(look.items)) == (kind, [], True)
+        if released := RELEASED["examples"].get(f"{kind} {name}"):
+            ids = [item["id"] for item in look.items]
+            assert {"ids": ids, "noun": look.noun, "track": look.track, "complete": look.complete} == released
 
 
 @pytest.mark.parametrize("kind", KINDS)

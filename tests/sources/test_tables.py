@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.sources import tables
 from bot.store.tables import Approval, Fact, Goal, Skill, Thread, Trigger
 
 
@@ -66,3 +67,18 @@ def test_runs_lists_only_triggers_in_trouble(desk, db, clock):
     look = desk.look("runs")
     assert {item["id"]: item["status"] for item in look.items} == {"disabled": "disabled", "failing": "failing"}
     assert look.track == ["status"]
+
+
+def test_runs_lists_a_trigger_that_was_edited_and_has_not_looked_since(desk, db, clock):
+    add(db, trigger("edited", clock.now(), failures=0, last_error="no route"))
+    assert [(item["id"], item["status"]) for item in desk.items("runs")] == [("edited", "failing")]
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_a_table_that_is_cut_is_not_complete(desk, db, clock, monkeypatch, name):
+    monkeypatch.setattr(tables, "MAX_ITEMS", 1)
+    add(db, ROWS[name](clock.now(), None))
+    assert desk.look(name, reader="U1").complete
+    add(db, ROWS[name](clock.now(), "U1"))
+    look = desk.look(name, reader="U1")
+    assert (len(look.items), look.complete) == (1, False)
