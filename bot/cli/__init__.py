@@ -20,6 +20,7 @@ COMMANDS = {
     },
     "Before it happens": {
         "check": "Validate the files, and show when each trigger wakes",
+        "schema": "Print the JSON Schema of triggers.yaml, for your editor",
         "look": "Print a source's items",
         "simulate": "Run some days on a virtual clock: timeline, messages and cost",
         "test": "Play your own scenarios, and compare the posts with what you expect",

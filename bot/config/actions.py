@@ -26,6 +26,7 @@ ParamType = Literal["string", "text", "integer", "number", "boolean"]
 
 _ALWAYS_GIVEN = ("now", "last_run")
 _SHORT_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_ShortType = Literal["str", "int", "float", "bool"]
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Action(Spec):
         if inspect.iscoroutinefunction(cls.perform):
             raise TypeError("perform cannot be async; call asyncio.run inside it")
 
-    @field_validator("params", mode="before")
+    @field_validator("params", mode="before", json_schema_input_type=dict[str, ParamType | _ShortType])
     @classmethod
     def _read_params(cls, params: Any) -> Any:
         if not isinstance(params, Mapping):

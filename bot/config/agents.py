@@ -15,13 +15,14 @@ from bot.config.triggers import Channel, CronText
 class Vision(Spec):
     """What an agent works towards. It becomes a goal."""
 
-    title: str
-    measure: Expression | None = None
-    deadline: Moment | None = None  # naive when it names no offset: then it is in the user's zone
-    every: Interval | None = None
+    title: str = Field(description="The goal, in a line.")
+    measure: Expression | None = Field(default=None, description="An expression that holds once it is reached.")
+    # naive when it names no offset: then it is in the user's zone
+    deadline: Moment | None = Field(default=None, description="A date, or a date and time.")
+    every: Interval | None = Field(default=None, description="How often the agent works on it.")
     schedule: CronText | None = None
     channel: Channel | None = None
-    budget_usd: Usd | None = None  # for each run; a round is several
+    budget_usd: Usd | None = Field(default=None, description="The most that one run may cost; a round is several.")
     daily_budget_usd: Usd | None = None
 
     @classmethod
@@ -45,24 +46,25 @@ class Vision(Spec):
 class Executor(Spec):
     """An outside agent program."""
 
-    command: Argv
-    resume: Argv | None = None
-    cost_usd: Usd
+    command: Argv = Field(description="The program and its arguments, as a list. No shell is used.")
+    resume: Argv | None = Field(default=None, description="The command that continues a session; {session} is its id.")
+    cost_usd: Usd = Field(description="What is reserved before each run.")
     timeout: Interval = timedelta(minutes=10)
     env: dict[str, Text] = Field(default_factory=dict, repr=False)
 
 
 class AgentSpec(Spec):
-    description: str | None = None
-    system_prompt: str = ""
+    description: str | None = Field(default=None, description="What those who delegate to it are told.")
+    system_prompt: str = Field(default="", description="Who it is, and how it works.")
     model: str | None = None
-    tools_allowed: Names | None = None  # None: the default agent's tools
-    team: Names = Field(default_factory=list)
-    vision: Vision | None = None
-    auto_pilot: Names = Field(default_factory=list)
-    workdir: str | None = None
-    executor: Executor | None = None
-    heartbeats: list[Any] = Field(default_factory=list)  # as written; the loader makes triggers of them
+    tools_allowed: Names | None = Field(default=None, description="Each tool by name. By default, the default agent's.")
+    team: Names = Field(default_factory=list, description="The agents that it may delegate to.")
+    vision: Vision | None = Field(default=None, description="What it works towards: a title, or a mapping.")
+    auto_pilot: Names = Field(default_factory=list, description="The tools that it may use without asking anyone.")
+    workdir: str | None = Field(default=None, description="Where its notes are, and where its executor runs.")
+    executor: Executor | None = Field(default=None, description="A program that does its tasks in place of the model.")
+    # as written; the loader makes triggers of them
+    heartbeats: list[Any] = Field(default_factory=list, description="Heartbeat triggers of its own.")
 
     @field_validator("tools_allowed", "auto_pilot", mode="before")
     @classmethod
@@ -73,12 +75,12 @@ class AgentSpec(Spec):
 
 
 class McpServerSpec(Spec):
-    command: Argv | None = None
-    url: str | None = Field(default=None, repr=False)
+    command: Argv | None = Field(default=None, description="A program and its arguments, for stdio.")
+    url: str | None = Field(default=None, repr=False, description="In place of a command, for streamable HTTP.")
     env: dict[str, Text] = Field(default_factory=dict, repr=False)
     headers: dict[str, Text] = Field(default_factory=dict, repr=False)
-    reads: Names = Field(default_factory=list)
-    timeout: Interval = timedelta(seconds=30)
+    reads: Names = Field(default_factory=list, description="The tools that only read. Any other needs approval.")
+    timeout: Interval = Field(default=timedelta(seconds=30), description="For one call, connecting included.")
 
     @model_validator(mode="before")
     @classmethod

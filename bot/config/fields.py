@@ -7,7 +7,15 @@ from decimal import Decimal
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
@@ -119,15 +127,32 @@ def _argument_list(value: Any) -> Any:
     return [str(part).lower() if isinstance(part, bool) else part for part in value]
 
 
-Duration = Annotated[timedelta, BeforeValidator(parse_duration)]
+def _written_as(pattern: str, *examples: str, **more: Any) -> WithJsonSchema:
+    """For `ambient schema`: text of that pattern, or with a variable in it."""
+    return WithJsonSchema({"pattern": rf"^\s*(?:{pattern})\s*$|\$\{{", "examples": list(examples), **more})
+
+
+_DURATION = _written_as(
+    r"0|(?:[0-9.]+\s*[SsMmHhDdWw][A-Za-z]*\s*)+", "30m", "1h", "7d", anyOf=[{"type": "string"}, {"const": 0}]
+)
+_USD = _written_as(r"\$?[0-9.]+", type=["number", "string"], minimum=0)
+# To a reader of YAML 1.1, 22:00 is a number, and a date is neither that nor text.
+_CLOCK_TIME = _written_as(r"[0-9:]+\s*(?:[AaPp][Mm])?", "09:00", type=["string", "integer"])
+_MOMENT = _written_as(r"[0-9]{4}.*", **{"not": {"type": ["object", "array", "boolean", "null"]}})
+
+Text = Annotated[
+    str,
+    BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value),
+    WithJsonSchema({"type": ["string", "number", "boolean"]}),
+]
+Duration = Annotated[timedelta, BeforeValidator(parse_duration), _DURATION]
 Interval = Annotated[Duration, AfterValidator(_at_least_a_second)]
-Usd = Annotated[Decimal, BeforeValidator(parse_usd)]
-ClockTime = Annotated[time, BeforeValidator(parse_clock_time)]
-Moment = Annotated[datetime, BeforeValidator(parse_moment)]
+Usd = Annotated[Decimal, BeforeValidator(parse_usd), _USD]
+ClockTime = Annotated[time, BeforeValidator(parse_clock_time), _CLOCK_TIME]
+Moment = Annotated[datetime, BeforeValidator(parse_moment), _MOMENT]
 ZoneName = Annotated[str, BeforeValidator(_zone_name)]
-Names = Annotated[list[str], BeforeValidator(_as_list)]
-Argv = Annotated[list[str], BeforeValidator(_argument_list)]
-Text = Annotated[str, BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value)]
+Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
+Argv = Annotated[list[str], BeforeValidator(_argument_list, json_schema_input_type=list[Text])]
 
 S = TypeVar("S", bound=Spec)
 

@@ -17,9 +17,10 @@ from bot.units import did_you_mean
 
 FILE = "HEARTBEAT.md"
 MAIN = "heartbeat"
+OWN_WORDS = {"interval": "every", "cron": "schedule"}
+GIVEN_BY_THE_FILE = ("name", "type", "prompt")
 
 _CADENCE = ("every", "schedule", "daily", "weekly")
-_OWN_WORDS = {"interval": "every", "cron": "schedule"}
 _KEYS = {camel(field.alias or name) for name, field in HeartbeatSpec.model_fields.items()} - {"type"}
 
 
@@ -28,7 +29,7 @@ def section_draft(section: Draft, settings: Settings) -> Draft:
     if not isinstance(section.raw, dict):
         raise ConfigError("the section must be a mapping, as in 'heartbeat: {interval: 1h}'")
     raw, written = _in_our_words(section.raw)
-    for key in ("name", "type", "prompt"):
+    for key in GIVEN_BY_THE_FILE:
         if key in raw:
             raise ConfigError(f"'{key}' does not belong in this section: {FILE} gives it", (key,))
     # Off stays off, whatever else is set. The triggers remain, so that they keep their state and show as off.
@@ -62,11 +63,11 @@ def drafts(checklist: Checklist, defaults: dict[str, Any], file: str, loaded: Lo
 def _in_our_words(data: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
     raw: dict[str, Any] = {}
     for word, value in data.items():
-        key = _OWN_WORDS.get(word) or camel(word)
+        key = OWN_WORDS.get(word) or camel(word)
         if key in raw:
             raise ConfigError(f"'{word}' is repeated in another spelling", (word,))
         raw[key] = value
-    return raw, {key: word for word, key in _OWN_WORDS.items() if word in data}
+    return raw, {key: word for word, key in OWN_WORDS.items() if word in data}
 
 
 def _is_zero(interval: Any) -> bool:
@@ -85,7 +86,7 @@ def _tidy(raw: dict[str, Any], draft: Draft, loaded: Loaded) -> None:
         raw["prompt"] = raw.pop("description")
     for key in [key for key in raw if key not in _KEYS]:
         del raw[key]
-        hint = did_you_mean(key, [*_KEYS, *_OWN_WORDS])
+        hint = did_you_mean(key, [*_KEYS, *OWN_WORDS])
         loaded.warnings.append(draft.problem(f"the key '{key}' is not used{hint}", (key,)))
     if "prompt" not in raw and "message" not in raw:
         raise ConfigError("'prompt' is missing")

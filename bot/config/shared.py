@@ -22,16 +22,16 @@ Environ = Mapping[str, str] | None
 class PriceSpec(Spec):
     """Dollars per million tokens."""
 
-    input: Usd
-    output: Usd
-    cache_write: Usd | None = None
-    cache_read: Usd | None = None
+    input: Usd = Field(description="For tokens sent.")
+    output: Usd = Field(description="For tokens written.")
+    cache_write: Usd | None = Field(default=None, description="For tokens written to the prompt cache.")
+    cache_read: Usd | None = Field(default=None, description="For tokens read from the prompt cache.")
 
 
 class AttentionSpec(Spec):
-    max_per_day: int | None = Field(default=None, ge=0)
-    quiet_hours: HoursSpec | None = None
-    weekly_note: bool = False
+    max_per_day: int | None = Field(default=None, ge=0, description="How many unasked messages a person gets a day.")
+    quiet_hours: HoursSpec | None = Field(default=None, description="When they wait. Written like activeHours.")
+    weekly_note: bool = Field(default=False, description="Whether the owner gets a note on the week.")
 
 
 def _text(raw: Any, environ: Environ) -> str:

@@ -66,7 +66,7 @@ class GithubSource(Source):
     branch: str | None = Field(default=None, description="The base branch of pulls, or the branch of failed_runs.")
     limit: Limit = Field(default=500, description="How many of the most recently updated to read.")
 
-    @field_validator("list_", mode="before")
+    @field_validator("list_", mode="before", json_schema_input_type=Literal[*_LISTS, *_OTHER_NAMES])
     @classmethod
     def _other_names(cls, name: Any) -> Any:
         return _OTHER_NAMES.get(choose(name, _OTHER_NAMES) or "", name)
