@@ -9,6 +9,7 @@ from bot.web.access import Access
 from bot.web.editing import forms
 from bot.web.editing.document import Document
 from bot.web.site import Site
+from tests.plugins import install
 
 GUARDED = """\
 vars:
@@ -204,3 +205,37 @@ def test_a_form_adds_a_trigger_to_any_shape_of_file(bench):
         assert changed.count("#") == text.count("#")
     with pytest.raises(Refused, match="repeated"):
         through_form(document, bare, "", name="a", when="0 7 * * 1", prompt="Plan.")
+
+
+PLUG_INS = """
+    from bot.plugin import Action, Source
+
+    class Weather(Source):
+        city: str
+        def read(self, context): return []
+
+    class Shout(Action):
+        words: str
+        def describe(self): return self.words
+        def perform(self, context): return None
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        (*added("sources", "x: {type: weather, city: Lima}"), "sources → x: it runs a plug-in"),
+        ("city: Oslo", "city: Lima", "sources → sky: it runs a plug-in"),
+        ("words: Hi", "words: Ho", "actions → hail: it runs a plug-in"),
+        ("Write.,", "Write., toolsAllowed: [hail],", "agents → writer: one of its tools runs a plug-in"),
+        ("Hello.", "Hello., propose: hail", "triggers → plain: it proposes hail, which runs a plug-in"),
+        ("sources: [disk]", "sources: [sky]", None),
+    ],
+)
+def test_safe_editing_treats_a_plug_in_like_a_command(bench, tmp_path, monkeypatch, old, new, why):
+    install(tmp_path, monkeypatch, PLUG_INS, sources={"weather": "Weather"}, actions={"shout": "Shout"})
+    text = GUARDED.replace(*added("sources", "sky: {type: weather, city: Oslo}"))
+    text = text.replace(*added("actions", "hail: {type: shout, words: Hi}"))
+    bench.start(text, **ENVIRON)
+    verdict = open_document(bench).judge(text.replace(old, new))
+    assert (verdict.objections, verdict.errors) == ([why] if why else [], [])

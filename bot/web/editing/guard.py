@@ -83,8 +83,8 @@ class Guard:
             yield spec.why_guarded
 
     def _action(self, name: str) -> Iterator[str]:
-        if self._is_command(name):
-            yield "it runs a command"
+        if runs := self._runs(name):
+            yield f"it runs {runs}"
         if any(name in agent.auto_pilot for agent in self._shared.agents.values()):
             yield "it is on Auto Pilot"
 
@@ -93,14 +93,15 @@ class Guard:
         agent = self._shared.agents.get(slug)
         if agent and agent.workdir and _is_new("workdir", raw, before):
             yield "it names a working directory"
-        if agent and _is_new("toolsAllowed", raw, before) and any(map(self._is_command, agent.tools_allowed or ())):
-            yield "one of its tools runs a command"
+        if agent and _is_new("toolsAllowed", raw, before):
+            for runs in filter(None, map(self._runs, agent.tools_allowed or ())):
+                yield f"one of its tools runs {runs}"
 
     def _trigger(self, entry: Entry, before: list[Any]) -> Iterator[str]:
         yield from self._unattended(entry.spec.agent or DEFAULT_AGENT)
         proposal = entry.spec.propose
-        if proposal and self._is_command(proposal.action) and _is_new("propose", entry.raw, before):
-            yield f"it proposes {proposal.action}, which runs a command"
+        if proposal and (runs := self._runs(proposal.action)) and _is_new("propose", entry.raw, before):
+            yield f"it proposes {proposal.action}, which runs {runs}"
 
     def _unattended(self, slug: str) -> Iterator[str]:
         """What is said to an agent is also said to its team."""
@@ -113,8 +114,12 @@ class Guard:
                     yield f"the agent {each} is on Auto Pilot"
                 reached += [mate for mate in agent.team if mate not in reached]
 
-    def _is_command(self, action: str) -> bool:
-        return action in self._shared.actions and self._shared.actions[action].type == "command"
+    def _runs(self, name: str) -> str | None:
+        """What the action of that name runs on this machine, if anything."""
+        action = self._shared.actions.get(name)
+        if action and is_plug_in(type(action)):
+            return "a plug-in"
+        return "a command" if action and action.local else None
 
     def _has_secret(self, raw: Any) -> bool:
         typed = any(secret in text for text in texts_in(raw) for secret in self._secrets)
