@@ -17,7 +17,7 @@ LIMITS = {
     "Errors in": "config.load MAX_ERRORS",
     "HEARTBEAT.md": "config.checklist MAX_CHARS MAX_TASKS",
     ".env": "settings MAX_ENV_CHARS",
-    "SKILL.md": "triggers.conversation.skill_file MAX_NAME_CHARS MAX_DESCRIPTION_CHARS MAX_BODY_BYTES",
+    "SKILL.md": "conversations.skill_file MAX_NAME_CHARS MAX_DESCRIPTION_CHARS MAX_BODY_BYTES",
     "An expression": "config.expressions MAX_CHARS MAX_DEPTH",
     "A JMESPath": "config.sources MAX_PATH_CHARS",
     "A template": "config.templates MAX_TEMPLATE_CHARS",

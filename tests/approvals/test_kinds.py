@@ -27,8 +27,7 @@ from tests.standins.web import Response
 RELEASED = json.loads((Path(__file__).parent / "proposals-0.1.0.json").read_text())  # as that release wrote them
 SMS = """
     from pydantic import BaseModel, HttpUrl
-    from bot.actions.result import ActionError
-    from bot.config.actions import Action
+    from bot.plugin import Action, ActionError
 
     class Style(BaseModel):
         tags: list[str] = []
