@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-DEV_TOOLS := apscheduler build cronsim hypothesis import-linter mypy playwright pytest pytest-xdist ruff setuptools \
+DEV_TOOLS := build cronsim hypothesis import-linter mypy playwright pytest pytest-xdist ruff setuptools \
 	websockets types-croniter types-jmespath types-pyyaml
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 

@@ -1,4 +1,4 @@
-"""The database after a month of quiet 60 s polls, each run through DBOS on a virtual clock, with hourly pruning."""
+"""The database after a month of quiet 60 s polls, on a virtual clock, with hourly pruning."""
 
 import tempfile
 import threading
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.figures import show
 from bot.clock import VirtualClock
-from bot.engine import poller, runner
+from bot.engine import tick, runner
 from bot.engine.prune import prune
 from bot.engine.queue import Queue
 from tests.harness import Bench
@@ -27,26 +27,17 @@ def size(db):
 
 def main():
     with tempfile.TemporaryDirectory() as directory:
-        clock, done = VirtualClock(datetime.now(UTC)), threading.Semaphore(0)
+        clock = VirtualClock(datetime.now(UTC))
         bench = Bench(Path(directory), f"sqlite:///{directory}/ambient.db", clock)
         bench.feed("queue", [{"id": "mail", "depth": 1}])
         services = bench.start(CONFIG).ambient.services
-
-        def advance(run_id):
-            runner.advance(services, run_id, "bench")
-            done.release()
-
-        queue = Queue(bench.db, "bench", advance)
         before = size(bench.db)
         for minute in range(1, MINUTES + 1):
             clock.advance(timedelta(minutes=1))
-            queue.wake(poller.tick(services, queue.enqueue, lambda: None))
-            assert done.acquire(timeout=60)
+            bench.drain()
             if minute % 60 == 0:
                 prune(bench.db, clock.now(), services.settings.keep_records)
-                queue.prune(datetime.now(UTC) - timedelta(days=1))
         assert sum(run.count for run in bench.runs()) > MINUTES
         growth = (size(bench.db) - before) / 1e6
-        queue.close()
         bench.close()
     show("Database growth, a month of quiet polls", f"{growth:.2f} MB", "keeps none", "under 1 MB", growth < 1)

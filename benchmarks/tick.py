@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from benchmarks.figures import show
 from bot.clock import VirtualClock
-from bot.engine import poller
+from bot.engine import tick
 from tests.harness import Bench
 
 REPEATS = 2000
@@ -31,7 +31,7 @@ def ours(directory, count):
     entry = '- {{name: t{0}, type: cron, schedule: "{1} 9 1 1 *", message: Hello}}\n'
     services = bench.start("".join(entry.format(n, n % 60) for n in range(count))).ambient.services
     try:
-        return median_ms(lambda: poller.tick(services, None, lambda: None))
+        return median_ms(lambda: tick.tick(services, None, lambda: None))
     finally:
         bench.close()
 

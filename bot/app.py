@@ -4,6 +4,7 @@ import logging
 import signal
 import threading
 import time
+import uuid
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
@@ -14,12 +15,13 @@ from bot.delivery import unknown_people
 from bot.delivery.courier import Courier
 from bot.delivery.slack import slack_client
 from bot.engine import rescue
+from bot.engine.kinds import WORKS
+from bot.engine.poller import Recurring
 from bot.engine.reload import Reloader
-from bot.engine.timer import Timer
 from bot.importing import importing
 from bot.operations.ambient import Ambient
 from bot.people.directory import People
-from bot.runs.job import Services
+from bot.runs.services import Services
 from bot.settings import Settings
 from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
@@ -28,6 +30,8 @@ from bot.store.schema import migrate
 from bot.store.tables import Message
 
 if TYPE_CHECKING:
+    from bot.engine.presence import Presence
+    from bot.engine.queue import Queue
     from bot.engine.worker import Worker
     from bot.slack.app import SlackApp
     from bot.web.server import WebServer
@@ -57,7 +61,7 @@ def open_ambient(
     people = People(settings, db, slack, clock, unknown_people.report)
     model = AnthropicModel(settings) if settings.anthropic_api_key else None
     services = Services(
-        settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings)
+        settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings), WORKS
     )
     return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
 
@@ -83,55 +87,77 @@ class _Process:
         self._ambient, self._role = ambient, role
         self._reloader = Reloader(ambient.services)
         self._people_asked = time.monotonic()
-        self._timers: list[Timer] = []
+        self._jobs: list[Recurring] = []
+        self._queue: Queue | None = None
+        self._presence: Presence | None = None
         self._worker: Worker | None = None
         self._slack: SlackApp | None = None
         self._web: WebServer | None = None
 
     def start(self, on_ready: OnReady) -> None:
         ambient = self._ambient
-        if self._role != "worker":
-            with importing():
+        with importing():
+            self._queue = self._make_queue() if self._role != "web" or self._hears_slack else None
+            if self._role != "worker":
                 self._listen()
         ambient.people.refresh()
         self._reloader.check()
-        if self._role != "web":
-            with importing():
-                from bot.engine.worker import Worker
-
-            worker = Worker(ambient.services, ambient.courier)
-            worker.start()
-            self._worker = worker
+        if self._queue:
+            self._take_work(self._queue)
         if self._slack:
             self._slack.start()
         on_ready(self._web.link if self._web else None)
         ambient.courier.start()
-        self._timers = [
-            Timer("reload", RELOAD_SECONDS, self._reloader.check),
-            Timer("people", PEOPLE_RETRY_SECONDS, self._refresh_people),
+        self._jobs = [
+            Recurring("reload", RELOAD_SECONDS, self._reloader.check),
+            Recurring("people", PEOPLE_RETRY_SECONDS, self._refresh_people),
         ]
-        for timer in self._timers:
-            timer.start()
+        for job in self._jobs:
+            job.start()
 
     def stop(self) -> None:
-        for timer in self._timers:
-            timer.stop(0.1)
+        for job in self._jobs:
+            job.stop(0.1)
         for door in (self._slack, self._web):
             if door:
                 threading.Thread(target=door.stop, daemon=True).start()
         if self._worker:
             self._worker.stop(RUNS_GRACE_SECONDS)
+        if self._presence:
+            self._presence.stop()
         self._ambient.courier.stop(MESSAGES_GRACE_SECONDS)
+
+    @property
+    def _hears_slack(self) -> bool:
+        settings = self._ambient.settings
+        return bool(settings.slack_bot_token and (settings.slack_app_token or settings.slack_signing_secret))
+
+    def _make_queue(self) -> "Queue":
+        from bot.engine.queue import Queue
+
+        return Queue(self._ambient.db, uuid.uuid4().hex)
+
+    def _take_work(self, queue: "Queue") -> None:
+        from bot.engine.presence import Presence
+        from bot.engine.worker import Worker
+
+        services = self._ambient.services
+        worker = Worker(services, self._ambient.courier, queue) if self._role != "web" else None
+        self._presence = Presence(services, queue)
+        self._presence.start()
+        if worker:
+            worker.start()
+        self._worker = worker
 
     def _listen(self) -> None:
         """First, so that a port that is taken stops the process before it has done anything."""
         from bot.web.server import WebServer
 
         settings = self._ambient.settings
-        if settings.slack_bot_token and (settings.slack_app_token or settings.slack_signing_secret):
+        if self._queue and self._hears_slack:
             from bot.slack.app import SlackApp
 
-            self._slack = SlackApp(self._ambient)
+            self._slack = SlackApp(self._ambient, self._queue)
         http = self._slack.handle_http if self._slack and not settings.slack_app_token else None
         web = WebServer(self._ambient, healthy=self._trouble, slack_http=http)
         web.start()
@@ -142,8 +168,8 @@ class _Process:
             with self._ambient.db.read() as session:
                 if not rescue.anyone_serves(session, self._ambient.now):
                     return "no worker is running"
-        elif not (self._worker and self._worker.ticking):
-            return "the poller is not ticking"
+        elif trouble := self._worker.trouble if self._worker else "the poller is not ticking":
+            return trouble
         return "Slack is not connected" if self._slack and not self._slack.healthy else None
 
     def _refresh_people(self) -> None:

@@ -24,6 +24,7 @@ class Finding(BaseModel):
 class Said(BaseModel):
     role: Literal["user", "assistant"]
     text: str
+    private: bool = False  # it came from a run that had seen what only its reader may see
 
 
 class Ask(BaseModel):
@@ -38,7 +39,7 @@ class Ask(BaseModel):
     model: str | None = None  # else the agent's, else the default or the fast one
     fast: bool = False
     tools: bool = True
-    timeout: timedelta | None = None  # for each request, where that is shorter than AMBIENT_MODEL_TIMEOUT
+    timeout: timedelta | None = None  # for all its requests together, until it posts a card or acts
 
     cap: Literal["ambient", "chat"] = "ambient"
     budget: int = DEFAULT_BUDGET  # the most that the whole run may cost
@@ -46,6 +47,7 @@ class Ask(BaseModel):
     held_back: int = 0  # how much of the cap it must leave for runs of higher priority
 
     reader: str | None = None  # the person in whose DM the answer lands; None where others can read it
+    personal: bool = False  # it carries on a conversation in that person's DM
     about: list[str] = []  # people whose remembered facts bear on it, as far as `reader` may see them
     to: str = "owner"  # where its cards go
     thread_ts: str | None = None
@@ -59,6 +61,8 @@ class Answer:
     findings_sent: int  # how many of the first findings the model saw
     model: str
     caveat: str = ""  # for people, when it ended early: at its budget, its turn limit or max_tokens
+    unfinished: bool = False  # the text is no answer to the findings, which must be told besides
+    private: bool = False  # the run has seen something that is for its reader alone
 
 
 class Cause(StrEnum):
@@ -67,8 +71,10 @@ class Cause(StrEnum):
     RESERVED = "reserved"  # it would fit but for open reservations
     UNAVAILABLE = "unavailable"  # 429, 5xx, a timeout, or calls are paused: try again at retry_at
     ACCOUNT = "account"  # out of credit, or a bad key; the owner has been told once
-    APPROVAL = "approval"  # a card waits; its decision wakes the run
-    UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, a refusal, or an answer with no text
+    APPROVAL = "approval"  # a card or its action is not over; that wakes the run, or else retry_at does
+    HALTED = "halted"  # its trigger was switched off, or its agent has gone, after it had proposed or acted
+    REFUSED = "refused"  # the model declined
+    UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, or an answer with no text
 
 
 @dataclass(frozen=True)
@@ -78,3 +84,5 @@ class NoAnswer:
     retry_at: datetime | None = None
     whole_cap: bool = True  # False when only the trigger's daily budget refused
     too_dear: bool = False  # it is unusable only for its cost
+    by_model: bool = False  # it is unusable for what the model API answered
+    empty: bool = False  # the model ended its turn with nothing to add to its tools' results

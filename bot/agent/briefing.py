@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from bot.agent import memory
 from bot.agent.ask import Ask
+from bot.agent.caller import Caller
 from bot.agent.data import clip
 from bot.agent.fit import Opening
 from bot.agent.persona import Persona, Unusable
@@ -19,7 +20,6 @@ from bot.agent.tools.mcp import ListTools
 from bot.agent.tools.offer import offer
 from bot.budget.prices import Price, Unpriced, price_of
 from bot.config.shared import Shared
-from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store.privacy import readable
 from bot.store.tables import Skill
@@ -34,7 +34,7 @@ _SKILLS = (
 )
 
 
-def knowledge(session: Session, job: Job, persona: Persona, ask: Ask, reader: str | None) -> Knowledge:
+def knowledge(session: Session, job: Caller, persona: Persona, ask: Ask, reader: str | None) -> Knowledge:
     about = [*ask.about, *([reader] if reader else [])]
     facts = memory.recall(session, reader, agent=persona.slug, about=about)
     skills: Sequence[Skill] = ()

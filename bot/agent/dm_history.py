@@ -18,12 +18,13 @@ def owner_exchanges(session: Session, person: str, max_bytes: int) -> list[Said]
 
 
 def last_turns(session: Session, person: str, *, before: datetime | None = None, but: str = "") -> list[Turn]:
-    """Oldest first, and none of the conversation `but`."""
+    """Oldest first, and none of the conversation `but`. A refused one takes up its place, but is left out."""
     in_a_thread = col(Turn.conversation).startswith("thread:")
     query = select(Turn).where(Turn.private_to == person, in_a_thread, Turn.conversation != but)
     if before:
         query = query.where(Turn.created_at <= before)
-    return list(session.exec(query.order_by(col(Turn.id).desc()).limit(LAST_TURNS)))[::-1]
+    latest = session.exec(query.order_by(col(Turn.id).desc()).limit(LAST_TURNS)).all()
+    return [turn for turn in reversed(latest) if not turn.refused]
 
 
 def said(turn: Turn) -> Said:

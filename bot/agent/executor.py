@@ -6,6 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 
 from sqlmodel import Session
@@ -16,13 +17,15 @@ from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.data import as_json, clip, size
 from bot.agent.funds import Funds
 from bot.agent.persona import Persona, Unusable
-from bot.agent.progress import Call, Frame, Thought
+from bot.agent.progress import Call, Frame
 from bot.agent.prompt import Knowledge, Task, system_text
+from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import consent, use
 from bot.agent.tools.runner import NOT_STARTED, SESSION, argv_of
 from bot.approvals import cards
 from bot.budget import ledger
+from bot.clock import next_utc_day
 from bot.config.agents import Executor
 from bot.config.fields import camel, parse_spec
 from bot.config.secrets import scrub
@@ -30,9 +33,11 @@ from bot.config.shared import Shared
 from bot.money import MICROS_PER_DOLLAR, dollars, micros
 from bot.store import tallies, values
 from bot.store.catalog import digest
-from bot.store.tables import Charge, Json
+from bot.store.runs import Fenced
+from bot.store.tables import Approval, Charge, Json, Run
 
-NAME = "executor"
+NAME = cards.EXECUTOR
+RESERVED_PAUSE = timedelta(seconds=5)
 MAX_PROMPT_BYTES = MAX_SHOWN_CHARS - 2_000  # its card shows the whole prompt, and the command
 MAX_REPORTED_USD = 1_000_000
 _SESSION_ID = re.compile(r"\w[\w.:-]{0,199}", re.ASCII)  # it becomes an argument, so it must not look like an option
@@ -72,16 +77,15 @@ def run(thought: Thought, persona: Persona, ask: Ask, frame: Frame, funds: Funds
     """Raises Unusable."""
     call = frame.calls[0]
     try:
-        if call.result is None and call.started:
-            _conclude(thought, frame, "", cards.INTERRUPTED, None, None)
-        elif call.result is None and (waiting := _attempt(thought, persona, ask, frame, funds)):
+        if call.result is None and (waiting := _attempt(thought, persona, ask, frame, funds)):
             return waiting
     except ToolError as error:
         # A no is an answer: the news is handled, and the next run does not ask about it again.
         frame.stop_reason = "declined" if call.approval and not ask.answer_schema else ""
         use.finish(thought, frame, call, str(error), ok=False)
     if frame.stop_reason == "declined":
-        return Answer(f"The agent {persona.slug} was not run: its card was not approved.", frame.findings_sent, NAME)
+        text = f"The agent {persona.slug} was not run: its card was not approved."
+        return Answer(text, frame.findings_sent, NAME, unfinished=True)
     if not call.ok:
         raise Unusable(f"the executor of agent '{persona.slug}' gave no answer: {clip(call.result or '', 500)}")
     return Answer(call.result or "", frame.findings_sent, NAME)
@@ -95,23 +99,26 @@ def _attempt(thought: Thought, persona: Persona, ask: Ask, frame: Frame, funds: 
             raise funds.too_small(cost)
         if cost > funds.today:
             return meter.short_of(thought, cost, funds)
-    auto_pilot = not {NAME, persona.slug}.isdisjoint(persona.spec.auto_pilot)
-    granted = consent.seek(thought, frame, call, lambda: _prepare(thought, persona, ask, frame), auto_pilot=auto_pilot)
-    if isinstance(granted, NoAnswer):
-        return granted
-    proposal = granted.proposal
-    spec = parse_spec(Executor, proposal["executor"], job.services.settings.environ)
-    with job.claim.transaction() as (session, run):
+        auto_pilot = not {NAME, persona.slug}.isdisjoint(persona.spec.auto_pilot)
+        consent.seek(thought, frame, call, _prepare(thought, persona, ask, frame), auto_pilot=auto_pilot)
+    approval = consent.decision(thought, call)
+    if isinstance(approval, NoAnswer):
+        return approval
+    if approval.started_at:
+        _conclude(thought, frame, approval, cards.INTERRUPTED, None)
+        return None
+    spec = parse_spec(Executor, approval.proposal["executor"], job.services.settings.environ)
+    with thought.step() as (session, run):
         terms: Json = {"model": NAME, "timeout": spec.timeout, "agent": persona.slug}
         charge = ledger.reserve(session, job.now, run, micros(spec.cost_usd), funds.allowance, **terms)
         if isinstance(charge, ledger.Refusal):
-            return NoAnswer(Cause.RESERVED if charge.passing else Cause.CAP, charge.reason, whole_cap=charge.whole_cap)
-        may = consent.begin(session, thought, call)
+            again = job.now + RESERVED_PAUSE if charge.passing else next_utc_day(job.now)
+            return NoAnswer(Cause.APPROVAL, f"it is approved, and waits for money: {charge.reason}", again)
+        may = cards.begin(session, job.now, approval.id)
         tallies.add(session, charge.day, tallies.name_of(run), model_looks=int(not thought.progress.requests))
         thought.progress.requests += 1
-        thought.store(run)
-    result = job.services.actions.perform(proposal) if may else cards.INTERRUPTED
-    _conclude(thought, frame, proposal["command"], result, charge, proposal)
+    result = job.services.actions.perform(approval.proposal) if may else cards.INTERRUPTED
+    _conclude(thought, frame, approval, result, charge)
     return None
 
 
@@ -144,31 +151,41 @@ def _prepare(thought: Thought, persona: Persona, ask: Ask, frame: Frame) -> Prep
     return Prepared(title, visible(f"cd {shlex.quote(str(workdir))}\n{command}\n\n{prompt}"), proposal, editable=False)
 
 
-def _conclude(
-    thought: Thought, frame: Frame, shown: str, result: Result, charge: Charge | None, proposal: Json | None
-) -> None:
+def _conclude(thought: Thought, frame: Frame, approval: Approval, result: Result, charge: Charge | None) -> None:
+    """Keep the answer, settle the charge and tell how it went, in one step; also if the run was cancelled meanwhile."""
     report = read_report(result.text)
     ok = result.ok and not report.failed and bool(report.text)
     said = report.text if ok or result.ok else result.text
     said = said or "It printed no answer."
 
-    def store(session: Session) -> None:
-        use.keep_result(thought, frame, frame.calls[0], said, ok=ok)
-        if charge is None or proposal is None:
-            return
-        if report.cost is not None:
-            ledger.settle(session, charge, report.cost)
-        elif not result.ok and result.text.startswith(NOT_STARTED):
-            ledger.release(session, charge)
-        elif result.unknown:
-            ledger.forfeit(session, charge)
-        else:
-            ledger.settle(session, charge, charge.reserved)
-        _keep_session(session, proposal, report, ok)
-
     cost = "" if report.cost is None else f"It reported a cost of {dollars(report.cost)}."
-    summary = Result(ok, cost if ok else said, result.unknown).presentable(thought.job.shared.secrets)
-    consent.conclude(thought, frame, frame.calls[0], shown, summary, store)
+    job, summary = thought.job, Result(ok, cost if ok else said, result.unknown)
+
+    def store(session: Session, run: Run | None) -> None:
+        cards.report(session, job.now, approval.id, summary, run, job.shared.secrets)
+        if charge is not None:
+            _settle(session, charge, result, report)
+            _keep_session(session, approval.proposal, report, ok)
+
+    try:
+        with thought.step() as (session, run):
+            use.keep_result(thought, frame, frame.calls[0], said, ok=ok)
+            store(session, run)
+    except Fenced:
+        with job.services.db.write() as session:
+            store(session, None)
+        raise
+
+
+def _settle(session: Session, charge: Charge, result: Result, report: Report) -> None:
+    if report.cost is not None:
+        ledger.settle(session, charge, report.cost)
+    elif not result.ok and result.text.startswith(NOT_STARTED):
+        ledger.release(session, charge)
+    elif result.unknown:
+        ledger.forfeit(session, charge)
+    else:
+        ledger.settle(session, charge, charge.reserved)
 
 
 def _keep_session(session: Session, proposal: Json, report: Report, ok: bool) -> None:

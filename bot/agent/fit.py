@@ -17,7 +17,7 @@ _THINKS = re.compile(r"claude-[a-z]+-[5-9]")  # by default, and from the same ma
 
 
 @dataclass(frozen=True)
-class Plan:
+class Request:
     frame: Frame
     request: Json
     request_bytes: int
@@ -49,14 +49,14 @@ def needs(frame: Frame, price: Price) -> int:
     return price.worst_case(sent, MIN_TOKENS)
 
 
-def plan_for(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Plan | None:
+def plan_for(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Request | None:
     """With as many output tokens as `room` pays for. None if that is too few."""
     sent, least = bytes_of(frame), needs(frame, price)
     if least > room or sent + HIDDEN_TOKENS + most > price.window:
         return None
     choices = range(MIN_TOKENS, most + 1)
     max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > room) - 1]
-    return Plan(frame, request_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
+    return Request(frame, request_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
 
 
 class Opening:
@@ -71,19 +71,19 @@ class Opening:
         else:
             self._forms = [(blank, task), (blank, lean)]
 
-    def fit(self, room: int) -> Plan | None:
+    def fit(self, room: int) -> Request | None:
         return next(filter(None, (self._fit(blank, task, room) for blank, task in self._forms)), None)
 
     def smallest(self) -> Frame:
         blank, task = self._forms[-1]
         return _filled(blank, task, min(1, len(task.ask.findings)))
 
-    def _fit(self, blank: Frame, task: Task, room: int) -> Plan | None:
+    def _fit(self, blank: Frame, task: Task, room: int) -> Request | None:
         most = _within_window(task, self.price.window // 2)
         if plan := plan_for(_filled(blank, task, most), self.price, room):
             return plan
 
-        def plan_with(count: int) -> Plan | None:
+        def plan_with(count: int) -> Request | None:
             return plan_for(_filled(blank, task, count), self.price, room, MIN_TOKENS)
 
         count = bisect_left(range(1, most), True, key=lambda count: plan_with(count) is None)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from bot.agent.ask import Ask
-from bot.agent.fit import Opening, Plan, bytes_of, needs
+from bot.agent.caller import Caller
+from bot.agent.fit import Opening, Request, bytes_of, needs
 from bot.agent.persona import TooDear, Unusable
 from bot.budget import ledger
 from bot.money import dollars
-from bot.runs.job import Job
 from bot.settings import Settings
 
 
@@ -27,7 +27,7 @@ class Funds:
         return cls(ask.budget, 0, ledger.Allowance(ask.cap, limit, 0, ask.daily_budget), limit)
 
     @classmethod
-    def of(cls, session: Session, job: Job, ask: Ask, keep: int = 0) -> "Funds":
+    def of(cls, session: Session, job: Caller, ask: Ask, keep: int = 0) -> "Funds":
         """`keep` is left untouched, for the agent that delegated this work."""
         limit = ledger.limit_of(job.services.settings, ask.cap)
         allowance = ledger.Allowance(ask.cap, limit, ask.held_back, ask.daily_budget)
@@ -66,7 +66,7 @@ class Funds:
         return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
 
 
-def first_plan(opening: Opening, funds: Funds) -> Plan | int:
+def first_plan(opening: Opening, funds: Funds) -> Request | int:
     """The first request, or the amount that it needs and today does not have. Raises Unusable.
 
     What is left of a day lowers max_tokens. Items and tools are given up only to get below half a day's money, since

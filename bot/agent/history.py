@@ -22,9 +22,19 @@ def append(
     person: str | None = None,
     ts: str | None = None,
     private_to: str | None = None,
+    private: bool = False,
+    refused: bool = False,
 ) -> Turn:
     turn = Turn(
-        conversation=conversation, role=role, text=text, person=person, ts=ts, private_to=private_to, created_at=now
+        conversation=conversation,
+        role=role,
+        text=text,
+        person=person,
+        ts=ts,
+        private_to=private_to,
+        private=private,
+        refused=refused,
+        created_at=now,
     )
     session.add(turn)
     session.flush()
@@ -41,7 +51,7 @@ def recent(session: Session, conversation: str, reader: str | None, max_bytes: i
             break
         text = clip(turn.text, room)
         room -= size(text)
-        said.append(Said(role="assistant" if turn.role == "assistant" else "user", text=text))
+        said.append(Said(role="assistant" if turn.role == "assistant" else "user", text=text, private=turn.private))
     return said[::-1]
 
 

@@ -5,14 +5,16 @@ from functools import partial
 
 from bot.agent import briefing, executor, final_answer, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Plan, bytes_of
+from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Request, bytes_of
 from bot.agent.funds import Funds, first_plan
 from bot.agent.persona import Persona, Unusable
-from bot.agent.progress import Call, Frame, Thought
+from bot.agent.progress import Call, Frame
+from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import mcp, use
 from bot.agent.tools.offer import DELEGATE
 from bot.agent.turns import next_plan
+from bot.config.agents import AgentSpec
 
 MAX_TURNS = 10  # of one agent on one task
 MAX_SECONDS = 600  # of the whole run, waiting aside
@@ -29,38 +31,51 @@ class Loop:
         ask: Ask,
         frame: Frame | None,
         keep: Callable[[Frame], None],
+        halt: str | None,
         callers: tuple[str, ...] = (),
         leave: int = 0,
     ) -> None:
         """`keep` puts a frame in its place in the progress. `leave` is money that the `callers` need to finish."""
         self.thought, self.job, self.ask, self.keep = thought, thought.job, ask, keep
-        self.callers, self.leave = callers, leave
+        self.halt, self.callers, self.leave = halt, callers, leave
         self.frame = frame if frame and frame.begun else None
         self.unanswered: Frame | None = None  # a first request that got no answer, for the record
 
     def run(self) -> Answer | NoAnswer:
         try:
-            answer = self._run(Persona.named(self.job.shared, self.ask.agent))
+            answer = self._run(self._persona())
         except Unusable as error:
             answer = error.refusal()
-        if isinstance(answer, Answer) or answer.cause is not Cause.UNUSABLE:
+        if isinstance(answer, Answer) or answer.cause not in (Cause.UNUSABLE, Cause.REFUSED):
             return answer
-        if self.frame and self.frame.model and self.thought.progress.acted:
-            # Failing would hand the same news to the next run, which would act on it again.
+        if self.callers and self.frame and self.frame.model and self.thought.progress.acted:
+            # Told only that its teammate had failed, the caller might do the same again.
             return final_answer.what_it_has(self.frame, answer.reason)
         return answer
+
+    def _persona(self) -> Persona:
+        """Raises Unusable, unless it has cards to see through."""
+        try:
+            return Persona.named(self.job.shared, self.ask.agent)
+        except Unusable as error:
+            if not (self.frame and self.job.consumed):
+                raise
+            self.halt = self.halt or str(error)
+            return Persona(self.frame.agent, AgentSpec())
 
     def _run(self, persona: Persona) -> Answer | NoAnswer:
         frame = self.frame or self._open(persona)
         while isinstance(frame, Frame):
             self.frame = frame
             if not frame.model:
-                return executor.run(self.thought, persona, self.ask, frame, self._room())
+                return executor.run(self.thought, persona, self.ask, frame, self._funds())
             if not frame.calls or frame.limit or frame.stop_reason not in ("tool_use", "end_turn"):
                 return final_answer.answer_of(frame)
             if waiting := self._use_tools(persona, frame):
                 return waiting
-            price, funds = briefing.priced(self.job.shared, frame.model, self.job.now), self._room()
+            if self.halt:
+                return NoAnswer(Cause.HALTED, self.halt)
+            price, funds = briefing.priced(self.job.shared, frame.model, self.job.now), self._funds()
             plan = next_plan(frame, price, funds, self._limit(frame))
             if plan is None:
                 return final_answer.what_it_has(frame, f"it reached {funds.tightest}")
@@ -69,6 +84,8 @@ class Loop:
 
     def _open(self, persona: Persona) -> Frame | NoAnswer:
         thought, job = self.thought, self.job
+        if self.halt:
+            return NoAnswer(Cause.HALTED, self.halt)
         if job.services.model is None and persona.spec.executor is None:
             return meter.NO_KEY
         with job.services.db.read() as session:
@@ -80,9 +97,9 @@ class Loop:
             return frame
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, self.ask, known, extra, mcp.lister(job))
-        funds = self._room()
+        funds = self._funds()
         plan = first_plan(opening, funds)
-        if not isinstance(plan, Plan):
+        if not isinstance(plan, Request):
             return meter.short_of(thought, plan, funds)
         sent = meter.send(thought, plan, opening.price, funds, self.keep)
         if isinstance(sent, NoAnswer):
@@ -105,18 +122,25 @@ class Loop:
             except ToolError as error:
                 use.finish(self.thought, frame, call, str(error), ok=False)
         # A wait with a time comes first: a decision wakes the run whatever it waits for.
-        return min(filter(None, waits), key=lambda wait: wait.cause is Cause.APPROVAL, default=None)
+        return min(
+            filter(None, waits), key=lambda wait: (wait.cause is Cause.APPROVAL, not wait.retry_at), default=None
+        )
 
     def _check_limits(self, call: Call, index: int) -> None:
         if index >= MAX_CALLS:
             raise ToolError(f"Not run: at most {MAX_CALLS} tools can be called at once.")
-        if self.thought.seconds > MAX_SECONDS and not (call.approval or call.started or call.teammate):
+        if call.approval or call.teammate:  # it is under way
+            return
+        if self.halt:
+            raise ToolError(f"Not run: {self.halt}.")
+        if self.thought.seconds > MAX_SECONDS:
             raise ToolError("Not run: the time is up.")
 
     def _delegate(self, persona: Persona, frame: Frame, call: Call) -> NoAnswer | None:
         slug, task = call.arguments.get("agent"), call.arguments.get("task")
         callers = (*self.callers, persona.slug)
-        if slug not in persona.spec.team or not any(tool["name"] == DELEGATE for tool in frame.tools):
+        offered = slug in persona.spec.team and any(tool["name"] == DELEGATE for tool in frame.tools)
+        if not (offered or call.teammate):
             raise ToolError(f"'{slug}' is not on your team.")
         if slug in callers or len(callers) > MAX_DEPTH:
             raise ToolError("This task cannot be delegated any further. Do what you can yourself.")
@@ -125,7 +149,8 @@ class Loop:
         ask = Ask(prompt=task, agent=slug, **self.ask.model_dump(exclude=NOT_DELEGATED))
         price = briefing.priced(self.job.shared, frame.model, self.job.now)
         leave = self.leave + price.worst_case(bytes_of(frame) + TURN_BYTES, MIN_TOKENS)
-        answer = Loop(self.thought, ask, call.teammate, partial(setattr, call, "teammate"), callers, leave).run()
+        keep = partial(setattr, call, "teammate")
+        answer = Loop(self.thought, ask, call.teammate, keep, self.halt, callers, leave).run()
         if isinstance(answer, NoAnswer) and answer.cause in PASSING:
             return answer
         call.teammate = None
@@ -140,6 +165,6 @@ class Loop:
             return f"its limit of {MAX_TURNS} turns"
         return f"its limit of {MAX_SECONDS // 60} minutes" if self.thought.seconds > MAX_SECONDS else ""
 
-    def _room(self) -> Funds:
+    def _funds(self) -> Funds:
         with self.job.services.db.read() as session:
             return Funds.of(session, self.job, self.ask, self.leave)

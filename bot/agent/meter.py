@@ -1,15 +1,17 @@
 """One model request: reserved, sent once, and settled in the transaction that stores its answer."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from sqlmodel import Session
 
 from bot.agent import outage
 from bot.agent.ask import Cause, NoAnswer
-from bot.agent.fit import Plan
+from bot.agent.fit import Request
 from bot.agent.funds import Funds
-from bot.agent.progress import Call, Frame, Thought
+from bot.agent.progress import Call, Frame
 from bot.agent.providers.base import Model, ModelError, Trouble, create_within
+from bot.agent.thought import Thought
 from bot.budget import ledger
 from bot.budget.prices import Price, tokens_read, tokens_written
 from bot.store import tallies
@@ -19,13 +21,17 @@ from bot.store.tables import Charge, Json
 NO_KEY = NoAnswer(Cause.NO_MODEL, "ANTHROPIC_API_KEY is not set")
 
 
-def send(thought: Thought, plan: Plan, price: Price, funds: Funds, keep: Callable[[Frame], None]) -> Frame | NoAnswer:
+def send(
+    thought: Thought, plan: Request, price: Price, funds: Funds, keep: Callable[[Frame], None]
+) -> Frame | NoAnswer:
     """Returns the plan's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
     job = thought.job
     model = job.services.model
     if model is None:
         return NO_KEY
-    if paused := outage.admit(job, model, plan.frame.model):
+    if thought.time_left is not None and thought.time_left <= timedelta(0):
+        return NoAnswer(Cause.UNAVAILABLE, "the model had no answer in the time that an alert can wait")
+    if paused := outage.admit(job, model, plan.frame.model, thought.time_left):
         return paused
     charge = _reserve(thought, plan, funds)
     if isinstance(charge, NoAnswer):
@@ -57,7 +63,7 @@ def short_of(thought: Thought, amount: int, funds: Funds) -> NoAnswer:
     return NoAnswer(Cause.CAP, refusal.reason, whole_cap=refusal.whole_cap)
 
 
-def _reserve(thought: Thought, plan: Plan, funds: Funds) -> Charge | NoAnswer:
+def _reserve(thought: Thought, plan: Request, funds: Funds) -> Charge | NoAnswer:
     job = thought.job
     with job.claim.transaction() as (session, run):
         charge = ledger.reserve(
@@ -78,8 +84,8 @@ def _reserve(thought: Thought, plan: Plan, funds: Funds) -> Charge | NoAnswer:
     return NoAnswer(Cause.RESERVED, charge.reason, whole_cap=charge.whole_cap)
 
 
-def _ask(thought: Thought, model: Model, plan: Plan, charge: Charge) -> Json | NoAnswer:
-    db, timeout = thought.job.services.db, thought.ask.timeout
+def _ask(thought: Thought, model: Model, plan: Request, charge: Charge) -> Json | NoAnswer:
+    db, timeout = thought.job.services.db, thought.time_left
     try:
         return create_within(model, plan.request, timeout) if timeout else model.create(plan.request)
     except ModelError as error:

@@ -10,11 +10,12 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from bot.agent.ask import Cause, NoAnswer
+from bot.agent.caller import Caller
 from bot.agent.providers.base import Model, ModelError, Trouble
 from bot.config.secrets import scrub
+from bot.deadline import Deadline, DeadlinePassed
 from bot.delivery import notices
 from bot.delivery.text import literal
-from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store import values
 from bot.store.catalog import digest
@@ -57,7 +58,7 @@ def current(session: Session, settings: Settings) -> Outage | None:
     return Outage.model_validate(stored) if stored and stored["account"] == _account(settings) else None
 
 
-def admit(job: Job, model: Model, model_name: str) -> NoAnswer | None:
+def admit(job: Caller, model: Model, model_name: str, time_left: timedelta | None) -> NoAnswer | None:
     """None if the run may send a request."""
     db, settings = job.services.db, job.services.settings
     with db.read() as session:
@@ -73,7 +74,8 @@ def admit(job: Job, model: Model, model_name: str) -> NoAnswer | None:
             return outage.refusal()
         outage.trial_run, outage.retry_at = job.run.id, job.now + 2 * settings.model_timeout
         _store(session, outage)
-    return _probe(job, model, model_name) if outage.trouble is Trouble.UNKNOWN else None
+    limit = time_left / 2 if time_left else 2 * settings.model_timeout
+    return _probe(job, model, model_name, limit) if outage.trouble is Trouble.UNKNOWN else None
 
 
 def answered(session: Session) -> None:
@@ -84,12 +86,12 @@ def answered(session: Session) -> None:
             notices.clear(session, f"model-{trouble}")
 
 
-def failed(session: Session, job: Job, error: ModelError) -> NoAnswer:
+def failed(session: Session, job: Caller, error: ModelError) -> NoAnswer:
     now, settings, trouble = job.now, job.services.settings, error.trouble
     reason = scrub(str(error), job.shared.secrets)
     if trouble is Trouble.REJECTED:
         give_up_trial(session, job)
-        return NoAnswer(Cause.UNUSABLE, reason)
+        return NoAnswer(Cause.UNUSABLE, reason, by_model=True)
     values.lock(session, KEY)
     outage = current(session, settings) or Outage(account=_account(settings), since=now, failed_at=now, retry_at=now)
     outage.failures[trouble] = outage.failures.get(trouble, 0) + 1
@@ -102,11 +104,13 @@ def failed(session: Session, job: Job, error: ModelError) -> NoAnswer:
         outage.retry_at = now + max(pause, error.retry_after or pause)
         _tell(session, now, outage, trouble)
     _store(session, outage)
-    retry_at = outage.retry_at if outage.trouble else now + (error.retry_after or timedelta())
+    retry_at = (
+        outage.retry_at if outage.trouble and not _may_insist(job, outage) else now + (error.retry_after or timedelta())
+    )
     return NoAnswer(Cause.ACCOUNT if trouble is Trouble.ACCOUNT else Cause.UNAVAILABLE, reason, retry_at)
 
 
-def give_up_trial(session: Session, job: Job, retry_in: timedelta = timedelta()) -> None:
+def give_up_trial(session: Session, job: Caller, retry_in: timedelta = timedelta()) -> None:
     """The run's trial, if it held one, showed nothing; another may try."""
     values.lock(session, KEY)
     outage = current(session, job.services.settings)
@@ -115,23 +119,29 @@ def give_up_trial(session: Session, job: Job, retry_in: timedelta = timedelta())
         _store(session, outage)
 
 
-def _is_due(job: Job, outage: Outage) -> bool:
+def _is_due(job: Caller, outage: Outage) -> bool:
     now = job.now
     if now >= outage.retry_at or outage.trial_run == job.run.id:
         return True
     if now < outage.failed_at - PROBE_EVERY:  # the clock was set back
         return True
-    attended = job.run.woke_by in ATTENDED and not job.record.get("retries") and outage.trial_run is None
+    attended = job.run.woke_by in ATTENDED and (not job.retries or _may_insist(job, outage)) and not outage.trial_run
     least = PAUSES[Trouble.UNKNOWN][0] if outage.trouble is Trouble.UNKNOWN else 0
     return attended and now >= outage.failed_at + timedelta(seconds=least)
 
 
-def _probe(job: Job, model: Model, model_name: str) -> NoAnswer | None:
+def _may_insist(job: Caller, outage: Outage) -> bool:
+    """Asking a busy model is free, so somebody who waits for an answer need not sit out the pause."""
+    return job.run.woke_by in ATTENDED and outage.trouble is Trouble.BUSY
+
+
+def _probe(job: Caller, model: Model, model_name: str, limit: timedelta) -> NoAnswer | None:
     try:
-        model.count_tokens({"model": model_name, "messages": [{"role": "user", "content": "ping"}]})
-    except ModelError as error:
-        if error.trouble in (Trouble.REJECTED, Trouble.ACCOUNT):  # it answers, and a real request will say the rest
-            return None
+        with Deadline(limit.total_seconds()):
+            model.count_tokens({"model": model_name, "messages": [{"role": "user", "content": "ping"}]})
+    except (ModelError, DeadlinePassed) as error:
+        if isinstance(error, ModelError) and error.trouble in (Trouble.REJECTED, Trouble.ACCOUNT):
+            return None  # it answers, and a real request will say the rest
         with job.services.db.write() as session:
             give_up_trial(session, job, PROBE_EVERY)
         reason = f"model calls are paused: {scrub(str(error), job.shared.secrets)}"

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from bot.agent import briefing, executor
 from bot.agent.ask import Ask
 from bot.agent.audience import audience_of
+from bot.agent.caller import Caller
 from bot.agent.data import size
-from bot.agent.fit import MIN_TOKENS, Plan, bytes_of, needs, request_of
+from bot.agent.fit import MIN_TOKENS, Request, bytes_of, needs, request_of
 from bot.agent.funds import Funds, first_plan
 from bot.agent.persona import Persona, Unusable
 from bot.agent.prompt import Knowledge
@@ -17,7 +18,6 @@ from bot.budget import ledger
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.money import micros
-from bot.runs.job import Job
 from bot.settings import Settings
 from bot.store.tables import Json
 
@@ -37,12 +37,12 @@ class Preview:
     short: str | None = None  # that, in words
 
 
-def preview(job: Job, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
+def preview(job: Caller, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
     """As it would be sent now, with what is left of today's money."""
     try:
         persona = Persona.named(job.shared, ask.agent)
+        audience = audience_of(job, ask)
         with job.services.db.read() as session:
-            audience = audience_of(session, job, ask)
             known = briefing.knowledge(session, job, persona, ask, audience.reader)
             funds = Funds.of(session, job, ask)
         seen = _preview(job.services.settings, job.shared, persona, audience.ask, known, tools, funds)
@@ -88,7 +88,7 @@ def _preview(
         frame = opening.smallest()
         least = needs(frame, opening.price)
         return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
-    if not isinstance(plan, Plan):  # a fresh day has room for all that ever fits
+    if not isinstance(plan, Request):  # a fresh day has room for all that ever fits
         return replace(_preview(settings, shared, persona, ask, known, tools, Funds.fresh(settings, ask)), lacks=plan)
     expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
     return Preview(

@@ -1,19 +1,8 @@
 """How far a run's thinking has come. It is stored after each step, so that nothing is bought or done twice."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime
-
 from pydantic import BaseModel
-from sqlmodel import Session
 
-from bot.agent.ask import Ask
-from bot.agent.tool import Tool
-from bot.runs.job import Job
-from bot.store.tables import Json, Run
-
-STATE_KEY = "thinking"
+from bot.store.tables import Json
 
 
 class Call(BaseModel):
@@ -24,9 +13,8 @@ class Call(BaseModel):
     arguments: Json
     result: str | None = None  # None until it is over
     ok: bool = True
-    approval: int | None = None  # its card
+    approval: int | None = None  # its card, or its grant by Auto Pilot
     approved_by: str | None = None
-    started: bool = False  # set before it acts; found set with no result, its fate is unknown
     teammate: "Frame | None" = None
 
 
@@ -48,7 +36,17 @@ class Frame(BaseModel):
 
     @property
     def begun(self) -> bool:
-        return self.turns > 0 or any(call.approval or call.started for call in self.calls)
+        return self.turns > 0 or any(call.approval for call in self.calls)
+
+
+class ToolUse(BaseModel):
+    agent: str
+    tool: str
+    arguments: str
+    result: str
+    ok: bool
+    approval: int | None
+    approved_by: str | None
 
 
 class Progress(BaseModel):
@@ -60,32 +58,21 @@ class Progress(BaseModel):
     requests: int = 0
     tokens_in: int = 0
     tokens_out: int = 0
-    uses: list[Json] = []  # for the decision record
+    uses: list[ToolUse] = []
+    done: list[str] = []  # what tools have changed, in words for people
 
 
-@dataclass
-class Thought:
-    """One call of `think`: what all its parts share."""
+class ModelUse(BaseModel):
+    """What the decision record tells of it."""
 
-    job: Job
-    ask: Ask
-    extra_tools: Sequence[Tool]
-    checkpoint: Json
-    progress: Progress
-    reader: str | None  # whose private rows its prompt and tools may show
-    since: datetime
-
-    @property
-    def seconds(self) -> float:
-        return self.progress.seconds + max(0.0, (self.job.now - self.since).total_seconds())
-
-    @contextmanager
-    def step(self) -> Iterator[tuple[Session, Run]]:
-        """A transaction that also stores the progress as the block leaves it."""
-        with self.job.claim.transaction() as (session, run):
-            yield session, run
-            self.store(run)
-
-    def store(self, run: Run) -> None:
-        progress = self.progress.model_dump() | {"seconds": self.seconds}
-        run.state = {**run.state, **self.checkpoint, STATE_KEY: progress}
+    model: str | None = None
+    system: str = ""
+    prompt: str | None = None
+    answer: str | None = None
+    caveat: str = ""
+    tokens: dict[str, int] = {}  # input and output
+    cost: int = 0
+    requests: int = 0
+    findings_sent: int = 0
+    findings_waiting: int = 0
+    tools: list[ToolUse] = []

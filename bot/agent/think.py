@@ -1,74 +1,60 @@
 """Putting a question to an agent, within its budget."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.audience import audience_of, mark_private
+from bot.agent.audience import audience_of
+from bot.agent.caller import Caller
 from bot.agent.loop import Loop
 from bot.agent.persona import Unusable
-from bot.agent.progress import STATE_KEY, Frame, Progress, Thought
+from bot.agent.progress import Frame, ModelUse
+from bot.agent.thought import Thought
 from bot.agent.tool import Tool
 from bot.budget import ledger
-from bot.runs.job import Job
-from bot.store.tables import Json
 
 
-def think(job: Job, ask: Ask, tools: Sequence[Tool] = (), checkpoint: Json | None = None) -> Answer | NoAnswer:
-    """Carries on from the run's stored progress, if it has any. `checkpoint` is stored in the run's state with it.
+def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = None) -> Answer | NoAnswer:
+    """Carries on from the run's progress, if it has any. `tools` are offered besides the agent's own. Raises Fenced.
 
-    `tools` are offered besides the agent's own. Raises Fenced.
+    With a reason to `halt`, it only sees through what it has already proposed.
     """
     if ask.budget <= 0:
         return NoAnswer(Cause.NO_MODEL, "its budgetUsd is 0")
-    state = job.run.state
-    progress = Progress.model_validate(state[STATE_KEY]) if has_progress(state) else Progress()
+    progress, reader = job.progress, ask.reader
     try:
-        with job.services.db.read() as session:
-            audience = audience_of(session, job, ask)
+        audience = audience_of(job, ask)
+        ask, reader, progress.private = audience.ask, audience.reader, progress.private or audience.private
     except Unusable as error:
-        return NoAnswer(Cause.UNUSABLE, str(error))
-    progress.private |= audience.private
+        if not job.consumed:
+            return error.refusal()
+        halt = halt or str(error)
 
     def keep(frame: Frame) -> None:
         progress.frame = frame
 
-    thought = Thought(job, audience.ask, tools, checkpoint or {}, progress, audience.reader, job.now)
-    loop = Loop(thought, audience.ask, progress.frame, keep)
+    loop = Loop(Thought(job, ask, tools, reader, job.now), ask, progress.frame, keep, halt)
     answer = loop.run()
     if frame := loop.frame or loop.unanswered:
-        _record(thought, frame, answer)
-    if isinstance(answer, Answer) and progress.private and ask.reader and ask.session and job.run.trigger_id:
-        with job.claim.transaction() as (session, _):
-            mark_private(session, ask.reader, answer.text)
-    return answer
+        job.note(_use_of(job, ask, frame, answer))
+    return replace(answer, private=progress.private) if isinstance(answer, Answer) else answer
 
 
-def has_progress(state: Json) -> bool:
-    """Whether something was paid for, or a card waits."""
-    return STATE_KEY in state
-
-
-def has_acted(state: Json) -> bool:
-    """Whether something was done that starting afresh would do again."""
-    return has_progress(state) and bool(state[STATE_KEY]["acted"])
-
-
-def _record(thought: Thought, frame: Frame, answer: Answer | NoAnswer) -> None:
-    job, progress = thought.job, thought.progress
+def _use_of(job: Caller, ask: Ask, frame: Frame, answer: Answer | NoAnswer) -> ModelUse:
+    progress = job.progress
     with job.services.db.read() as session:
         cost = ledger.cost_of(session, job.run.id)
     opening = [message["content"] for message in frame.messages if isinstance(message["content"], str)]
-    job.record |= {
-        "model": frame.model or "executor",
-        "system": frame.system,
-        "prompt": opening[-1],
-        "tokens": {"input": progress.tokens_in, "output": progress.tokens_out},
-        "cost": cost,
-        "requests": progress.requests,
-        "findings_sent": frame.findings_sent,
-        "findings_waiting": len(thought.ask.findings) - frame.findings_sent,
-    }
-    if progress.uses:
-        job.record["tools"] = progress.uses
-    if isinstance(answer, Answer):
-        job.record |= {"answer": answer.text, "caveat": answer.caveat}
+    return ModelUse(
+        model=frame.model or "executor",
+        system=frame.system,
+        prompt=opening[-1],
+        answer=answer.text if isinstance(answer, Answer) else None,
+        caveat=answer.caveat if isinstance(answer, Answer) else "",
+        tokens={"input": progress.tokens_in, "output": progress.tokens_out},
+        cost=cost,
+        requests=progress.requests,
+        findings_sent=frame.findings_sent,
+        findings_waiting=len(ask.findings) - frame.findings_sent,
+        tools=progress.uses,
+    )

@@ -20,6 +20,7 @@ class Tool:
     description: str
     schema: Json
     call: Callable[[Json], str]
+    changes: bool = False  # it changes something, and its result says so in words that a person can be shown
 
 
 def texts(*required: str, **optional: Json) -> Json:

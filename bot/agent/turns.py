@@ -1,7 +1,7 @@
 """The request that carries tools' results back."""
 
 from bot.agent.data import block, clip
-from bot.agent.fit import Plan, plan_for
+from bot.agent.fit import Request, plan_for
 from bot.agent.funds import Funds
 from bot.agent.progress import Call, Frame
 from bot.agent.tool import MAX_RESULT_BYTES
@@ -13,7 +13,7 @@ SHORTEST_RESULT_BYTES = 200
 _INSTRUCTIONS = ("load_skill",)  # a person approved its text, for the model to follow
 
 
-def next_plan(frame: Frame, price: Price, funds: Funds, limit: str) -> Plan | None:
+def next_plan(frame: Frame, price: Price, funds: Funds, limit: str) -> Request | None:
     """If there is no money for a further turn, or `limit` names another limit, it asks for the final answer.
 
     Then the results are cut until it fits. None if even that does not.

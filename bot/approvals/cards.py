@@ -3,23 +3,27 @@
 Who may decide is for the caller to check.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlmodel import Session, col, or_, select, update
 
 from bot.actions.proposals import ActionError, Result, revise
+from bot.config.secrets import scrub
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import code_block, literal
 from bot.store.privacy import readable
-from bot.store.runs import add_run, wake_run
-from bot.store.tables import Approval, Json, Message, Phase, Run, RunKind
+from bot.store.runs import UNFINISHED, add_run, wake_run
+from bot.store.tables import Approval, Json, Message, Run, RunKind
 
 EXPIRES_AFTER = timedelta(hours=24)
-CHECK_EVERY = timedelta(minutes=1)  # how often to ask whether anyone still works on an approved proposal
+LATE_REPORT = timedelta(minutes=1)  # how long an action may still report, once its run was cancelled
+MAX_RETURNED_CHARS = 16_000
+AUTO_PILOT = "Auto Pilot"
+EXECUTOR = "executor"  # the type of a proposal that is its run's model call, and is paid for and done by that run
 INTERRUPTED = Result(False, "Ambient was interrupted while this was running.", unknown=True)
 _NEVER_STARTED = Result(False, "It was not started: its run ended first.")
 _MARKS = {"approved": "✅", "rejected": "❌", "expired": "⌛", "withdrawn": "🚫"}
@@ -77,6 +81,30 @@ def propose(
     return approval
 
 
+def grant(
+    session: Session, now: datetime, run: Run, *, title: str, shown: str, proposal: Json, place: Json
+) -> Approval:
+    """Store a tool's proposal as approved by Auto Pilot. It gets no card: its result is told at `place`."""
+    approval = Approval(
+        kind="tool",
+        title=title,
+        shown=shown,
+        proposal=proposal,
+        run_id=run.id,
+        trigger=run.trigger,
+        private_to=place.get("private_to") or run.private_to,
+        place=place,
+        status="approved",
+        decided_by=AUTO_PILOT,
+        decided_at=now,
+        verdict=f"Approved by {AUTO_PILOT}",
+        created_at=now,
+    )
+    session.add(approval)
+    session.flush()
+    return approval
+
+
 def card_of(session: Session, approval_id: int) -> Message:
     return session.get_one(Message, session.get_one(Approval, approval_id).message_id)
 
@@ -112,9 +140,9 @@ def decide(
 ) -> Decision:
     """Take the decision if it is the first. Pass the `revision` that the person saw; None means the current one.
 
-    An approved `action` gets a run, and a `tool` wakes the run that proposed it. The caller applies other kinds.
+    An approved `action` or `tool` is set going. The caller applies other kinds.
     """
-    approval = _lock(session, approval_id)
+    approval = lock(session, approval_id)
     if approval is None:
         return _missing(approval_id)
     if refusal := _refusal(session, now, approval, revision if approve else None):
@@ -122,11 +150,8 @@ def decide(
     approval.decided_by = by
     status = "approved" if approve else "rejected"
     _settle(session, now, approval, status, f"{status.capitalize()} by {by_name}")
-    if approve and approval.kind in ("action", "tool"):
-        approval.due_at = now + CHECK_EVERY
-    if approve and approval.kind == "action":
-        work = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
-        add_run(session, now, RunKind.ACTION, _lane(approval), "approval", at=None, **work)
+    if approve and _needs_own_run(approval):
+        _add_action_run(session, now, approval)
     return Decision(approval, True, f"{status.capitalize()}: {approval.title}")
 
 
@@ -137,19 +162,45 @@ def withdraw(session: Session, now: datetime, subject: str, reason: str) -> list
     return [approval for approval in cards if withdraw_one(session, now, approval.id, reason)]
 
 
+def withdraw_all(session: Session, now: datetime, subjects: Collection[str], reason: str) -> None:
+    """For any number of subjects, few of which have a card."""
+    waiting = select(Approval.subject).where(Approval.status == "pending")
+    for subject in sorted({*subjects}.intersection(session.exec(waiting))) if subjects else ():
+        withdraw(session, now, subject, reason)
+
+
 def withdraw_one(session: Session, now: datetime, approval_id: int, reason: str) -> bool:
-    approval = _lock(session, approval_id)
+    approval = lock(session, approval_id)
     if approval is None or approval.status != "pending":
         return False
     _settle(session, now, approval, "withdrawn", f"Withdrawn: {reason}")
     return True
 
 
+def close_for_run(session: Session, now: datetime, run: Run, *, may_report: bool) -> None:
+    """A run has ended: withdraw its tools' cards, and answer those that only it would have carried out."""
+    its_tools = select(Approval).where(Approval.run_id == run.id, Approval.kind == "tool")
+    for approval in session.exec(its_tools.where(col(Approval.finished_at).is_(None))).all():
+        if withdraw_one(session, now, approval.id, run.reason if run.outcome == "cancelled" else "its run has ended"):
+            continue
+        if approval.status != "approved" or _needs_own_run(approval):
+            continue
+        if may_report and approval.started_at:
+            approval.due_at = now + LATE_REPORT
+        else:
+            report_unfinished(session, now, approval.id, run)
+
+
+def any_approved(session: Session, run: Run) -> bool:
+    approved = select(Approval.id).where(Approval.run_id == run.id, Approval.status == "approved")
+    return session.exec(approved).first() is not None
+
+
 def expire_due(session: Session, now: datetime) -> int:
-    """Close the cards whose time is up, and say how many. Also answer approved ones that nobody is working on."""
+    """Close the cards whose time is up, and say how many. Also see to approved ones that nobody is working on."""
     due = session.exec(select(Approval.id).where(col(Approval.due_at) <= now).order_by(col(Approval.id))).all()
     expired = 0
-    for approval in filter(None, (_lock(session, each) for each in due)):
+    for approval in filter(None, (lock(session, each) for each in due)):
         if approval.status == "approved":
             _check_on(session, now, approval)
         expired += _expire(session, now, approval)
@@ -170,7 +221,7 @@ def edit_proposal(
     The new revision gets a new card. A reaction names only a message, so that is how a ✅ meant for the old text
     is kept from approving the new.
     """
-    approval = _lock(session, approval_id)
+    approval = lock(session, approval_id)
     if approval is None:
         return _missing(approval_id)
     if refusal := _refusal(session, now, approval, revision):
@@ -203,46 +254,79 @@ def begin(session: Session, now: datetime, approval_id: int) -> bool:
     return session.exec(claim.values(started_at=now).returning(col(Approval.id))).first() is not None
 
 
-def report(session: Session, now: datetime, approval_id: int, result: Result, run: Run | None = None) -> bool:
-    """Keep the result and post it in the card's thread. Only the first report counts.
+def report(
+    session: Session,
+    now: datetime,
+    approval_id: int,
+    result: Result,
+    run: Run | None = None,
+    secrets: Iterable[str] = (),
+) -> bool:
+    """Keep the result, tell people, and wake the agent that waits for it. Only the first report counts.
 
     The exception is a result that arrives after all, when its run was thought to have been interrupted.
     """
-    approval = _lock(session, approval_id)
+    approval = lock(session, approval_id)
     if approval is None or (approval.finished_at and (approval.result != INTERRUPTED.text or result.unknown)):
         return False
+    approval.returned = asdict(replace(result, text=scrub(result.text, secrets)[:MAX_RETURNED_CHARS]))
+    result = result.presentable(secrets)
     approval.finished_at, approval.result, approval.due_at = now, result.text, None
-    card = card_of(session, approval.id)
-    text = _result_text(approval, result)
-    common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
-    outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
-    if result.unknown and card.to != OWNER and approval.private_to is None:
-        # A reply under a card in a channel notifies nobody.
-        outbox.post(session, now, text, kind="notice", urgent=True, **common)
+    if approval.place is None:
+        _reply_to_card(session, now, approval, result, run)
+    else:
+        outbox.post(session, now, _auto_pilot_text(approval, result), kind="notice", run=run, **approval.place)
+    if _needs_own_run(approval):
+        _wake_agent(session, now, approval)
     return True
+
+
+def result_of(approval: Approval) -> Result | None:
+    """None until it has been reported."""
+    if approval.returned is None:  # an earlier release kept only the words
+        return Result(False, approval.result or "", unknown=True) if approval.finished_at else None
+    return Result(**approval.returned)
 
 
 def report_unfinished(session: Session, now: datetime, approval_id: int, run: Run | None = None) -> None:
     """For when its run has ended: an approved proposal never goes without an answer."""
-    approval = _lock(session, approval_id)
+    approval = lock(session, approval_id)
     if approval and approval.status == "approved" and approval.finished_at is None:
         report(session, now, approval_id, INTERRUPTED if approval.started_at else _NEVER_STARTED, run)
 
 
-def _lane(approval: Approval) -> str:
+def action_lane(approval: Approval) -> str:
     return f"action:{approval.id}"
 
 
+def _needs_own_run(approval: Approval) -> bool:
+    """Then it waits behind nothing, and is done whatever has become of the run that proposed it."""
+    inline = approval.place is not None or approval.proposal.get("type") == EXECUTOR
+    return approval.kind in ("action", "tool") and not inline
+
+
+def _add_action_run(session: Session, now: datetime, approval: Approval) -> None:
+    work = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
+    add_run(session, now, RunKind.ACTION, action_lane(approval), "approval", at=None, **work)
+
+
+def _wake_agent(session: Session, now: datetime, approval: Approval) -> None:
+    if approval.kind == "tool" and approval.run_id is not None:
+        wake_run(session, approval.run_id, now)
+
+
 def _check_on(session: Session, now: datetime, approval: Approval) -> None:
-    """A run that is cancelled or given up on has no last turn in which to report."""
-    its_run = Run.lane == _lane(approval) if approval.kind == "action" else Run.id == approval.run_id
-    at_work = session.exec(select(Run.id).where(its_run, Run.phase != Phase.DONE)).first() is not None
-    approval.due_at = now + CHECK_EVERY if at_work and approval.finished_at is None else None
-    if not at_work:
+    approval.due_at = None
+    its_run = Run.lane == action_lane(approval) if _needs_own_run(approval) else Run.id == approval.run_id
+    if approval.finished_at or session.exec(select(Run.id).where(its_run, UNFINISHED)).first():
+        return
+    if _needs_own_run(approval):
+        _add_action_run(session, now, approval)
+    else:
         report_unfinished(session, now, approval.id)
 
 
-def _lock(session: Session, approval_id: int) -> Approval | None:
+def lock(session: Session, approval_id: int) -> Approval | None:
     """The row as it is now, held to the end of the transaction."""
     approval = session.get(Approval, approval_id) if 0 < approval_id < 2**63 else None
     if approval is None:
@@ -279,8 +363,17 @@ def _settle(session: Session, now: datetime, approval: Approval, status: str, ve
     approval.status, approval.verdict, approval.decided_at, approval.due_at = status, verdict, now, None
     text = _card_text(approval, f"{_MARKS[status]} {literal(verdict)}")
     outbox.edit(session, now, card_of(session, approval.id).id, text=text, buttons=())
-    if approval.kind == "tool" and approval.run_id is not None:
-        wake_run(session, approval.run_id, now)
+    if not (status == "approved" and _needs_own_run(approval)):  # else the result will
+        _wake_agent(session, now, approval)
+
+
+def _reply_to_card(session: Session, now: datetime, approval: Approval, result: Result, run: Run | None) -> None:
+    card, text = card_of(session, approval.id), _result_text(approval, result)
+    common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
+    outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
+    if result.unknown and card.to != OWNER and approval.private_to is None:
+        # A reply under a card in a channel notifies nobody.
+        outbox.post(session, now, text, kind="notice", urgent=True, **common)
 
 
 def _post_card(
@@ -318,3 +411,10 @@ def _result_text(approval: Approval, result: Result) -> str:
     else:
         head = f"**{'Done' if result.ok else 'Failed'}:** {title}"
     return f"{head}\n\n{code_block(result.text)}" if result.text else head
+
+
+def _auto_pilot_text(approval: Approval, result: Result) -> str:
+    fate = "outcome unknown, please check" if result.unknown else "done" if result.ok else "failed"
+    shown = approval.proposal.get("command") or approval.shown  # an executor's prompt is too long to tell
+    parts = (code_block(part) for part in (shown, result.text) if part)
+    return "\n\n".join([f"**{AUTO_PILOT}:** {literal(f'{approval.title} ({fate})')}", *parts])

@@ -7,10 +7,11 @@ import typer
 from bot.approvals.cards import read_button
 from bot.cli import terminal
 from bot.cli.errors import fail
+from bot.cli.messages import show_message
 from bot.cli.opening import local_actor, steering
 from bot.cli.outcome import follow
-from bot.engine.command import deliver
-from bot.operations.decide import card_to_decide, decide, run_after
+from bot.engine.command import deliver, see_through
+from bot.operations.decide import card_to_decide, decide, runs_after
 from bot.operations.why import why_run
 
 Card = Annotated[str, typer.Argument(metavar="ID", help="As `ambient inbox` shows it: 7, or 7:1 once it is edited.")]
@@ -34,7 +35,12 @@ def decide_card(card: str, *, approve: bool) -> None:
             )
             fail(decision.text + (f" `ambient inbox --cards` shows it, as {approval_id}:{edited}." if edited else ""))
         terminal.say(decision.text + "\n")
-        if run_id := run_after(ambient, decision.approval):
-            follow(ambient, run_id, seen=seen)
+        if run_ids := runs_after(ambient, decision.approval):
+            *actions, last = run_ids
+            for run_id in actions:  # how it ends is then for the agent to say
+                see_through(ambient.services, ambient.courier, run_id)
+                for message in why_run(ambient, run_id).messages:
+                    show_message(message, ambient.now, ambient.people.zone())
+            follow(ambient, last, seen=seen)
         else:
             deliver(ambient.services, ambient.courier)

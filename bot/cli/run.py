@@ -14,7 +14,7 @@ from bot.cli.errors import report
 from bot.cli.messages import show_message
 from bot.cli.opening import has_files, hide_secrets
 from bot.delivery import outbox
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
 from bot.money import dollars
 from bot.operations import doctor, listing
 from bot.operations.ambient import Ambient
@@ -107,7 +107,7 @@ class _Tail:
 
     def __init__(self, ambient: Ambient) -> None:
         self._ambient = ambient
-        self._timer = Timer("inbox printer", TAIL_SECONDS, self._print)
+        self._timer = Recurring("inbox printer", TAIL_SECONDS, self._print)
         with ambient.db.read() as session:
             self._position = outbox.last_position(session)
 

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import ConfigError, KeyPath
 from bot.config.shared import Shared
-from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE
-from bot.config.triggers import CalendarSpec, HeartbeatSpec, Proposal, StatusChangeSpec, TriggerSpec
+from bot.config.sources import BUILT_IN_SOURCES
+from bot.config.triggers import Proposal, TriggerSpec
 from bot.schedule import Cron, next_slot
 from bot.units import did_you_mean
 
@@ -33,10 +33,8 @@ def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> Non
     if spec.propose:
         _check_proposal(spec.propose, shared)
     _check_channel(spec.channel, shared, ("channel",))
-    if isinstance(spec, StatusChangeSpec) and ("sources", spec.source) not in shared.problems:
-        _check_status_change(spec, shared)
-    if isinstance(spec, CalendarSpec) and ("sources", spec.source) not in shared.problems:
-        _check_calendar(spec, shared)
+    if not any(("sources", name) in shared.problems for name in spec.source_names):
+        spec.check(shared)
     _check_ever_due(spec, user_zone)
 
 
@@ -53,13 +51,7 @@ def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]
         for name in names:
             if ("sources", name) in shared.problems:
                 yield ConfigError(f"it cannot read the source '{name}' until that is mended", (key,))
-    if isinstance(spec, HeartbeatSpec) and spec.enabled and spec.budget_usd and spec.message is None:
-        agent = shared.agents.get(spec.agent or DEFAULT_AGENT)
-        if not (spec.source_names or shared.sources or shared.mcp_servers or (agent and agent.executor)):
-            yield ConfigError(
-                "it asks the model every time, and has no source to read; add one under 'sources' and name it as"
-                " its preFilter, so that it costs nothing until there is news"
-            )
+    yield from map(ConfigError, spec.warnings(shared))
 
 
 def shared_errors(shared: Shared) -> Iterator[Finding]:
@@ -126,21 +118,6 @@ def _check_proposal(proposal: Proposal, shared: Shared) -> None:
         if proposal.with_.get(name) is None:
             example = f"{{action: {proposal.action}, with: {{{name}: …}}}}"
             raise ConfigError(f"the action needs its param '{name}': write propose: {example}", ("propose",))
-
-
-def _check_status_change(spec: StatusChangeSpec, shared: Shared) -> None:
-    if spec.source == STATUS_SOURCE or getattr(shared.sources.get(spec.source), "type", None) == "statuspage":
-        return
-    for key, given in (("components", spec.components), ("minImpact", spec.min_impact)):
-        if given:
-            raise ConfigError(f"'{key}' applies only to a status page, and '{spec.source}' is not one", (key,))
-    if spec.field is None:
-        raise ConfigError(f"'field' is missing: '{spec.source}' is not a status page, so name the field to watch")
-
-
-def _check_calendar(spec: CalendarSpec, shared: Shared) -> None:
-    if getattr(shared.sources.get(spec.source), "type", None) != "ics":
-        raise ConfigError(f"'{spec.source}' is not a calendar: it must be a source of type ics", ("source",))
 
 
 def _check_ever_due(spec: TriggerSpec, user_zone: ZoneInfo) -> None:

@@ -10,7 +10,7 @@ from bot.config.document import Fault
 from bot.config.fields import ConfigError, camel
 from bot.config.loaded import Draft, Loaded, Problem
 from bot.config.secrets import as_typed
-from bot.config.triggers import HeartbeatSpec
+from bot.config.triggers import trigger_types
 from bot.schedule import describe_duration
 from bot.settings import Settings
 from bot.units import did_you_mean
@@ -21,7 +21,6 @@ OWN_WORDS = {"interval": "every", "cron": "schedule"}
 GIVEN_BY_THE_FILE = ("name", "type", "prompt")
 
 _CADENCE = ("every", "schedule", "daily", "weekly")
-_KEYS = {camel(field.alias or name) for name, field in HeartbeatSpec.model_fields.items()} - {"type"}
 
 
 def section_draft(section: Draft, settings: Settings) -> Draft:
@@ -84,9 +83,10 @@ def _tidy(raw: dict[str, Any], draft: Draft, loaded: Loaded) -> None:
         )
     if "prompt" not in raw and "description" in raw:
         raw["prompt"] = raw.pop("description")
-    for key in [key for key in raw if key not in _KEYS]:
+    keys = {camel(field.alias or name) for name, field in trigger_types()[MAIN].model_fields.items()} - {"type"}
+    for key in [key for key in raw if key not in keys]:
         del raw[key]
-        hint = did_you_mean(key, [*_KEYS, *OWN_WORDS])
+        hint = did_you_mean(key, [*keys, *OWN_WORDS])
         loaded.warnings.append(draft.problem(f"the key '{key}' is not used{hint}", (key,)))
     if "prompt" not in raw and "message" not in raw:
         raise ConfigError("'prompt' is missing")

@@ -13,7 +13,7 @@ from bot.config.fields import ConfigError, parse_typed
 from bot.config.loaded import Draft, Entry, Loaded, Problem
 from bot.config.secrets import scrub, secrets_in, variable_names
 from bot.config.templates import texts_in
-from bot.config.triggers import FILE_TRIGGER_SPECS, TriggerSpec
+from bot.config.triggers import TriggerSpec, trigger_types
 from bot.config.triggers_yaml import TriggersYaml
 from bot.config.yaml_reader import read_yaml
 from bot.settings import Settings
@@ -168,7 +168,7 @@ class _Loading:
             self._loaded.errors.append(draft.problem(draft.fault.message, line=draft.fault.line))
             return None
         try:
-            spec = parse_typed(FILE_TRIGGER_SPECS, "trigger", draft.raw, self._settings.environ)
+            spec = parse_typed(trigger_types(), "trigger", draft.raw, self._settings.environ)
             checks.check_trigger(spec, self._loaded.shared, self._zone)
         except ConfigError as error:
             self._loaded.errors.append(draft.problem(str(error), error.path))

@@ -1,22 +1,21 @@
-"""One spec for each type of trigger."""
+"""The keys that every trigger has. Each type adds its own, in its module of `bot.triggers`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import time, timedelta
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
-from bot.config.expressions import Expression
 from bot.config.fields import (
     USER_ZONE,
     ClockTime,
     ConfigError,
     Duration,
     Interval,
-    Moment,
     Names,
     Spec,
     Text,
@@ -25,13 +24,14 @@ from bot.config.fields import (
     parse_typed,
 )
 from bot.config.templates import Template, names_in
+from bot.registry import built_in
 from bot.schedule import Cron, Every, Hours, Once, Schedule, describe_duration
-from bot.units import parse_clock_time
+
+if TYPE_CHECKING:
+    from bot.config.shared import Shared
 
 _UTC = ZoneInfo("UTC")
-_MINUTE = timedelta(minutes=1)
-_WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
-_ROUTINE_TIMES = {"morning_brief": time(8), "follow_up": time(18)}
+POLL_EVERY = timedelta(minutes=1)  # unless an entry says otherwise
 
 
 def _name(value: str) -> str:
@@ -45,17 +45,7 @@ def _cron(expression: str) -> str:
     return Cron(expression.strip(), _UTC).expression
 
 
-def _weekly(value: object) -> str:
-    """The cron expression for "mon 09:00" or "mon, thu 9am"."""
-    match = re.fullmatch(r"([a-z, ]+) ([0-9].*)", str(value).strip().lower())
-    words = re.findall(r"[a-z]+", match[1].removesuffix(" at")) if match else []
-    days = [day for word in words for day, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word)]
-    if not match or not days or len(days) != len(words):
-        raise ValueError(f"'{value}' is not a weekday and a time, such as 'mon 09:00'")
-    return _cron_at(parse_clock_time(match[2]), ",".join(map(str, days)))
-
-
-def _cron_at(clock: time, weekdays: str = "*") -> str:
+def cron_at(clock: time, weekdays: str = "*") -> str:
     return f"{clock.minute} {clock.hour} * * {weekdays}"
 
 
@@ -114,36 +104,10 @@ class Proposal(Spec):
         return self
 
 
-class PreFilter(Spec):
-    sources: Names
-    when: Expression | None = None
-    track: Names | None = None
-
-    @classmethod
-    def from_shorthand(cls, value: Any) -> Any:
-        return {"sources": value}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _singular(cls, data: Any) -> Any:
-        if isinstance(data, Mapping) and "sources" not in data:
-            return {"sources" if key == "source" else key: value for key, value in data.items()}
-        return data
-
-    @model_validator(mode="after")
-    def _reads_its_own_sources(self) -> Self:
-        if not self.sources:
-            raise ConfigError("names no source", ("sources",))
-        if self.when and (read := self.when.item_source) and read not in self.sources:
-            raise ConfigError(
-                f"'when' reads '{read}', which is not among its sources ({', '.join(self.sources)});"
-                f" for a nested field, write item.{read}.…",
-                ("when",),
-            )
-        return self
-
-
 class TriggerSpec(Spec):
+    is_alert: ClassVar[bool] = False  # people are waiting to hear of what it finds
+    fast_model: ClassVar[bool] = False  # it asks the fast model, unless its entry names one
+
     name: Annotated[str, AfterValidator(_name)]
     type: str
     enabled: bool = True
@@ -215,6 +179,30 @@ class TriggerSpec(Spec):
             return cadence.interval >= timedelta(days=1)
         return isinstance(cadence, Once) or cadence.at_most_daily
 
+    @property
+    def needs_model(self) -> bool:
+        """Whether a run with something to say would ask a model."""
+        return bool(self.budget_usd) and self.message is None
+
+    @property
+    def always_asks(self) -> bool:
+        """Whether every run asks a model, news or not."""
+        return False
+
+    @property
+    def pace_keys(self) -> tuple[str, ...]:
+        """The keys that can say when it runs, for the dashboard's form."""
+        return ("every",)
+
+    def describe_cadence(self, user_zone: ZoneInfo) -> str:
+        return _describe(self.cadence(user_zone))
+
+    def check(self, shared: "Shared") -> None:
+        """Raises ConfigError if it does not fit the sources that it names, which are known to exist."""
+
+    def warnings(self, shared: "Shared") -> Iterator[str]:
+        return iter(())
+
     def _at_most_one(self, *keys: str) -> None:
         given = [key for key in keys if key in self.model_fields_set]
         if len(given) > 1:
@@ -222,172 +210,21 @@ class TriggerSpec(Spec):
             raise ConfigError(f"'{first}' and '{second}' cannot both be given; keep one", (second,))
 
 
-class CronSpec(TriggerSpec):
-    type: Literal["cron"] = "cron"
-    schedule: CronText | None = None
-    at: Moment | None = None
-    sources: Names | None = None  # None: the built-in ones
-    track: Names | None = None
-
-    @model_validator(mode="after")
-    def _has_one_time(self) -> Self:
-        self._at_most_one("schedule", "at")
-        if self.schedule is None and self.at is None:
-            raise ConfigError("'schedule' is missing: give one such as '0 9 * * *', or 'at' for a single time")
-        return self
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        zone = self.zone(user_zone)
-        if self.at:
-            return Once(self.at if self.at.tzinfo else self.at.replace(tzinfo=zone))
-        return Cron(self.schedule or "", zone)
-
-    @property
-    def named_sources(self) -> dict[str, list[str]]:
-        return {"sources": self.sources or []}
+@lru_cache(maxsize=4096)
+def _describe(schedule: Schedule) -> str:
+    return schedule.describe()
 
 
-class ThresholdSpec(TriggerSpec):
-    type: Literal["threshold"] = "threshold"
-    watch: Expression
-    every: Interval = _MINUTE
-    for_: Duration = timedelta(0)
-    cooldown_duration: Duration | None = Field(default=None, alias="cooldown")
-    cooldown_hours: float | None = Field(default=None, ge=0, le=87_600)
-
-    @model_validator(mode="after")
-    def _watches_a_source(self) -> Self:
-        self._at_most_one("cooldown_hours", "cooldown_duration")
-        if self.watch.source is None:
-            raise ConfigError("'watch' must name its source, as in queue.depth >= 1000 or count(prs) > 5", ("watch",))
-        return self
-
-    @property
-    def cooldown(self) -> timedelta | None:
-        return self.cooldown_duration or timedelta(hours=self.cooldown_hours or 0) or None
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        return Every(self.every)
-
-    @property
-    def named_sources(self) -> dict[str, list[str]]:
-        return {"watch": list(self.watch.sources)}
+def trigger_types() -> dict[str, type[TriggerSpec]]:
+    """Those that a file can hold."""
+    return built_in(TriggerSpec, "bot.triggers")
 
 
-class StatusChangeSpec(TriggerSpec):
-    type: Literal["status_change"] = "status_change"
-    source: str
-    every: Interval = _MINUTE
-    field: str | None = None
-    components: Names = Field(default_factory=list)
-    min_impact: Literal["none", "minor", "major", "critical"] | None = None
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        return Every(self.every)
-
-    @property
-    def named_sources(self) -> dict[str, list[str]]:
-        return {"source": [self.source]}
-
-
-class HeartbeatSpec(TriggerSpec):
-    type: Literal["heartbeat"] = "heartbeat"
-    every: Interval = timedelta(minutes=30)
-    schedule: CronText | None = None
-    daily: ClockTime | None = None
-    weekly: Annotated[str, BeforeValidator(_weekly)] | None = None  # as a cron expression
-    pre_filter: PreFilter | None = None
-    baseline: bool = True
-    sources: Names = Field(default_factory=list)
-    chosen_conversation: Literal["dedicated", "isolated", "main"] | None = Field(default=None, alias="conversation")
-    resume_session: bool | None = None
-
-    @model_validator(mode="after")
-    def _no_contradiction(self) -> Self:
-        self._at_most_one("every", "schedule", "daily", "weekly")
-        if self.resume_session is not None and self.resume_session == (self.conversation == "isolated"):
-            raise ConfigError("'resumeSession' contradicts 'conversation'; keep one", ("resumeSession",))
-        return self
-
-    @property
-    def conversation(self) -> Literal["dedicated", "isolated", "main"]:
-        return self.chosen_conversation or ("isolated" if self.resume_session is False else "dedicated")
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        expression = self.schedule or self.weekly or (_cron_at(self.daily) if self.daily else None)
-        return Cron(expression, self.zone(user_zone)) if expression else Every(self.every)
-
-    @property
-    def named_sources(self) -> dict[str, list[str]]:
-        if self.pre_filter is None:
-            return {"sources": self.sources}
-        counted = self.pre_filter.when.sources if self.pre_filter.when else ()
-        return {"preFilter": [*self.pre_filter.sources, *counted], "sources": self.sources}
-
-
-class CalendarSpec(TriggerSpec):
-    type: Literal["calendar"] = "calendar"
-    source: str
-    routine: Literal["pre_meeting", "morning_brief", "follow_up"]
-    before: Interval = timedelta(minutes=15)
-    chosen_time: ClockTime | None = Field(default=None, alias="at")
-    every: Interval = _MINUTE
-
-    @model_validator(mode="after")
-    def _keys_fit_the_routine(self) -> Self:
-        if self.routine == "pre_meeting" and self.chosen_time:
-            raise ConfigError("'at' does not apply to pre_meeting, which runs 'before' each meeting", ("at",))
-        for key in ("before", "every"):
-            if self.routine != "pre_meeting" and key in self.model_fields_set:
-                raise ConfigError(
-                    f"'{key}' does not apply to {self.routine}, which runs once a day 'at' a time", (key,)
-                )
-        return self
-
-    @property
-    def at(self) -> time:
-        """When a daily routine runs."""
-        return self.chosen_time or _ROUTINE_TIMES.get(self.routine, time(0))
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        return Every(self.every) if self.routine == "pre_meeting" else Cron(_cron_at(self.at), self.zone(user_zone))
-
-    @property
-    def named_sources(self) -> dict[str, list[str]]:
-        return {"source": [self.source]}
-
-    @property
-    def high_priority(self) -> bool:
-        return self.priority != "low"
-
-
-class GoalSpec(TriggerSpec):
-    """The cadence of a goal. The product stores these; files cannot hold them."""
-
-    type: Literal["goal"] = "goal"
-    goal: int
-    every: Interval = timedelta(days=1)
-    schedule: CronText | None = None
-
-    @model_validator(mode="after")
-    def _one_cadence(self) -> Self:
-        self._at_most_one("every", "schedule")
-        return self
-
-    def cadence(self, user_zone: ZoneInfo) -> Schedule:
-        return Cron(self.schedule, self.zone(user_zone)) if self.schedule else Every(self.every)
-
-
-FILE_TRIGGER_SPECS: dict[str, type[TriggerSpec]] = {
-    "cron": CronSpec,
-    "threshold": ThresholdSpec,
-    "status_change": StatusChangeSpec,
-    "heartbeat": HeartbeatSpec,
-    "calendar": CalendarSpec,
-}
-_STORED_SPECS: dict[str, type[TriggerSpec]] = {**FILE_TRIGGER_SPECS, "goal": GoalSpec}
+@cache
+def stored_types() -> dict[str, type[TriggerSpec]]:
+    return trigger_types() | built_in(TriggerSpec, "bot.goals")
 
 
 def parse_trigger(raw: Any, environ: Mapping[str, str] | None = None) -> TriggerSpec:
     """With no environment, ${NAME} stays as typed. Raises ConfigError."""
-    return parse_typed(_STORED_SPECS, "trigger", raw, environ)
+    return parse_typed(stored_types(), "trigger", raw, environ)

@@ -12,14 +12,20 @@ from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.conversations import scheduling, threads, transcript
 from bot.conversations.schedule_tools import ScheduleTools
-from bot.conversations.work import ThreadWork, with_caveat
+from bot.conversations.work import ThreadWork, footer, with_caveat
 from bot.delivery.text import literal
 from bot.money import dollars
-from bot.runs.work import Brief, Failure, Stop, posted
+from bot.runs.plan import Plan
+from bot.runs.services import Services
+from bot.runs.stop import WILL_RETRY, Failure, Fault, Stop, failed, posted
+from bot.runs.work import Ending, Reply
 from bot.store.tables import Outcome, Phase, Run, RunKind, Skill, Thread, Turn
 
 BUDGET = 1_000_000  # micro-dollars for one answer, with all its tool calls
-PATIENCE = timedelta(minutes=3)  # with a model that is down
+# With a model that is down: how long it is tried, how often at least, and when the person is told.
+PATIENCE_HOURS = 2
+LONGEST_PAUSE = timedelta(seconds=30)
+SILENT_FOR = timedelta(minutes=3)
 MAX_MESSAGE_BYTES = 48_000
 
 INSTRUCTIONS = """\
@@ -30,12 +36,14 @@ unfinished business. For a reminder or a recurring task that they ask for, call 
 one is set unless the tool did."""
 
 
-class ChatWork(ThreadWork):
+class ChatWork(ThreadWork[Plan]):
+    plan_type = Plan
+
     @property
     def person(self) -> str:
         return str(self.job.run.input["person"])
 
-    def look(self) -> Brief:
+    def look(self) -> Plan:
         thread, given = self.thread, self.job.run.input
         with self.db.read() as session:
             asked = session.get_one(Turn, given["turn"])
@@ -51,24 +59,53 @@ class ChatWork(ThreadWork):
                 cap="chat",
                 budget=BUDGET,
             )
-        return Brief(ask=ask, on_budget="plain", retry_until=self.patient_for(PATIENCE))
+        return Plan(ask=ask, on_budget="plain", patience=timedelta(hours=PATIENCE_HOURS), longest_pause=LONGEST_PAUSE)
 
     def tools(self) -> Sequence[Tool]:
         return ScheduleTools(self.job, self.thread, self.person).all()
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
-        thread = threads.lock(session, self.thread.id)
-        if isinstance(answer, NoAnswer):
-            self._say(session, run, thread, self._why_not(answer))
-            return posted(f"said why it cannot answer: {answer.reason}")
+    def finish(self, session: Session, run: Run, plan: Plan, answer: Reply) -> Stop:
         assert answer is not None
-        self._say(session, run, thread, with_caveat(answer))
-        scheduling.ask_for_reflection(session, self.job.now, thread, self.settings.reflect_after)
-        return posted("answered")
+        services, done = self.job.services, self.job.progress.done
+        if isinstance(answer, NoAnswer) and answer.empty and done:
+            answer = Answer("\n".join(map(literal, done)), 0, "")
+        if isinstance(answer, Answer):
+            thread = _say(session, services, run, with_caveat(answer))
+            scheduling.ask_for_reflection(session, self.job.now, thread, self.settings.reflect_after)
+            return posted("answered")
+        if answer.cause not in (Cause.NO_MODEL, Cause.CAP) and not answer.too_dear:
+            return failed(answer)
+        _say(session, services, run, self._why_not(answer) + _besides(done))
+        return posted(f"said why it cannot answer: {answer.reason}")
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        if stop.outcome == Outcome.FAILED:
-            self._say(session, run, threads.lock(session, self.thread.id), _could_not(stop.reason))
+    def waits(self, session: Session, run: Run, stop: Stop) -> None:
+        state = self.job.state
+        if (
+            state.failing_since
+            and stop.until
+            and stop.until - state.failing_since > SILENT_FOR
+            and not state.told_of_delay
+        ):
+            state.told_of_delay = True
+            why = literal(stop.reason.removesuffix(WILL_RETRY).rstrip("."))
+            text = f"I cannot answer yet: {why}. Your message is kept, and I keep trying for {PATIENCE_HOURS} hours."
+            threads.post(session, self.job.now, threads.lock(session, self.thread.id), text, transcript.ANSWER)
+
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        session, run, stop, progress = ending.session, ending.run, ending.stop, ending.state.progress
+        if stop.outcome != Outcome.FAILED:
+            return
+        refused = stop.fault is Fault.REFUSED
+        if refused:
+            session.get_one(Turn, run.input["turn"]).refused = True
+        fate = (
+            "I will leave it out of our conversation, so go on with anything else"
+            if refused
+            else "Your message is kept"
+        )
+        text = f"{_could_not(stop.reason)} {fate}.{_besides(progress.done if progress else [])}"
+        _say(session, ending.services, run, text, refused)
 
     def _instructions(self, session: Session) -> str:
         place = "a private conversation" if self.thread.private_to else "a thread that others can read"
@@ -84,7 +121,7 @@ class ChatWork(ThreadWork):
         if refusal.cause is Cause.NO_MODEL:
             return "I cannot answer without a model. Set `ANTHROPIC_API_KEY` and start me again."
         if refusal.cause is not Cause.CAP:
-            return _could_not(refusal.reason)
+            return f"{_could_not(refusal.reason)} Your message is kept."
         cap = dollars(ledger.limit_of(self.settings, "chat"))
         afresh = scheduling.local_time(next_utc_day(self.job.now), self.zone)
         return (
@@ -92,11 +129,19 @@ class ChatWork(ThreadWork):
             f"{literal(afresh)}; ask me again then. `AMBIENT_CHAT_DAILY_CAP_USD` sets the cap."
         )
 
-    def _say(self, session: Session, run: Run, thread: Thread, text: str) -> None:
-        now = thread.last_message_at = self.job.now
-        threads.add_turn(session, now, thread, "assistant", text)
-        threads.post(session, now, thread, text, transcript.ANSWER, run=run, footer=self.footer(session, run, "chat"))
+
+def _say(session: Session, services: Services, run: Run, text: str, refused: bool = False) -> Thread:
+    thread = threads.lock(session, threads.thread_id_of(run))
+    now = thread.last_message_at = services.clock.now()
+    threads.add_turn(session, now, thread, "assistant", text, refused=refused)
+    threads.post(session, now, thread, text, transcript.ANSWER, run=run, footer=footer(session, services, run, "chat"))
+    return thread
 
 
 def _could_not(reason: str) -> str:
-    return f"I could not answer that: {literal(reason.rstrip('.'))}. Your message is kept."
+    return f"I could not answer that: {literal(reason.rstrip('.'))}."
+
+
+def _besides(done: Sequence[str]) -> str:
+    """So that nobody asks again for what has happened."""
+    return "\n\nBefore that:" + "".join(f"\n- {literal(each)}" for each in done) if done else ""

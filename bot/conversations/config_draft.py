@@ -3,8 +3,10 @@
 from pydantic import BaseModel, ConfigDict, ValidationError
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, Ask, NoAnswer
-from bot.runs.work import Brief, Failure, Stop, Work
+from bot.agent.ask import Answer, Ask
+from bot.runs.plan import Plan
+from bot.runs.stop import Failure, Stop
+from bot.runs.work import Reply, Work
 from bot.store.tables import Outcome, Run
 
 BUDGET = 500_000  # micro-dollars
@@ -54,10 +56,12 @@ class Edits(BaseModel):
     edits: list[Edit]
 
 
-class DraftWork(Work):
+class DraftWork(Work[Plan]):
     """Its input holds the file's `name` and `text`, and the `wish`."""
 
-    def look(self) -> Brief:
+    plan_type = Plan
+
+    def look(self) -> Plan:
         given, shared = self.job.run.input, self.job.shared
         names = {"sources": list(self.job.services.sources.names(shared)), "agents": list(shared.agents)}
         ask = Ask(
@@ -71,9 +75,9 @@ class DraftWork(Work):
             reader=self.job.run.private_to,
         )
         # Somebody is waiting at the editor, so a setback is told at once and not deferred.
-        return Brief(ask=ask, impatient=True)
+        return Plan(ask=ask, impatient=True)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
+    def finish(self, session: Session, run: Run, plan: Plan, answer: Reply) -> Stop:
         if not isinstance(answer, Answer):
             raise Failure(answer.reason if answer else "no model was asked")
         try:
@@ -81,7 +85,7 @@ class DraftWork(Work):
         except ValidationError:
             raise Failure(answer.caveat or "the model's answer was not a list of edits") from None
         edited(run.input["text"], edits)
-        self.job.record["draft"] = edits.model_dump()
+        self.job.record.draft = edits.model_dump()
         return Stop(Outcome.QUIET, f"drafted a change to {run.input['name']}, for review in the editor")
 
 

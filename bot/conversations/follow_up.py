@@ -6,12 +6,15 @@ from datetime import time, timedelta
 
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, NoAnswer
+from bot.agent.ask import Answer, Cause
 from bot.conversations import scheduling, threads, transcript
-from bot.conversations.work import ThreadWork, with_caveat
+from bot.conversations.work import ThreadWork, footer, with_caveat
 from bot.delivery.outbox import Button
-from bot.delivery.text import literal
-from bot.runs.work import Brief, Gate, Stop, posted
+from bot.delivery.text import aside, literal
+from bot.runs.plan import Plan
+from bot.runs.services import Services
+from bot.runs.stop import Stop, posted
+from bot.runs.work import Ending, Gate, Reply
 from bot.schedule import Hours
 from bot.store.tables import Outcome, Run, Thread
 
@@ -31,7 +34,13 @@ that you have not seen."""
 _SETTLED = re.compile(r"^[\W_]*SETTLED[*_`]*(?:\s*[:—–.-][*_`]*\s*(.*))?\s*$", re.M)
 
 
-class FollowUpWork(ThreadWork):
+class FollowUpPlan(Plan):
+    seen: int  # the last turn that the model was shown
+
+
+class FollowUpWork(ThreadWork[FollowUpPlan]):
+    plan_type = FollowUpPlan
+
     def gates(self) -> Sequence[Gate]:
         return self.within_limits, self.switched_on, self.nobody_waits
 
@@ -41,7 +50,7 @@ class FollowUpWork(ThreadWork):
         at = scheduling.earliest(self.thread, self.job.now)
         return Stop(Outcome.WAITING, "the last follow-up was under a minute ago", at) if at > self.job.now else None
 
-    def look(self) -> Brief:
+    def look(self) -> FollowUpPlan:
         thread, given = self.thread, self.job.run.input
         prompt = PROMPT.format(
             reason=given["reason"] or "whatever was left unfinished",
@@ -53,49 +62,56 @@ class FollowUpWork(ThreadWork):
             history = transcript.as_history(lines, thread, self.people)
             ask = self.ask(session, prompt=prompt, history=history, budget=BUDGET)
         seen = max((line.turn for line in lines), default=0)
-        return Brief(ask=ask, data={"seen": seen}, retry_until=self.patient_for(PATIENCE))
+        return FollowUpPlan(ask=ask, seen=seen, patience=PATIENCE)
 
     def waking_hours(self) -> Hours:
         return Hours(*WAKING_HOURS, self.zone)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
+    def finish(self, session: Session, run: Run, plan: FollowUpPlan, answer: Reply) -> Stop:
         now, thread = self.job.now, threads.lock(session, self.thread.id)
-        if threads.written_since(session, thread, brief.data["seen"]) and not self.job.record.get("looked_twice"):
-            self.job.record["looked_twice"] = True  # only once, or a lively thread would pay for ever
+        may_look_again = not (self.job.state.looked_again or self.job.consumed)
+        if may_look_again and threads.written_since(session, thread, plan.seen):
+            self.job.state.looked_again = True  # only once, or a lively thread would pay for ever
             return Stop(Outcome.WAITING, "somebody wrote meanwhile, so it looks again", now)
         if not isinstance(answer, Answer):
-            self._fire(session, run, thread, self._plain("there is no model"))
+            why = answer.reason if answer and answer.cause is not Cause.NO_MODEL else "there is no model"
+            _fire(session, self.job.services, run, thread, _plain(run, why))
             return posted("followed up without a model")
         if settled := _SETTLED.search(answer.text):
             thread.outcome = "resolved"
             scheduling.close_line(session, now, thread, scheduling.SETTLED)
             return Stop(Outcome.QUIET, f"settled meanwhile: {settled[1] or 'the model gave no reason'}")
-        self._fire(session, run, thread, with_caveat(answer))
+        _fire(session, self.job.services, run, thread, with_caveat(answer))
         scheduling.ask_for_reflection(session, now, thread, self.settings.reflect_after)
         return posted(f"follow-up {thread.follow_ups} of at most {scheduling.MAX_FOLLOW_UPS}")
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        if stop.outcome == Outcome.FAILED:  # it was promised in the thread
-            self._fire(session, run, threads.lock(session, self.thread.id), self._plain(stop.reason))
-        elif stop.outcome == Outcome.DEFERRED and stop.until:
-            scheduling.postpone_line(
-                session, self.job.now, threads.lock(session, self.thread.id), stop.until, self.zone
-            )
+    def waits(self, session: Session, run: Run, stop: Stop) -> None:
+        if stop.outcome == Outcome.DEFERRED and stop.until:
+            thread = threads.lock(session, self.thread.id)
+            scheduling.postpone_line(session, self.job.now, thread, stop.until, self.zone)
 
-    def _plain(self, why: str) -> str:
-        reason = self.job.run.input["reason"]
-        meant = f"I meant to check: {literal(reason)}" if reason else "Is anything here still open?"
-        return f"{meant}\n\n_Written without a model: {literal(why.rstrip('.'))}._"
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        if ending.stop.outcome == Outcome.FAILED:  # it was promised in the thread
+            thread = threads.lock(ending.session, threads.thread_id_of(ending.run))
+            _fire(ending.session, ending.services, ending.run, thread, _plain(ending.run, ending.stop.reason))
 
-    def _fire(self, session: Session, run: Run, thread: Thread, words: str) -> None:
-        now, text = self.job.now, f"{OPENING}\n\n{words}"
-        thread.follow_ups += 1
-        thread.last_follow_up_at = thread.last_message_at = now
-        scheduling.close_line(session, now, thread)
-        scheduling.take_back_buttons(session, now, thread)
-        buttons = [Button(scheduling.DONE, "Done", str(run.id))]
-        if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
-            buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
-        threads.add_turn(session, now, thread, "assistant", text)
-        footer = self.footer(session, run, "ambient")
-        threads.post(session, now, thread, text, transcript.FOLLOW_UP, run=run, buttons=buttons, footer=footer)
+
+def _plain(run: Run, why: str) -> str:
+    reason = run.input["reason"]
+    meant = f"I meant to check: {literal(reason)}" if reason else "Is anything here still open?"
+    return f"{meant}\n\n{aside(f'Written without a model: {why}')}"
+
+
+def _fire(session: Session, services: Services, run: Run, thread: Thread, words: str) -> None:
+    now, text = services.clock.now(), f"{OPENING}\n\n{words}"
+    thread.follow_ups += 1
+    thread.last_follow_up_at = thread.last_message_at = now
+    scheduling.close_line(session, now, thread)
+    scheduling.take_back_buttons(session, now, thread)
+    buttons = [Button(scheduling.DONE, "Done", str(run.id))]
+    if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
+        buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
+    threads.add_turn(session, now, thread, "assistant", text)
+    signed = footer(session, services, run, "ambient")
+    threads.post(session, now, thread, text, transcript.FOLLOW_UP, run=run, buttons=buttons, footer=signed)

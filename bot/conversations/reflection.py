@@ -6,12 +6,14 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from bot.agent import memory
-from bot.agent.ask import Answer, NoAnswer
+from bot.agent.ask import Answer, Cause, NoAnswer
 from bot.agent.data import block
 from bot.conversations import reflection_form, scheduling, skill_drafts, threads, transcript
 from bot.conversations.reflection_form import Insight
-from bot.conversations.work import ThreadWork
-from bot.runs.work import Brief, Gate, Stop
+from bot.conversations.work import ThreadWork, footer
+from bot.runs.plan import Plan
+from bot.runs.stop import Stop, failed
+from bot.runs.work import Ending, Gate, Reply
 from bot.store.tables import Outcome, Run, Thread
 from bot.units import in_utc
 
@@ -21,7 +23,14 @@ MAX_NEW_FACTS = 5  # for each person
 PATIENCE = timedelta(hours=24)
 
 
-class ReflectionWork(ThreadWork):
+class ReflectionPlan(Plan):
+    people: list[str]  # who wrote the new messages
+    up_to: int  # the last turn
+
+
+class ReflectionWork(ThreadWork[ReflectionPlan]):
+    plan_type = ReflectionPlan
+
     def gates(self) -> Sequence[Gate]:
         return self.switched_on, self.nobody_waits, self.quiet
 
@@ -29,7 +38,7 @@ class ReflectionWork(ThreadWork):
         quiet_at = scheduling.quiet_at(self.thread, self.job.now, self.settings.reflect_after)
         return Stop(Outcome.WAITING, "the conversation is going on", quiet_at) if quiet_at > self.job.now else None
 
-    def look(self) -> Brief | Stop:
+    def look(self) -> ReflectionPlan | Stop:
         thread = self.thread
         with self.db.read() as session:
             lines = transcript.lines_of(session, thread)
@@ -53,11 +62,11 @@ class ReflectionWork(ThreadWork):
                 fast=True,
                 tools=False,
             )
-        self.job.record["up_to_turn"] = up_to = max(line.turn for line in lines)
-        return Brief(ask=ask, data={"people": people, "up_to": up_to}, retry_until=self.patient_for(PATIENCE))
+        return ReflectionPlan(ask=ask, people=people, up_to=max(line.turn for line in lines), patience=PATIENCE)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
-        self.job.record["up_to_turn"] = brief.data["up_to"]
+    def finish(self, session: Session, run: Run, plan: ReflectionPlan, answer: Reply) -> Stop:
+        if isinstance(answer, NoAnswer) and answer.cause is Cause.REFUSED:
+            return failed(answer)
         if not isinstance(answer, Answer):
             return Stop(Outcome.SKIPPED, "there is no model to reflect with")
         try:
@@ -67,21 +76,22 @@ class ReflectionWork(ThreadWork):
         thread = threads.lock(session, self.thread.id)
         thread.outcome = found.outcome.strip().lower()[:40]
         done = [
-            self._plan(session, thread, found, brief),
-            self._remember(session, thread, found, brief.data["people"]),
+            self._follow_up(session, thread, found, plan),
+            self._remember(session, thread, found, plan.people),
             self._draft(session, run, thread, found),
         ]
         return Stop(Outcome.QUIET, "; ".join(part for part in (thread.outcome, *done) if part))
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        """However it ended, the same messages are not paid for twice; those that came meanwhile get their turn."""
-        up_to = self.job.record.get("up_to_turn")
-        if up_to is None or stop.outcome in (Outcome.WAITING, Outcome.DEFERRED):
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        """The same messages are not paid for twice; those that came meanwhile get their turn."""
+        if ending.state.plan is None or ending.stop.outcome == Outcome.CANCELLED:
             return
-        thread = threads.lock(session, self.thread.id)
+        session, up_to = ending.session, ReflectionPlan.model_validate(ending.state.plan).up_to
+        thread = threads.lock(session, threads.thread_id_of(ending.run))
         thread.reflected_to = up_to
         if threads.written_since(session, thread, up_to, any_role=True):
-            scheduling.ask_for_reflection(session, self.job.now, thread, self.settings.reflect_after, but=run.id)
+            scheduling.ask_for_reflection(session, ending.now, thread, ending.services.settings.reflect_after)
 
     @property
     def _may_draft(self) -> bool:
@@ -103,20 +113,24 @@ class ReflectionWork(ThreadWork):
             )
         return "\n".join(said)
 
-    def _plan(self, session: Session, thread: Thread, found: Insight, brief: Brief) -> str:
+    def _follow_up(self, session: Session, thread: Thread, found: Insight, plan: ReflectionPlan) -> str:
         now, pending = self.job.now, scheduling.pending(session, thread)
-        if pending and pending.woke_by == "snooze" and not brief.data["people"]:
+        if pending and pending.woke_by == "snooze" and not plan.people:
             return "the follow-up stays as it was snoozed"
         if found.next_check_at is None:
             if pending and thread.outcome == reflection_form.RESOLVED:
-                scheduling.settle(session, now, thread, "settled meanwhile, as reflection on the later messages found")
+                scheduling.settle(
+                    session, self.job.services, thread, "settled meanwhile, as reflection on the later messages found"
+                )
                 return "the pending follow-up is not needed"
             return "the pending follow-up stays" if pending else "no follow-up"
         at = in_utc(found.next_check_at, self.zone)
         too_far = f"the time is over {scheduling.HORIZON.days} days away" if at > now + scheduling.HORIZON else None
         if why_not := scheduling.obstacle(thread) or too_far:
             return f"no follow-up is scheduled, as {why_not}"
-        follow_up = scheduling.schedule(session, now, thread, at, found.reason or "", self.zone, "reflection")
+        follow_up = scheduling.schedule(
+            session, self.job.services, thread, at, found.reason or "", self.zone, "reflection"
+        )
         return f"a follow-up is due on {scheduling.local_time(follow_up.scheduled_for, self.zone)}"
 
     def _remember(self, session: Session, thread: Thread, found: Insight, people: Sequence[str]) -> str:
@@ -131,5 +145,5 @@ class ReflectionWork(ThreadWork):
     def _draft(self, session: Session, run: Run, thread: Thread, found: Insight) -> str:
         if found.skill_draft is None or not self._may_draft:
             return ""
-        footer = self.footer(session, run, "ambient")
-        return skill_drafts.harvest(session, self.job.now, found.skill_draft, run, thread.private_to, footer)
+        signed = footer(session, self.job.services, run, "ambient")
+        return skill_drafts.harvest(session, self.job.now, found.skill_draft, run, thread.private_to, signed)

@@ -8,11 +8,13 @@ from itertools import islice, pairwise, takewhile
 from sqlmodel import Session, col, select
 
 from bot.config.triggers import parse_trigger
-from bot.conversations.threads import UNFINISHED
 from bot.people.directory import People
+from bot.runs.ending import cancel_runs
+from bot.runs.services import Services
+from bot.runs.state import State
 from bot.schedule import Schedule
 from bot.store import values
-from bot.store.runs import cancel_runs
+from bot.store.runs import UNFINISHED
 from bot.store.tables import Approval, Run, Trigger
 
 MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
@@ -57,13 +59,15 @@ def has_room(session: Session, person: str) -> bool:
     return len(of_person(session, person)) + len(session.exec(waiting).all()) < MAX_EACH
 
 
-def delete(session: Session, now: datetime, person: str, name: str) -> bool:
+def delete(session: Session, services: Services, person: str, name: str) -> bool:
     trigger = next((each for each in of_person(session, person) if each.name == name.strip().lower()), None)
     if trigger is None:
         return False
-    cancel_runs(session, now, "its schedule was deleted", Run.trigger_id == trigger.id)
+    under_way = session.exec(select(Run).where(Run.trigger_id == trigger.id, UNFINISHED)).all()
+    stoppable = [run.id for run in under_way if not State.of(run).consumed_at]  # the others' cards stay live
+    cancel_runs(session, services, "its schedule was deleted", col(Run.id).in_(stoppable))
     session.refresh(trigger, with_for_update=True)
-    trigger.removed_at, trigger.next_fire_at, trigger.holds = now, None, 0
+    trigger.removed_at, trigger.next_fire_at, trigger.holds = services.clock.now(), None, 0
     return True
 
 

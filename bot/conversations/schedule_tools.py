@@ -49,15 +49,23 @@ class ScheduleTools:
                 "Send this person a fixed text later, as a DM. Free, and set at once.",
                 _object({"text": _TEXT, **_WHEN}, "text"),
                 self.remind,
+                changes=True,
             ),
             Tool(
                 "schedule",
                 "Have a model do a task for this person later or regularly, and DM the result. They confirm on a card.",
                 _object({"prompt": _TEXT, "sources": sources, **_WHEN}, "prompt"),
                 self.schedule,
+                changes=True,
             ),
             Tool("list_schedules", "This person's reminders and schedules.", _object({}), self.list_schedules),
-            Tool("delete_schedule", "Delete one of them by its name.", _object({"name": _TEXT}, "name"), self.delete),
+            Tool(
+                "delete_schedule",
+                "Delete one of them by its name.",
+                _object({"name": _TEXT}, "name"),
+                self.delete,
+                changes=True,
+            ),
         ]
 
     def remind(self, arguments: Json) -> str:
@@ -94,7 +102,7 @@ class ScheduleTools:
                     subject=subject,
                     person=self.person,
                 )
-        return "Not scheduled yet: a card in this thread shows the times and the cost, and waits for their approval."
+        return "Not scheduled yet: a card in this thread shows the times and the cost, and waits for approval."
 
     def list_schedules(self, arguments: Json) -> str:
         with self.job.services.db.read() as session:
@@ -108,7 +116,7 @@ class ScheduleTools:
     def delete(self, arguments: Json) -> str:
         name = _text(arguments, "name")
         with self.job.claim.transaction() as (session, _):
-            deleted = reminders.delete(session, self.job.now, self.person, name)
+            deleted = reminders.delete(session, self.job.services, self.person, name)
         if not deleted:
             raise ToolError(f"They have no reminder or schedule named {name}.")
         return f"{name} is deleted."

@@ -1,4 +1,4 @@
-"""A thread's loop: reflection, the one pending follow-up, and stopping both. The caller has locked the thread."""
+"""Scheduling and stopping a thread's reflection and its one pending follow-up. The caller has locked the thread."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,7 +10,8 @@ from bot.conversations.transcript import FOLLOW_UP
 from bot.delivery import outbox
 from bot.delivery.outbox import Button
 from bot.delivery.text import literal
-from bot.store.runs import cancel_runs
+from bot.runs.ending import cancel_runs
+from bot.runs.services import Services
 from bot.store.tables import Message, Outcome, Run, RunKind, Thread
 
 MAX_FOLLOW_UPS = 5
@@ -23,9 +24,9 @@ SETTLED = "No follow-up: this was settled meanwhile."
 CANCEL, DONE, SNOOZE = "follow_up_cancel", "follow_up_done", "follow_up_snooze"
 
 
-def ask_for_reflection(session: Session, now: datetime, thread: Thread, quiet: timedelta, but: int = 0) -> None:
-    """One that is already asked for will do: it waits until the thread is quiet. `but` is a run that is ending."""
-    asked = any(run.id != but for run in threads.unfinished(session, thread, RunKind.REFLECTION))
+def ask_for_reflection(session: Session, now: datetime, thread: Thread, quiet: timedelta) -> None:
+    """One that is already asked for will do: it waits until the thread is quiet."""
+    asked = threads.unfinished(session, thread, RunKind.REFLECTION)
     if thread.addressed and not thread.stopped and not asked:
         threads.add_thread_run(session, now, thread, RunKind.REFLECTION, "quiet", quiet_at(thread, now, quiet))
 
@@ -50,15 +51,16 @@ def obstacle(thread: Thread) -> str | None:
 
 
 def schedule(
-    session: Session, now: datetime, thread: Thread, at: datetime, reason: str, zone: ZoneInfo, woke_by: str
+    session: Session, services: Services, thread: Thread, at: datetime, reason: str, zone: ZoneInfo, woke_by: str
 ) -> Run:
     """Make this the pending follow-up, and say so in the thread. The caller has seen that there is no obstacle."""
+    now = services.clock.now()
     at, reason = max(at, earliest(thread, now)), " ".join(reason.split())[:MAX_REASON_CHARS]
     if old := pending(session, thread):
         if old.scheduled_for == at:
             old.input = {**old.input, "reason": reason or old.input["reason"]}
             return old
-        cancel_runs(session, now, "moved to another time", Run.id == old.id)
+        cancel_runs(session, services, "moved to another time", Run.id == old.id)
         close_line(session, now, thread, "Follow-up moved to another time.")
     run = threads.add_thread_run(session, now, thread, RunKind.FOLLOW_UP, woke_by, at, reason=reason)
     buttons = [Button(CANCEL, "Cancel", str(run.id))]
@@ -86,19 +88,18 @@ def take_back_buttons(session: Session, now: datetime, thread: Thread) -> None:
             outbox.edit(session, now, message.id, buttons=())
 
 
-def settle(session: Session, now: datetime, thread: Thread, why: str) -> None:
+def settle(session: Session, services: Services, thread: Thread, why: str) -> None:
     """Let the pending follow-up go unsaid, as nothing is left to follow up."""
-    for run in cancel_runs(session, now, why, Run.lane == thread.lane, Run.kind == RunKind.FOLLOW_UP):
-        run.outcome = Outcome.QUIET
-    close_line(session, now, thread, SETTLED)
+    cancel_runs(session, services, why, Run.lane == thread.lane, Run.kind == RunKind.FOLLOW_UP, outcome=Outcome.QUIET)
+    close_line(session, services.clock.now(), thread, SETTLED)
 
 
-def stop(session: Session, now: datetime, thread: Thread, by_name: str) -> int:
+def stop(session: Session, services: Services, thread: Thread, by_name: str) -> int:
     """Returns how many follow-ups it cancelled. Answers that are owed still go out, but start nothing."""
     thread.stopped = True
     unasked = col(Run.kind).in_([RunKind.REFLECTION, RunKind.FOLLOW_UP])
-    cancelled = cancel_runs(session, now, f"stopped by {by_name}", Run.lane == thread.lane, unasked)
-    close_line(session, now, thread, f"Follow-up cancelled by {by_name}.")
+    cancelled = cancel_runs(session, services, f"stopped by {by_name}", Run.lane == thread.lane, unasked)
+    close_line(session, services.clock.now(), thread, f"Follow-up cancelled by {by_name}.")
     return sum(run.kind == RunKind.FOLLOW_UP for run in cancelled)
 
 

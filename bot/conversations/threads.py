@@ -8,11 +8,10 @@ from sqlmodel import Session, col, select
 from bot.agent import history
 from bot.delivery import outbox
 from bot.store.database import insert
-from bot.store.runs import add_run
+from bot.store.runs import UNFINISHED, add_run
 from bot.store.tables import Message, Phase, Run, RunKind, Thread, Turn
 
 MAX_TITLE_CHARS = 120
-UNFINISHED = col(Run.phase).in_([Phase.DUE, Phase.ACTIVE, Phase.WAITING])
 
 
 def thread_at(session: Session, channel: str, thread_ts: str) -> Thread | None:
@@ -75,8 +74,11 @@ def add_turn(
     text: str,
     person: str | None = None,
     ts: str | None = None,
+    refused: bool = False,
 ) -> Turn:
-    return history.append(session, now, thread.lane, role, text, person=person, ts=ts, private_to=thread.private_to)
+    return history.append(
+        session, now, thread.lane, role, text, person=person, ts=ts, private_to=thread.private_to, refused=refused
+    )
 
 
 def speakers(session: Session, thread: Thread) -> list[str]:

@@ -34,8 +34,8 @@ class Line:
 
 
 def lines_of(session: Session, thread: Thread, without: Collection[int] = ()) -> list[Line]:
-    """Oldest first. `without` names turns to leave out."""
-    turns = select(Turn).where(Turn.conversation == thread.lane, col(Turn.id).not_in(without))
+    """Oldest first. `without` names turns to leave out, besides what a model has declined and would again."""
+    turns = select(Turn).where(Turn.conversation == thread.lane, col(Turn.id).not_in(without), ~col(Turn.refused))
     first = session.exec(turns.order_by(col(Turn.id)).limit(1)).all()
     last = session.exec(turns.order_by(col(Turn.id).desc()).limit(MAX_TURNS)).all()
     posts = _posts_in(session, thread)
@@ -87,7 +87,7 @@ def _posts_in(session: Session, thread: Thread) -> Sequence[Message]:
 
 
 def _in_order(turns: Sequence[Turn], posts: Sequence[Message]) -> list[Line]:
-    lines = [Line(post.text, post.created_at) for post in sorted(posts, key=lambda post: post.id)]
+    lines = [Line(post.text, post.created_at) for post in sorted(posts, key=lambda post: post.id) if not post.refused]
     lines += [Line(turn.text, turn.created_at, _author(turn), turn.id) for turn in sorted(turns, key=lambda t: t.id)]
     return sorted(lines, key=lambda line: line.at)
 

@@ -1,6 +1,6 @@
 """What the runs of a thread share."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,9 @@ from bot.conversations import threads
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.runs.job import Job
-from bot.runs.work import Stop, Work
+from bot.runs.services import Services
+from bot.runs.stop import Stop
+from bot.runs.work import P, Work
 from bot.store.tables import Outcome, Phase, Run, RunKind, Thread
 from bot.triggers import health
 
@@ -20,13 +22,13 @@ LOOK_AGAIN = timedelta(minutes=1)
 GIVE_WAY = timedelta(seconds=10)
 
 
-class ThreadWork(Work):
+class ThreadWork(Work[P]):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         self.db, self.people, self.settings = job.services.db, job.services.people, job.services.settings
         with self.db.read() as session:
             self.thread = session.get_one(Thread, threads.thread_id_of(job.run))  # as it was when the turn began
-        job.record["to"] = self.thread.channel
+        job.record.to = self.thread.channel
 
     @property
     def zone(self) -> ZoneInfo:
@@ -60,16 +62,10 @@ class ThreadWork(Work):
             **fields,
         )
 
-    def patient_for(self, patience: timedelta) -> datetime:
-        """Counted from the first try, so that time spent down or deferred does not use it up."""
-        waits = self.job.record.get("waits", [])
-        if not waits or waits[-1]["outcome"] == Outcome.DEFERRED or "retries" not in self.job.record:
-            self.job.record["first_tried_at"] = self.job.now.isoformat()
-        return datetime.fromisoformat(self.job.record.setdefault("first_tried_at", self.job.now.isoformat())) + patience
 
-    def footer(self, session: Session, run: Run, cap: str) -> str:
-        left = ledger.balance(session, self.settings, self.job.now, cap).remaining
-        return f"{run.kind} · {dollars(run.cost)} · {dollars(left)} left today"
+def footer(session: Session, services: Services, run: Run, cap: str) -> str:
+    left = ledger.balance(session, services.settings, services.clock.now(), cap).remaining
+    return f"{run.kind} · {dollars(run.cost)} · {dollars(left)} left today"
 
 
 def with_caveat(answer: Answer) -> str:

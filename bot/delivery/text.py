@@ -80,3 +80,8 @@ def _parser() -> "MarkdownIt":
     parser = Parser("js-default", {"breaks": True}).disable(["image", "reference", "code"])
     parser.parse("*a*")  # it compiles its rules on first use, which two threads must not do at once
     return parser
+
+
+def aside(text: str) -> str:
+    """Plain text as a remark of ours, in italics."""
+    return f"_{literal(text.strip().rstrip('.'))}._" if text else ""

@@ -8,8 +8,8 @@ from sqlmodel import col, select
 
 from bot.delivery.courier import Courier
 from bot.engine import lanes, rescue, runner
-from bot.engine.timer import Timer
-from bot.runs.job import Services
+from bot.engine.poller import Recurring
+from bot.runs.services import Services
 from bot.store.tables import Message, Outcome, Phase, Run, Worker
 
 POLL_SECONDS = 0.05
@@ -26,7 +26,7 @@ def see_through(services: Services, courier: Courier, run_id: int) -> Run:
             rescue.beat(session, executor, services.clock.now(), serves=False)
 
     beat()
-    heartbeat = Timer("heartbeat", rescue.BEAT.total_seconds(), beat)
+    heartbeat = Recurring("heartbeat", rescue.BEAT.total_seconds(), beat)
     heartbeat.start()
     try:
         _work(services, run_id, executor)

@@ -21,9 +21,16 @@ class Due(NamedTuple):
     last_message: datetime | None
 
 
+# Not `IS NULL`, for which SQLite would take the index of this column in place of that of the time.
+NOT_BEING_POLLED = func.coalesce(Trigger.polled_by, "") == ""
 _DUE_COLUMNS: list[Any] = [col(Trigger.next_fire_at), col(Run.due_at), col(Message.due_at), col(Approval.due_at)]
 _EARLIEST = select(
-    *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS),
+    select(col(Trigger.next_fire_at))
+    .where(col(Trigger.next_fire_at).is_not(None), NOT_BEING_POLLED)
+    .order_by(col(Trigger.next_fire_at))
+    .limit(1)
+    .scalar_subquery(),
+    *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS[1:]),
     select(func.max(Trigger.planned_at)).scalar_subquery(),
     select(func.max(Run.updated_at)).scalar_subquery(),
     select(col(Message.due_at))

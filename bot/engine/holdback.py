@@ -7,10 +7,10 @@ from sqlmodel import Session, col, select
 from bot.clock import next_utc_day
 from bot.config.fields import ConfigError
 from bot.money import micros
-from bot.runs.job import Services
+from bot.runs.services import Services
 from bot.schedule import next_slot
 from bot.store.tables import Phase, Run, Trigger
-from bot.triggers.scheduling import is_pre_meeting
+from bot.triggers.spec import typed
 
 MAX_SLOTS = 100  # of one trigger, which is enough to reach half of any cap that suits its budget
 
@@ -39,7 +39,7 @@ def _slots_left(services: Services, trigger: Trigger, midnight: datetime) -> int
         spec = services.catalog.spec(trigger)
     except ConfigError:
         return 0
-    if is_pre_meeting(spec):
+    if typed(spec).sets_own_holds:
         return 1
     zone = services.people.zone(trigger.person)
     count, slot = 0, trigger.next_fire_at

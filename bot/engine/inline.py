@@ -1,27 +1,42 @@
 """The engine with no queue and no threads, for simulation and tests."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.clock import VirtualClock
 from bot.delivery.courier import Courier
-from bot.engine import due, poller, runner
-from bot.runs.job import Services
+from bot.engine import due, runner
+from bot.engine.polls import Poll, poll
+from bot.engine.tick import tick
+from bot.runs.services import Services
 from bot.store.tables import Run
 
 EXECUTOR = "inline"
 
 
+class _Polls:
+    executor = EXECUTOR
+
+    def __init__(self) -> None:
+        self.taken: list[Poll] = []
+
+    def take(self, polls: Sequence[Poll]) -> None:
+        self.taken += polls
+
+
 def drain(services: Services, courier: Courier) -> list[Run]:
-    """Do all that is due now, and all that it leads to at once. Returns the runs as they were when started."""
+    """Do all that is due now, and all that it leads to at once. Returns the runs that were started or polled."""
     advanced: list[Run] = []
     while True:
-        started = poller.tick(services, None, lambda: None)
+        polls = _Polls()
+        started = tick(services, None, lambda: None, polls)
+        polled = [poll(services, each) for each in polls.taken]
         for run in started:
             runner.advance(services, run.id, EXECUTOR)
-        advanced += started
+        advanced += [*polled, *started]
         first, now = due.earliest(services.db), services.clock.now()
         delivered = first.message is not None and first.message <= now and courier.deliver_due()
-        if not (started or delivered or (first.trigger and first.trigger <= now)):
+        if not (started or polled or delivered or (first.trigger and first.trigger <= now)):
             return advanced
 
 

@@ -10,11 +10,9 @@ from sqlmodel import Session, and_, col, or_, select
 
 from bot.store import prepared
 from bot.store.database import Database
-from bot.store.tables import Phase, Run, RunKind
+from bot.store.tables import Phase, Queue, Run
 
-# A person waits for these, so they have a queue of their own.
-ASKED_FOR = (RunKind.CHAT, RunKind.ACTION, RunKind.DRAFT)
-# The backlog stays in our table, where it is cheap, and not in the queue, which is read again at every poll.
+# Of each queue. The backlog stays in our table, where it is cheap; the queue is read again at every poll.
 MAX_QUEUED = 200
 BATCH = 50
 
@@ -33,9 +31,8 @@ _READY = (
     .limit(BATCH)
 )
 _READY_IN_LANE = _READY.where(Run.lane == bindparam("lane"))
-_READY_ASKED_FOR = _READY.where(col(Run.kind).in_(ASKED_FOR))
-_READY_UNASKED = _READY.where(col(Run.kind).not_in(ASKED_FOR))
-_ACTIVE = select(func.count()).where(Run.phase == Phase.ACTIVE)
+_READY_FOR_QUEUE = _READY.where(Run.queue == bindparam("queue"))
+_ACTIVE = select(Run.queue, func.count()).where(Run.phase == Phase.ACTIVE).group_by(col(Run.queue))
 
 
 def start_due(db: Database, now: datetime, enqueue: Enqueue | None, lane: str | None = None) -> list[Run]:
@@ -57,8 +54,9 @@ def _ready(session: Session, now: datetime, lane: str | None) -> list[int]:
 
     if lane:
         return first(_READY_IN_LANE, lane=lane)
-    room = MAX_QUEUED - prepared.execute(session, _ACTIVE).scalar_one()
-    return first(_READY_ASKED_FOR) + (first(_READY_UNASKED) if room >= BATCH else [])
+    active: dict[str, int] = dict(prepared.execute(session, _ACTIVE).all())
+    with_room = [queue for queue in Queue if active.get(queue, 0) + BATCH <= MAX_QUEUED]
+    return [run_id for queue in with_room for run_id in first(_READY_FOR_QUEUE, queue=queue)]
 
 
 def _start(session: Session, now: datetime, ids: list[int], enqueue: Enqueue | None) -> list[Run]:

@@ -1,6 +1,7 @@
 """What becomes of a run that asked a model and got no answer."""
 
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
+from typing import Any
 
 from sqlmodel import Session
 
@@ -9,53 +10,51 @@ from bot.clock import next_utc_day
 from bot.delivery import notices
 from bot.delivery.text import literal
 from bot.runs.job import Job
-from bot.runs.work import Brief, Fault, Stop, Work
+from bot.runs.plan import Plan
+from bot.runs.stop import WILL_RETRY, Stop, failed
+from bot.runs.work import Work
 from bot.schedule import Hours
 from bot.store import values
 from bot.store.tables import Outcome
 
 WAKING_HOURS = time(8), time(22)
-RESERVATION_WAITS = 1, 2, 4, 8, 15  # seconds; a dead process's reservation stays open for minutes
 FIRST_RETRY = timedelta(seconds=5)
-LONGEST_RETRY = timedelta(minutes=10)
+LAST_PATIENCE = timedelta(minutes=5)  # of a run that has acted, however long ago its slot was
 SPENT_NOTICE = "budget-spent"
 
 
-def stop_for(job: Job, work: Work, brief: Brief, refusal: NoAnswer) -> Stop | None:
-    """None means that the run goes on without a model."""
+def stop_for(job: Job, work: Work[Any], plan: Plan, refusal: NoAnswer) -> Stop | None:
+    """None means that the run finishes without a model, as one that has consumed its news always does in the end."""
     cause = refusal.cause
     if cause is Cause.APPROVAL:
-        return Stop(Outcome.WAITING, refusal.reason)
-    if cause is Cause.NO_MODEL or brief.impatient:
+        return Stop(Outcome.WAITING, refusal.reason, refusal.retry_at)
+    if cause in (Cause.NO_MODEL, Cause.HALTED, Cause.REFUSED) or plan.impatient:
         return None
-    if cause is Cause.RESERVED:
-        return _wait_for_reservations(job, refusal)
-    if brief.on_budget == "plain" and (cause is Cause.CAP or refusal.too_dear):
+    if cause is Cause.RESERVED:  # a dead process's reservation stays open for minutes
+        return Stop(Outcome.WAITING, refusal.reason, job.now + job.state.next_short_wait(), keeps_lane=True)
+    if cause in (Cause.UNAVAILABLE, Cause.ACCOUNT) and (again := _next_try(job, plan, refusal)):
+        return Stop(Outcome.WAITING, refusal.reason + WILL_RETRY, again, keeps_lane=True)
+    wants_plain = plan.on_budget == "plain" and (cause is Cause.CAP or refusal.too_dear)
+    tells_what_it_did = refusal.empty and job.progress.done
+    if job.consumed or wants_plain or tells_what_it_did or (refusal.by_model and plan.last_try):
         return None
-    if cause is Cause.CAP:
-        return _defer(job, work, refusal)
-    if cause is Cause.UNUSABLE:
-        return Stop(Outcome.FAILED, refusal.reason)
-    return _retry(job, brief, refusal)
+    return _defer(job, work, refusal) if cause is Cause.CAP else failed(refusal)
 
 
-def _wait_for_reservations(job: Job, refusal: NoAnswer) -> Stop:
-    seconds = RESERVATION_WAITS[min(len(job.record.get("waits", ())), len(RESERVATION_WAITS) - 1)]
-    return Stop(Outcome.WAITING, refusal.reason, job.now + timedelta(seconds=seconds), keeps_lane=True)
-
-
-def _defer(job: Job, work: Work, refusal: NoAnswer) -> Stop:
+def _defer(job: Job, work: Work[Any], refusal: NoAnswer) -> Stop:
     hours = work.waking_hours() or Hours(*WAKING_HOURS, job.services.people.zone(job.run.private_to))
     return Stop(Outcome.DEFERRED, refusal.reason, hours.next_open(next_utc_day(job.now)))
 
 
-def _retry(job: Job, brief: Brief, refusal: NoAnswer) -> Stop:
-    tries = job.record["retries"] = job.record.get("retries", 0) + 1
-    again = job.now + min(FIRST_RETRY * 2 ** min(tries - 1, 10), LONGEST_RETRY)
+def _next_try(job: Job, plan: Plan, refusal: NoAnswer) -> datetime | None:
+    """Patience counts from the first failure, so that time spent down, deferred or on a card does not use it up."""
+    state = job.state
+    state.retries, state.failing_since = state.retries + 1, min(state.failing_since or job.now, job.now)
+    again = job.now + min(FIRST_RETRY * 2 ** min(state.retries - 1, 10), plan.longest_pause)
     again = max(again, refusal.retry_at or again)
-    if brief.retry_until and again <= brief.retry_until:
-        return Stop(Outcome.WAITING, f"{refusal.reason}; it will try again", again, keeps_lane=True)
-    return Stop(Outcome.FAILED, refusal.reason, fault=Fault.ACCOUNT if refusal.cause is Cause.ACCOUNT else Fault.MODEL)
+    patience = plan.patience or (LAST_PATIENCE if job.consumed and plan.retry_until else None)
+    limits = plan.retry_until, state.failing_since + patience if patience else None
+    return again if any(limit and again <= limit for limit in limits) else None
 
 
 def tell_budget_spent(session: Session, job: Job, refusal: NoAnswer) -> None:

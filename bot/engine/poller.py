@@ -1,27 +1,103 @@
-"""The tick. Any number of processes may tick at once; there is no leader."""
+"""The process's few recurring jobs, which one APScheduler holds in memory. Users' schedules are rows, never jobs."""
 
+import logging
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cache
 
-from bot.approvals import cards
-from bot.engine import due, lanes, slots
-from bot.engine.rewind import rewind, was_set_back
-from bot.runs.job import Services
-from bot.store.tables import Run
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.jobstores.base import JobLookupError
+from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
+
+log = logging.getLogger(__name__)
+
+THREADS = 16  # more than there are jobs, so that one that hangs holds up no other
+CLOCK_CHECK_SECONDS = 1.0
+AT_ONCE = datetime(2000, 1, 1, tzinfo=UTC)
 
 
-def tick(services: Services, enqueue: lanes.Enqueue | None, wake_courier: Callable[[], None]) -> list[Run]:
-    """Move everything that is due one step on, and return the runs that were started."""
-    now = services.clock.now()
-    first = due.earliest(services.db)
-    if was_set_back(first, now):
-        rewind(services)
-    if first.message and first.message <= now:
-        wake_courier()
-    ready = first.run is not None and first.run <= now
-    if first.approval and first.approval <= now:
-        with services.db.write() as session:
-            cards.expire_due(session, now)
-        ready = True
-    if first.trigger and first.trigger <= now:
-        ready |= slots.fire_due(services) > 0
-    return lanes.start_due(services.db, services.clock.now(), enqueue) if ready else []
+class Recurring:
+    """A function that is called at its start, then at an interval and whenever it is woken, but never twice at once."""
+
+    def __init__(self, name: str, seconds: float, call: Callable[[], object]) -> None:
+        self._name, self._interval, self._call = name, timedelta(seconds=seconds), call
+        self._id = f"{name} {id(self)}"
+        self._calling = threading.Lock()
+        self._started = self._wanted = False
+        self._last_error = ""
+
+    def start(self) -> None:
+        self._started = True
+        _scheduler().add_job(self._run, _After(self._interval), id=self._id, name=self._name, next_run_time=AT_ONCE)
+
+    def wake(self) -> None:
+        if self._started:
+            with suppress(JobLookupError):  # it has just been stopped
+                _scheduler().modify_job(self._id, next_run_time=AT_ONCE)
+
+    def stop(self, wait_seconds: float = 1.0) -> None:
+        if self._started:
+            self._started = False
+            _scheduler().remove_job(self._id)
+        if self._calling.acquire(timeout=wait_seconds):
+            self._calling.release()
+
+    def _run(self) -> None:
+        """APScheduler would drop a wake that comes during a call, so the call that is under way goes round again."""
+        self._wanted = True
+        while self._wanted and self._started and self._calling.acquire(blocking=False):
+            try:
+                self._wanted = False
+                self._call()
+                self._last_error = ""
+            except Exception as error:
+                if repr(error) != self._last_error:  # a database that is down would otherwise fill the log
+                    log.exception("The %s failed, and will be tried again", self._name)
+                self._last_error = repr(error)
+            finally:
+                self._calling.release()
+
+
+class _After(BaseTrigger):  # type: ignore[misc]
+    """Counts from now. APScheduler's own interval would list each time that it missed when the clock leaps ahead."""
+
+    def __init__(self, interval: timedelta) -> None:
+        self.interval = interval
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + self.interval
+
+
+_starting = threading.Lock()
+
+
+def _scheduler() -> BackgroundScheduler:
+    with _starting:
+        return _start_scheduler()
+
+
+@cache
+def _start_scheduler() -> BackgroundScheduler:
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it tells of every call
+    scheduler = BackgroundScheduler(
+        timezone=UTC,
+        executors={"default": ThreadPoolExecutor(THREADS)},
+        job_defaults={"misfire_grace_time": None, "max_instances": THREADS},
+    )
+    scheduler.start()
+    threading.Thread(target=_follow_the_clock, args=(scheduler,), name="poller clock", daemon=True).start()
+    return scheduler
+
+
+def _follow_the_clock(scheduler: BackgroundScheduler) -> None:
+    """APScheduler waits for times on the wall clock. When that is set back, its jobs would stand still for as long."""
+    while True:
+        time.sleep(CLOCK_CHECK_SECONDS)
+        for job in scheduler.get_jobs():
+            if job.next_run_time > datetime.now(UTC) + job.trigger.interval:
+                with suppress(JobLookupError):
+                    scheduler.modify_job(job.id, next_run_time=AT_ONCE)

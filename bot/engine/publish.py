@@ -8,18 +8,18 @@ from sqlmodel import Session, col, select, update
 
 from bot.config.load import Entry, Loaded, Problem
 from bot.config.load import fingerprint as fingerprint_of
-from bot.config.triggers import HeartbeatSpec
 from bot.delivery import notices
 from bot.delivery.text import literal
 from bot.goals.visions import follow_visions
-from bot.runs.job import Services
-from bot.schedule import Cron
+from bot.runs.ending import cancel_runs
+from bot.runs.services import Services
 from bot.store import catalog, values
 from bot.store.database import signal
-from bot.store.runs import DUE, cancel_runs
+from bot.store.runs import DUE
 from bot.store.tables import Charge, Json, Message, Run, Tally, Trigger
 from bot.triggers import health
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
+from bot.triggers.spec import typed
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def _describe(problem: Problem) -> str:
 class _Publishing:
     def __init__(self, services: Services, session: Session, loaded: Loaded, now: datetime) -> None:
         self.session, self.loaded, self.now, self.catalog = session, loaded, now, services.catalog
-        self.zone = services.people.zone()
+        self.services, self.zone = services, services.people.zone()
         self.main_file = _name_of(services.settings.triggers)
         # Its `heartbeat` section and its sources bear on the other files too.
         self.main_unreadable = self.main_file in map(_name_of, {*loaded.broken, *loaded.blank})
@@ -84,7 +84,7 @@ class _Publishing:
         for row in absent:
             if row.name not in named | kept and not row.removed_at:
                 self._remove(row)
-        follow_visions(self.session, self.now, self.catalog.shared(self.session), self.zone)
+        follow_visions(self.session, self.services)
         self._report(kept)
 
     def _to_keep(self, absent: list[Trigger], fingerprint: str) -> set[str]:
@@ -153,26 +153,24 @@ class _Publishing:
         if digest != row.digest:
             replan |= row.disabled_at is not None
             row.digest = digest
-            health.forgive(self.session, row)
+            health.try_afresh(self.session, row)
         if replan:
             recently = away_since is not None and self.now - away_since <= entry.spec.catch_up
             plan(row, entry.spec, self.zone, self.now, since=away_since if recently else None)
 
     def _first_run(self, row: Trigger, entry: Entry) -> None:
         spec, row.welcomed = entry.spec, True
-        # Without a baseline now, what arrives before a daily heartbeat's first slot would be taken for the past.
-        filtered = isinstance(spec, HeartbeatSpec) and spec.pre_filter is not None and spec.baseline
         woke_by = "welcome" if spec.welcome else "baseline"
-        if spec.welcome or (filtered and isinstance(spec.cadence(self.zone), Cron)):
+        if spec.welcome or typed(spec).needs_baseline_run:
             self.session.flush()
             if row.last_run_at is None and not (row.next_fire_at and row.next_fire_at <= self.now):
                 add_trigger_run(self.session, self.now, row, woke_by)
 
     def _remove(self, row: Trigger) -> None:
         row.removed_at, row.next_fire_at = self.now, None
-        health.forgive(self.session, row)
+        health.try_afresh(self.session, row)
         not_begun = Run.trigger_id == row.id, Run.turn == 0
-        cancel_runs(self.session, self.now, "its trigger left the file", *not_begun)
+        cancel_runs(self.session, self.services, "its trigger left the file", *not_begun)
 
     def _report(self, kept: set[str]) -> None:
         problems = [_describe(error) for error in self.loaded.errors]

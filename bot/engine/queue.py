@@ -1,43 +1,49 @@
-"""Getting runs worked on, through DBOS. Our rows are the truth; a workflow carries only a run's id."""
+"""Getting runs and Slack's events worked on, through DBOS. Our rows are the truth; a workflow carries only an id."""
 
 import time
 from collections.abc import Callable, Collection
-from datetime import datetime
 
 from dbos import DBOS, DBOSClient, DBOSConfig, EnqueueOptions
 from sqlmodel import Session
 
-from bot.engine.lanes import ASKED_FOR
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
+from bot.store import tables
 from bot.store.database import Database
 from bot.store.tables import Run
 
 APPLICATION = "ambient"
 VERSION = "1"  # DBOS gives work only to the version that queued it, so this never changes
-WORKFLOW = "advance"
-# Threads mostly wait for a model or a source. There are enough that hung ones do not hold up the rest.
-THREADS = {"ambient": 32, "asked": 16}
-POLL_SECONDS = 2.0  # for what other processes queued; this one wakes its queue
-REFILL_SECONDS = 0.1  # a workflow keeps its place for a moment after its run, and one look serves all that end in it
+ADVANCE, HANDLE_EVENT = "advance", "handle_event"
+EVENTS = "slack"
+# Threads mostly wait for a model, a source or an action, and are made only when they are needed.
+RUN_THREADS: dict[str, int] = {tables.Queue.URGENT: 128, tables.Queue.ASKED: 16, tables.Queue.AMBIENT: 32}
+EVENT_THREADS = 32
+POLL_SECONDS = 2.0  # for what other processes queued; this one wakes its queues
+REFILL_SECONDS = 0.1  # a workflow keeps its place for a moment after its work, and one look serves all that end in it
+TRIES = 5  # of a run that the database fails, at 1, 2, 4 and 8 s
 PRUNE_BATCH = 500
 CONNECTIONS = 5  # its own, beside ours; it holds one only for a query or two
 
-_advance: Callable[[int], None] | None = None
+Advance = Callable[[int, int], None]  # is given the run's id and its turn
+HandleEvent = Callable[[int], None]
+
+_queue: "Queue"
 
 
-@DBOS.step(name="advance_step")
-def _advance_step(run_id: int) -> None:
-    if _advance:
-        _advance(run_id)
+@DBOS.step(name="advance_step", retries_allowed=True, max_attempts=TRIES, interval_seconds=1)
+def _advance_step(run_id: int, turn: int) -> None:
+    _queue.work_on(_queue.advance, run_id, turn)
 
 
-@DBOS.workflow(name=WORKFLOW)
+@DBOS.workflow(name=ADVANCE)
 def _advance_workflow(run_id: int) -> None:
-    _advance_step(run_id)
+    _advance_step(run_id, int((DBOS.workflow_id or "").rpartition("/")[2]))
 
 
-def _queue_of(run: Run) -> str:
-    return "asked" if run.kind in ASKED_FOR else "ambient"
+@DBOS.workflow(name=HANDLE_EVENT)
+def _event_workflow(event_id: int) -> None:
+    """It has no step, since the event's row says whether it was handled."""
+    _queue.work_on(_queue.handle_event, event_id)
 
 
 def _workflow_id(run: Run) -> str:
@@ -45,65 +51,105 @@ def _workflow_id(run: Run) -> str:
 
 
 class Queue:
-    """One for each process, as DBOS is."""
+    """One for each process, as DBOS is. It takes the sorts of work that it has a function for."""
 
-    def __init__(self, db: Database, executor: str, advance: Callable[[int], None]) -> None:
-        global _advance
-        _advance = advance
+    advance: Advance | None = None
+    handle_event: HandleEvent | None = None
+
+    def __init__(self, db: Database, executor: str) -> None:
+        self._db, self.executor = db, executor
+        self._names: list[str] = []
+        self._refill = Recurring("queue refill", 3600, self._wake_all_soon)
+
+    def start(self) -> None:
+        global _queue
+        _queue = self
         config: DBOSConfig = {
             "name": APPLICATION,
             "application_version": VERSION,
-            "executor_id": executor,
-            "system_database_url": db.url.render_as_string(hide_password=False),
+            "executor_id": self.executor,
+            "system_database_url": self._db.url.render_as_string(hide_password=False),
             "sys_db_pool_size": CONNECTIONS,
             "use_listen_notify": False,
             "notification_listener_polling_interval_sec": 30,  # we send no DBOS messages
-            "max_executor_threads": sum(THREADS.values()) + 8,
+            "max_executor_threads": sum(RUN_THREADS.values()) + EVENT_THREADS + 8,
             "log_level": "ERROR",
         }
+        names = [*map(str, RUN_THREADS if self.advance else ()), *([EVENTS] if self.handle_event else [])]
         DBOS(config=config)
+        DBOS.listen_queues(names)
         DBOS.launch()
-        for name, threads in THREADS.items():
-            DBOS.register_queue(name, worker_concurrency=threads, polling_interval_sec=POLL_SECONDS)
-        self._client = DBOSClient(system_database_engine=db.engine, application_name=APPLICATION)
-        self._refill = Timer("queue refill", 3600, self._wake_all_soon)
+        for name in names:  # the events of one thread are handled one at a time, in order
+            threads, in_order = RUN_THREADS.get(name, EVENT_THREADS), 1 if name == EVENTS else None
+            DBOS.register_queue(
+                name, worker_concurrency=threads, partition_concurrency=in_order, polling_interval_sec=POLL_SECONDS
+            )
+        self._client = DBOSClient(system_database_engine=self._db.engine, application_name=APPLICATION)
+        self._names = names
         self._refill.start()
 
     def enqueue(self, session: Session, run: Run) -> None:
         options: EnqueueOptions = {
-            "workflow_name": WORKFLOW,
-            "queue_name": _queue_of(run),
+            "workflow_name": ADVANCE,
+            "queue_name": str(run.queue),
             "workflow_id": _workflow_id(run),
             "app_version": VERSION,
         }
         self._client.enqueue_in_transaction(session, options, run.id)
 
-    def wake(self, runs: Collection[Run]) -> None:
-        """Call it when their enqueue has committed."""
-        for name in {_queue_of(run) for run in runs}:
-            DBOS.wake_queue(name)
+    def enqueue_event(self, session: Session, event_id: int, thread: str) -> None:
+        """Once from this process, however often it is called."""
+        options: EnqueueOptions = {
+            "workflow_name": HANDLE_EVENT,
+            "queue_name": EVENTS,
+            "queue_partition_key": thread,
+            "workflow_id": f"event {event_id}/{self.executor}",
+            "app_version": VERSION,
+        }
+        self._client.enqueue_in_transaction(session, options, event_id)
 
-    def refill(self) -> None:
-        """Call it when a run ends. A finished workflow does not wake its queue, so a backlog would wait for a poll."""
-        self._refill.wake()
+    def wake(self, names: Collection[str]) -> None:
+        """Call it when an enqueue on these queues has committed."""
+        for name in self._names:
+            if name in names:
+                DBOS.wake_queue(name)
+
+    def work_on(self, work: Callable[..., None] | None, *arguments: int) -> None:
+        """A finished workflow does not wake its queue, so a backlog would wait for a poll."""
+        assert work  # it listens to no queue that it has no function for
+        try:
+            work(*arguments)
+        finally:
+            self._refill.wake()
 
     def _wake_all_soon(self) -> None:
         time.sleep(REFILL_SECONDS)
-        for name in THREADS:
-            DBOS.wake_queue(name)
+        self.wake(self._names)
 
-    def still_queued(self, runs: Collection[Run]) -> set[int]:
+    def busy_executors(self) -> set[str]:
+        """The processes that have taken a workflow, and not finished it."""
+        pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        return {workflow.executor_id for workflow in pending if workflow.executor_id}
+
+    def recover(self, executors: Collection[str]) -> None:
+        """Have DBOS put the workflows of processes that have gone back on their queues."""
+        DBOS.recover_workflows(list(executors))
+        self.wake(self._names)
+
+    def holders(self, runs: Collection[Run]) -> dict[int, str | None]:
+        """For each run whose workflow has not ended: the executor that has taken it, if one has."""
         ids = {_workflow_id(run): run.id for run in runs}
-        found = DBOS.list_workflows(workflow_ids=list(ids), status="ENQUEUED", load_input=False, load_output=False)
-        return {ids[workflow.workflow_id] for workflow in found}
+        live = DBOS.list_workflows(
+            workflow_ids=list(ids), status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
+        )
+        return {ids[each.workflow_id]: each.executor_id if each.status == "PENDING" else None for each in live}
 
-    def prune(self, before: datetime) -> None:
-        """Delete finished workflows, and those that a dead process left pending before this time."""
-        finished = {"status": ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]}
-        for which in (finished, {"status": ["PENDING"], "end_time": before.isoformat()}):
-            while old := DBOS.list_workflows(**which, limit=PRUNE_BATCH, load_input=False, load_output=False):
-                DBOS.delete_workflows([workflow.workflow_id for workflow in old])
+    def prune(self) -> None:
+        finished = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+        while old := DBOS.list_workflows(status=finished, limit=PRUNE_BATCH, load_input=False, load_output=False):
+            DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def close(self) -> None:
+        self._names = []
         self._refill.stop()
         DBOS.destroy()

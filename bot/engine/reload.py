@@ -3,7 +3,7 @@
 from bot.config.load import Loaded, fingerprint, load
 from bot.engine import rescue
 from bot.engine.publish import publish, published_fingerprint
-from bot.runs.job import Services
+from bot.runs.services import Services
 
 
 class Reloader:

@@ -7,15 +7,13 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, select, update
 
 from bot.budget import ledger
-from bot.engine import results
-from bot.runs.work import Stop
 from bot.store import prepared
 from bot.store.database import signal
 from bot.store.runs import DUE
-from bot.store.tables import Outcome, Phase, Run, Worker
+from bot.store.tables import Outcome, Phase, Run, Trigger, Worker
 
 log = logging.getLogger(__name__)
 
@@ -56,23 +54,48 @@ def anyone_serves(session: Session, now: datetime) -> bool:
     return any(not is_silent(worker, now) for worker in session.exec(select(Worker).where(col(Worker.serves))))
 
 
-def release(session: Session, now: datetime, executors: Iterable[str]) -> None:
-    """Forget these workers, and queue the runs that no known worker holds again."""
+def forget(session: Session, executors: Iterable[str]) -> None:
+    """These workers have gone, and the polls of any that has are due again."""
     session.exec(delete(Worker).where(col(Worker.executor).in_(list(executors))))
+    unknown = col(Trigger.polled_by).is_not(None), col(Trigger.polled_by).not_in(select(Worker.executor))
+    session.exec(update(Trigger).where(*unknown).values(polled_by=None))
+    signal(session, DUE)
+
+
+def release(session: Session, now: datetime, executors: Iterable[str]) -> None:
+    """Without DBOS: forget these workers, and queue the runs that no known worker holds again."""
+    forget(session, executors)
     requeue(session, now, col(Run.executor).is_not(None), col(Run.executor).not_in(select(Worker.executor)))
 
 
+def take_over(session: Session, now: datetime, run: Run, executor: str) -> bool:
+    """For a run whose workflow DBOS has recovered or tries again. True if `executor` may go on with it at once."""
+    holder = session.get(Worker, run.executor)
+    if holder and holder.executor != executor:  # it was only frozen, or is a command
+        return False
+    _take_back(session, now, run)
+    if 1 < run.attempts < MAX_ATTEMPTS:
+        _queue_again(session, now, run)
+    return run.phase == Phase.ACTIVE
+
+
 def requeue(session: Session, now: datetime, *where: Any) -> None:
-    """Fence out whoever holds these active runs. Each keeps its place in its lane, and all that it has stored."""
+    """Give these active runs a new turn. Each keeps its place in its lane, and all that it has stored."""
     active = select(Run).where(Run.phase == Phase.ACTIVE, *where)
     for run in session.exec(active.with_for_update(skip_locked=True)).all():
-        log.warning("Queueing run %s again: its worker stopped", run.id)
-        ledger.abandon(session, run.id, now)
-        run.fence, run.attempts, run.executor = run.fence + 1, run.attempts + 1, None
-        if run.attempts >= MAX_ATTEMPTS:
-            results.store(session, run, Stop(Outcome.FAILED, f"its worker stopped {MAX_ATTEMPTS} times"), now)
-            continue
-        back_off = min(timedelta(seconds=2 ** (run.attempts - 1) - 1), LONGEST_BACK_OFF)
-        run.phase, run.due_at, run.updated_at = Phase.DUE, now + back_off, now
-        run.outcome, run.reason = Outcome.WAITING, "its worker stopped; it will carry on"
-        signal(session, DUE)
+        _take_back(session, now, run)
+        _queue_again(session, now, run)
+
+
+def _take_back(session: Session, now: datetime, run: Run) -> None:
+    """Fence out whoever holds it. A run that nobody had begun is not to blame."""
+    log.warning("Taking run %s up again: its worker stopped", run.id)
+    ledger.abandon(session, run.id, now)
+    run.fence, run.attempts, run.executor = run.fence + 1, run.attempts + (run.executor is not None), None
+
+
+def _queue_again(session: Session, now: datetime, run: Run) -> None:
+    back_off = min(timedelta(seconds=2 ** max(run.attempts - 1, 0) - 1), LONGEST_BACK_OFF)
+    run.phase, run.due_at, run.updated_at = Phase.DUE, now + back_off if run.attempts < MAX_ATTEMPTS else now, now
+    run.outcome, run.reason = Outcome.WAITING, "its worker stopped; it will carry on"
+    signal(session, DUE)

@@ -9,7 +9,7 @@ from sqlmodel import col, or_, select, update
 from bot.config.fields import ConfigError
 from bot.delivery.slack import LONGEST_RETRY_AFTER
 from bot.engine.due import Due
-from bot.runs.job import Services
+from bot.runs.services import Services
 from bot.store.tables import Approval, Message, Run, Thread, Trigger
 from bot.triggers.scheduling import plan
 

@@ -1,121 +1,196 @@
-"""The one path of every run: gates, look, budget and think, outbox."""
+"""The one path of every run: gates, look, model, outbox. Each way out of it is a wait, or `end_run`."""
 
 import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from sqlalchemy.exc import InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlmodel import Session
+from pydantic import ValidationError
+from sqlmodel import Session, col, update
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.think import has_progress, think
-from bot.config.secrets import scrub, scrub_data
-from bot.engine import no_answer, results
+from bot.agent.think import think
+from bot.agent.tool import Tool
+from bot.config.secrets import scrub
+from bot.engine import no_answer, rescue
 from bot.engine.holdback import held_back
-from bot.engine.kinds import work_for
-from bot.runs.job import Job, Services
-from bot.runs.work import Brief, Failure, Stop, Work
-from bot.store.runs import Claim, Fenced, lock
-from bot.store.tables import Outcome, Phase, Run, Trigger
+from bot.runs.ending import end_run
+from bot.runs.job import Job
+from bot.runs.plan import Plan
+from bot.runs.record import PASSED
+from bot.runs.services import Services
+from bot.runs.stop import Fault, Stop, Stopped
+from bot.runs.waiting import hand_over, wait
+from bot.runs.work import Reply, Work
+from bot.store.database import DATABASE_TROUBLE
+from bot.store.runs import Fenced, RowClaim, lock
+from bot.store.tables import Message, Outcome, Phase, Run
 
 log = logging.getLogger(__name__)
 
-# The run is not at fault, so it does not fail: it stays active, and rescue queues it again.
-DATABASE_TROUBLE = (OperationalError, InterfaceError, PoolTimeout)
+Think = Callable[[Job, Ask, Sequence[Tool], str | None], Answer | NoAnswer]
 
 
-def advance(services: Services, run_id: int, executor: str) -> None:
-    """Carry a run on from what its row says. Does nothing unless it is active and nobody has claimed it."""
+def advance(services: Services, run_id: int, executor: str, turn: int | None = None) -> None:
+    """Carry an active run on from what its row says, unless somebody has it.
+
+    The queue gives the `turn` that it holds the run for, and may then take it over from a worker that has gone.
+    """
     with services.db.write() as session:
         run = lock(session, run_id)
-        if run is None or run.phase != Phase.ACTIVE or run.executor is not None:
+        if run is None or run.phase != Phase.ACTIVE or turn not in (None, run.turn):
             return
-        run.fence, run.executor, run.outcome, run.reason = run.fence + 1, executor, Outcome.RUNNING, ""
-        trigger = session.get(Trigger, run.trigger_id) if run.trigger_id else None
-        job = Job(
-            services, services.catalog.shared(session), run, Claim(services.db, run.id, run.fence), {**run.record}
-        )
+        if run.executor and (turn is None or not rescue.take_over(session, services.clock.now(), run, executor)):
+            return
+        job = _claim(session, services, run, executor)
     try:
-        _Path(job).walk(trigger)
+        if job:
+            Turn(job).to_the_end()
     except Fenced:
         log.info("Run %s was cancelled or taken over", run_id)
 
 
-class _Path:
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.work: Work | None = None
-        self.refusal: NoAnswer | None = None
+def _claim(session: Session, services: Services, run: Run, executor: str) -> Job | None:
+    """None if the run cannot be worked on, and has ended for that."""
+    run.fence, run.executor, run.outcome, run.reason = run.fence + 1, executor, Outcome.RUNNING, ""
+    try:
+        job = Job(services, services.catalog.shared(session), run, RowClaim(services.db, run.id, run.fence))
+    except ValidationError:
+        log.exception("Run %s cannot be read", run.id)
+        run.state, reason = {}, "what it had stored cannot be read"
+    else:
+        if run.attempts < rescue.MAX_ATTEMPTS:
+            return job
+        reason = f"its worker stopped {rescue.MAX_ATTEMPTS} times"
+    end_run(session, services, run, Stop(Outcome.FAILED, reason, fault=Fault.AMBIENT))
+    return None
 
-    def walk(self, trigger: Trigger | None) -> None:
+
+class Turn:
+    """One turn of a run. A dry run is one too, with another claim and another way to `think`."""
+
+    work: Work[Any]
+
+    def __init__(self, job: Job, think: Think = think) -> None:
+        self.job, self._think = job, think
+        self._refusal: NoAnswer | None = None
+
+    def to_the_end(self) -> None:
+        self._guarded(lambda: self._from_gates(self._answer_and_finish))
+
+    def until_the_model(self) -> None:
+        """For a poll: what needs a model is stored with its plan, and queued."""
+        self._guarded(lambda: self._from_gates(self._finish_or_hand_over))
+
+    def past_the_gates(self) -> None:
+        """For a dry run: the gates give their verdicts, and stop nothing."""
+
+        def stages() -> None:
+            self._build()
+            self._gates()
+            self._answer_and_finish(self._look(), None)
+
+        self._guarded(stages)
+
+    def _guarded(self, stages: Callable[[], None]) -> None:
         try:
-            self.work = work_for(self.job, trigger)
-            stop = self._stages(self.work)
-        except (Fenced, *DATABASE_TROUBLE):
+            stages()
+            return
+        except (Fenced, *DATABASE_TROUBLE):  # the run is not at fault: it stays active, and is taken up again
             raise
-        except Failure as failure:
-            stop = Stop(Outcome.FAILED, str(failure), fault=failure.fault)
+        except Stopped as stopped:
+            stop = stopped.stop
         except Exception as error:
             log.exception("Run %s broke", self.job.run.id)
-            stop = Stop(Outcome.FAILED, f"a fault in Ambient itself: {type(error).__name__}: {error}")
-        if stop:
-            with self.job.claim.transaction() as (session, run):
-                self._store(session, run, stop)
-
-    def _stages(self, work: Work) -> Stop | None:
-        """Returns a stop that is still to be stored, or None when the run has finished."""
-        if stop := self._gates(work):
-            return stop
-        brief = self._look(work)
-        if isinstance(brief, Stop):
-            return brief
-        answer = self._think(work, brief, brief.ask) if brief.ask else None
-        if isinstance(answer, NoAnswer):
-            self.refusal = answer
-            if stop := no_answer.stop_for(self.job, work, brief, answer):
-                return stop
-            self.job.record["without_model"] = answer.reason
+            fault = Fault.OTHER if hasattr(self, "work") else Fault.AMBIENT
+            stop = Stop(Outcome.FAILED, f"a fault in Ambient itself: {type(error).__name__}: {error}", fault=fault)
         with self.job.claim.transaction() as (session, run):
-            run.state = {key: value for key, value in run.state.items() if key not in ("brief", "thinking")}
-            self._store(session, run, work.finish(session, run, brief, answer))
-        return None
+            self._store(session, run, stop)
 
-    def _gates(self, work: Work) -> Stop | None:
-        verdicts = self.job.record["gates"] = {}
-        for gate in work.gates():
+    def _from_gates(self, then: Callable[[Plan, str | None], None]) -> None:
+        job = self.job
+        self._build()
+        if job.progress.writes and not job.consumed:  # an earlier release left it, having posted a card or acted
+            self._look()
+            with job.claim.transaction() as (session, run):
+                job.consume(session, run)
+        stop = self._gates()
+        if stop and not (job.consumed and stop.is_final):
+            raise Stopped(stop)
+        then(self._look(), stop.reason if stop else None)
+
+    def _build(self) -> None:
+        self.work = self.job.services.works[self.job.run.kind].of(self.job)
+
+    def _gates(self) -> Stop | None:
+        verdicts = self.job.record.gates = {}
+        for gate in self.work.gates():
             stop = gate()
-            verdicts[gate.__name__] = stop.reason if stop else "passed"
+            verdicts[gate.__name__] = stop.reason if stop else PASSED
             if stop:
                 return stop
         return None
 
-    def _look(self, work: Work) -> Brief | Stop:
-        """What was paid for is carried on with; any other run looks afresh."""
-        state = self.job.run.state
-        if has_progress(state) and "brief" in state:
-            return Brief.model_validate(state["brief"])
-        return work.look()
+    def _look(self) -> Plan:
+        """A stored plan is carried on with; any other run looks afresh."""
+        job, work = self.job, self.work
+        plan = job.plan or (work.plan_type.model_validate(job.state.plan) if job.state.plan else work.look())
+        if isinstance(plan, Stop):
+            raise Stopped(plan)
+        job.plan, job.take_news = plan, lambda session, run: work.consume(session, run, plan)
+        return job.plan
 
-    def _think(self, work: Work, brief: Brief, ask: Ask) -> Answer | NoAnswer:
-        services = self.job.services
-        if ask.cap == "ambient" and not brief.high_priority and services.model:
+    def _finish_or_hand_over(self, plan: Plan, halt: str | None) -> None:
+        if plan.ask is None:
+            self._finish(plan, None)
+            return
+        with self.job.claim.transaction() as (session, run):
+            hand_over(session, self.job, run, plan)
+
+    def _answer_and_finish(self, plan: Plan, halt: str | None) -> None:
+        answer = self._answer(plan, plan.ask, halt) if plan.ask else None
+        if isinstance(answer, NoAnswer):
+            self._refusal = answer
+            if stop := no_answer.stop_for(self.job, self.work, plan, answer):
+                raise Stopped(stop)
+            self.job.record.without_model = answer.reason
+        self._finish(plan, answer)
+
+    def _answer(self, plan: Plan, ask: Ask, halt: str | None) -> Answer | NoAnswer:
+        job, services = self.job, self.job.services
+        if ask.cap == "ambient" and not plan.high_priority and services.model:
             with services.db.read() as session:
-                ask = ask.model_copy(update={"held_back": held_back(session, services, self.job.now)})
-        answer = think(self.job, ask, work.tools(), {"brief": brief.model_dump(mode="json")})
-        if isinstance(answer, NoAnswer) and answer.cause is Cause.CAP and brief.on_budget == "cheaper":
-            self.job.record["cheaper"] = answer.reason
-            cheaper = {"model": services.settings.fast_model}
-            brief = brief.model_copy(update={"ask": ask.model_copy(update=cheaper), "on_budget": "defer"})
-            return self._think(work, brief, ask.model_copy(update=cheaper))
+                ask = ask.model_copy(update={"held_back": held_back(session, services, job.now)})
+        answer = self._think(job, ask, self.work.tools(), halt)
+        if isinstance(answer, NoAnswer) and answer.cause is Cause.CAP and plan.on_budget == "cheaper":
+            job.record.cheaper = answer.reason
+            plan.ask, plan.on_budget = ask.model_copy(update={"model": services.settings.fast_model}), "defer"
+            return self._answer(plan, plan.ask, halt)
         return answer
+
+    def _finish(self, plan: Plan, answer: Reply) -> None:
+        job = self.job
+        with job.claim.transaction() as (session, run):
+            if not plan.quiet:  # a poll has no row yet, and messages need its id
+                session.add(run)
+                session.flush()
+            stop = self.work.finish(session, run, plan, answer)
+            if isinstance(answer, NoAnswer) and answer.cause is Cause.REFUSED:
+                session.exec(update(Message).where(col(Message.run_id) == run.id).values(refused=True))
+            job.state.owed = None
+            if not stop.is_final:  # it goes round again
+                job.state.progress = None
+            job.state.store(run)
+            self._store(session, run, stop)
 
     def _store(self, session: Session, run: Run, stop: Stop) -> None:
         job = self.job
-        stop = Stop(stop.outcome, scrub(stop.reason, job.shared.secrets), stop.until, stop.keeps_lane, stop.fault)
-        if self.work:
-            self.work.stopped(session, run, stop)
-        if self.refusal and self.refusal.cause is Cause.CAP and run.kind != "chat":
-            no_answer.tell_budget_spent(session, job, self.refusal)
-        if stop.outcome == Outcome.DEFERRED:  # by tomorrow the world has moved on
-            run.state = {key: value for key, value in run.state.items() if key not in ("brief", "thinking")}
-        run.record = scrub_data(job.record, job.shared.secrets)
-        results.store(session, run, stop, job.now)
+        stop = replace(stop, reason=scrub(stop.reason, job.shared.secrets))
+        if self._refusal and self._refusal.cause is Cause.CAP and run.kind != "chat":
+            no_answer.tell_budget_spent(session, job, self._refusal)
+        if stop.is_final:
+            job.record.store(run, job.shared.secrets)
+            end_run(session, job.services, run, stop)
+        else:
+            self.work.waits(session, run, stop)
+            wait(session, job, run, stop)

@@ -6,15 +6,15 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, select
 
-from bot.agent.think import has_acted
-from bot.approvals import cards
 from bot.config.agents import Vision
 from bot.config.triggers import parse_trigger
 from bot.goals.rounds import Pursuit
+from bot.runs.ending import cancel_runs
+from bot.runs.services import Services
 from bot.schedule import describe_duration
 from bot.store.database import signal
-from bot.store.runs import DUE, cancel_runs
-from bot.store.tables import Approval, Goal, Json, Phase, Run, Trigger
+from bot.store.runs import DUE
+from bot.store.tables import Goal, Json, Phase, Run, Trigger
 from bot.triggers import health
 from bot.triggers.scheduling import add_trigger, adopt, plan
 from bot.units import in_utc
@@ -69,21 +69,22 @@ def lock(session: Session, goal: Goal) -> Trigger | None:
 
 def set_status(
     session: Session,
-    now: datetime,
+    services: Services,
     goal: Goal,
     trigger: Trigger | None,
     status: str,
-    zone: ZoneInfo,
     by: str | None = None,
     sparing: Run | None = None,
 ) -> None:
     """Both are locked. Any status but `active` stops the goal's work at once, `sparing` the run that sets it."""
+    now, zone = services.clock.now(), services.people.zone(goal.private_to)
     goal.status = status
     note(goal, now, status, by=by)
     if trigger is None:
         return
     if status != "active":
-        _stop_work(session, now, goal, zone, f"its goal is {status}", sparing)
+        others = Run.id != (sparing.id if sparing else 0)
+        cancel_runs(session, services, f"its goal is {status}", *_unfinished(goal), others)
     if status in OPEN:
         trigger.paused_by, trigger.removed_at = by if status == "paused" else None, None
     else:
@@ -100,23 +101,6 @@ def note(
 ) -> None:
     entry = {"at": now.isoformat(), "event": event, "text": text, "by": by, "value": value}
     goal.history, goal.updated_at = [*goal.history, entry][-MAX_HISTORY:], now
-
-
-def abandon(goal: Goal, run: Run, now: datetime, zone: ZoneInfo) -> None:
-    """For a run that ends before its phase has. The phase is begun again, unless it has already acted."""
-    if has_acted(run.state):
-        pursuit = Pursuit.of(goal)
-        pursuit.interrupt(now.astimezone(zone).date())
-        pursuit.store(goal)
-
-
-def _stop_work(session: Session, now: datetime, goal: Goal, zone: ZoneInfo, reason: str, sparing: Run | None) -> None:
-    others = *_unfinished(goal), Run.id != (sparing.id if sparing else 0)
-    for run in session.exec(select(Run).where(*others)).all():
-        abandon(goal, run, now, zone)
-    ids = [run.id for run in cancel_runs(session, now, reason, *others)]
-    for card in session.exec(select(Approval).where(col(Approval.run_id).in_(ids), Approval.status == "pending")).all():
-        cards.withdraw_one(session, now, card.id, reason)
 
 
 def _unfinished(goal: Goal) -> tuple[Any, ...]:

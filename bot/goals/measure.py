@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from bot.agent.ask import Finding
 from bot.config.expressions import Expression, ExpressionError
-from bot.runs.work import Failure, Fault
+from bot.runs.stop import Failure, Fault
 from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers.looks import Looks
@@ -52,7 +52,7 @@ def measure(expression: Expression, looks: Looks) -> Measured:
 
 def evidence(looks: Looks) -> list[Finding]:
     """Some of the items behind the measure."""
-    readings = looks.readings.values()
+    readings = looks.taken.values()
     return [Finding(source=each.source, item=item) for each in readings for item in each.look.items[:MAX_FINDINGS]]
 
 

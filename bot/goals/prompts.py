@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pydantic import BaseModel, ValidationError
 
 from bot.goals.rounds import MAX_STEPS, GoalPhase, Step
-from bot.runs.work import Failure
+from bot.runs.stop import Failure, Fault
 from bot.store.tables import Json
 
 CRITIC = "critic"  # the goal's own agent, where it has no team to ask
@@ -62,7 +62,7 @@ def read_plan(text: str, agents: Sequence[str], today: date) -> list[Step]:
     try:
         plan = _Plan.model_validate_json(text)
     except ValidationError:
-        raise Failure("the model's plan did not have the form that was asked for") from None
+        raise Failure("the model's plan did not have the form that was asked for", Fault.MODEL) from None
     return [
         Step(
             task=each.task.strip(),

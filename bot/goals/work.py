@@ -1,35 +1,79 @@
 """One run of a goal: a free look at its measure and, if a round is due or under way, one phase of that round."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
+from typing import Any, ClassVar, Literal, Self
+from zoneinfo import ZoneInfo
 
+from pydantic import model_validator
 from sqlmodel import Session, select
 
-from bot.agent.ask import Answer, Ask
+from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.data import clip
 from bot.agent.memory import DEFAULT_AGENT
-from bot.agent.think import has_progress
+from bot.approvals import cards
 from bot.config.expressions import Expression
+from bot.config.fields import Interval
 from bot.config.secrets import scrub
-from bot.config.triggers import GoalSpec
-from bot.delivery.text import literal
+from bot.config.triggers import CronText
+from bot.delivery.text import aside, literal
 from bot.goals import lifecycle, thread
 from bot.goals.measure import Measured, evidence, measure
 from bot.goals.prompts import CRITIC, PROMPTS, plan_schema, read_plan
-from bot.goals.rounds import MAX_DEBATERS, GoalPhase, Pursuit, Round
+from bot.goals.rounds import MAX_DEBATERS, MAX_RUNS, GoalPhase, Pursuit, Round
 from bot.money import micros
 from bot.runs.job import Job
-from bot.runs.work import Brief, Gate, Stop, posted
-from bot.store.tables import Goal, Json, Outcome, Phase, Run, Trigger
-from bot.triggers.base import TriggerWork
+from bot.runs.state import State
+from bot.runs.stop import Stop, failed, posted
+from bot.runs.work import Ending, Gate, Reply, Work
+from bot.schedule import Cron, Every, Schedule
+from bot.store.tables import Goal, Json, Outcome, Phase, Run, RunKind, Trigger
+from bot.triggers.base import TriggerPlan, TriggerWork
 from bot.triggers.looks import Looks
-from bot.triggers.news_work import Reply, aside
-from bot.triggers.scheduling import add_trigger_run, needs_model
+from bot.triggers.scheduling import add_trigger_run
+from bot.triggers.spec import TriggerType
 
 MAX_KEPT_BYTES = 2_000  # of one answer or reply, since later phases pay to read it
 
 
-class GoalWork(TriggerWork[GoalSpec]):
+class GoalSpec(TriggerType):
+    """The cadence of a goal. The product stores these; files cannot hold them."""
+
+    run_kind: ClassVar[RunKind] = RunKind.GOAL
+    most_runs_a_look: ClassVar[int] = MAX_RUNS  # a look may start a round
+
+    type: Literal["goal"] = "goal"
+    goal: int
+    every: Interval = timedelta(days=1)
+    schedule: CronText | None = None
+
+    @model_validator(mode="after")
+    def _one_cadence(self) -> Self:
+        self._at_most_one("every", "schedule")
+        return self
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        return Cron(self.schedule, self.zone(user_zone)) if self.schedule else Every(self.every)
+
+    @property
+    def is_polled(self) -> bool:
+        return False
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return GoalWork(job, trigger, self)
+
+
+class GoalPlan(TriggerPlan):
+    measured: Measured
+    today: date
+    ends: str | None = None  # achieved or missed
+    round: Round | None = None
+    speaker: str = ""
+
+
+class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
+    plan_type = GoalPlan
+
     def __init__(self, job: Job, trigger: Trigger, spec: GoalSpec) -> None:
         super().__init__(job, trigger, spec)
         with job.services.db.read() as session:
@@ -51,52 +95,56 @@ class GoalWork(TriggerWork[GoalSpec]):
         """A run that waits for a card frees its lane, but its step is not for another run to do."""
         others = select(Run).where(Run.lane == self.trigger.lane, Run.phase == Phase.WAITING, Run.id != self.job.run.id)
         with self.job.services.db.read() as session:
-            busy = next((run for run in session.exec(others) if has_progress(run.state)), None)
+            busy = next((run for run in session.exec(others) if State.of(run).progress), None)
         overdue = self.goal.deadline is not None and self.goal.deadline <= self.job.now
         return Stop(Outcome.SKIPPED, f"its round is held up: {busy.reason}") if busy and not overdue else None
 
-    def gather(self) -> Brief:
+    def gather(self) -> GoalPlan:
         goal, pursuit, today = self.goal, Pursuit.of(self.goal), self.job.now.astimezone(self.zone).date()
         measured = self._measure()
-        data: Json = {"measured": measured.model_dump(), "today": today.isoformat()}
         if measured.met or (goal.deadline and goal.deadline <= self.job.now):
-            return self.brief(None, data | {"ends": "achieved" if measured.met else "missed"})
+            return self.plan(None, measured=measured, today=today, ends="achieved" if measured.met else "missed")
         if pursuit.round is None and (why := self._why(pursuit, measured, today)):
             pursuit.round = Round(why=why)
         if pursuit.round is None:
-            return self.brief(None, data)
+            return self.plan(None, measured=measured, today=today)
         pursuit.round.asked += self.texts
         if pursuit.round.phase is GoalPhase.EXECUTE:  # the day may have gone back, with the clock or the zone
             pursuit.go_on(today)
-        self.job.record["goal"] = {"id": goal.id, "phase": pursuit.round.phase, "why": pursuit.round.why}
         speaker = self._speaker(pursuit, pursuit.round, today)
-        ask = self._ask(pursuit, pursuit.round, speaker, measured, today) if needs_model(self.spec) else None
-        return self.brief(ask, data | {"round": pursuit.round.model_dump(mode="json"), "speaker": speaker})
+        ask = self._ask(pursuit, pursuit.round, speaker, measured, today) if self.spec.needs_model else None
+        return self.plan(ask, measured=measured, today=today, round=pursuit.round, speaker=speaker)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
+    def finish(self, session: Session, run: Run, plan: GoalPlan, answer: Reply) -> Stop:
         goal, now = session.get_one(Goal, self.goal.id), self.job.now
         lifecycle.lock(session, goal)
-        self.finished(session, brief, used_notes=isinstance(answer, Answer))
-        measured = Measured.model_validate(brief.data["measured"])
+        self.mark_read(session, plan, used_notes=isinstance(answer, Answer))
+        measured = plan.measured
         if measured.words != goal.reading:
             goal.reading = measured.words
             lifecycle.note(goal, now, "measured", measured.words, value=measured.value)
-        if "ends" in brief.data:
-            return self._end(session, run, goal, brief.data["ends"])
-        if "round" not in brief.data:
+        if plan.ends:
+            return self._end(session, run, goal, plan.ends)
+        if plan.round is None:
             still = "its measure has not moved" if goal.measure else "nobody has written in its thread"
             return Stop(Outcome.QUIET, f"{still}, and no step is due")
+        if isinstance(answer, NoAnswer) and answer.cause in (Cause.REFUSED, Cause.UNUSABLE) and not self.job.consumed:
+            return failed(answer)
         if not isinstance(answer, Answer):
             return self._without_model(session, run, goal, measured, answer.reason if answer else "its budget is 0")
-        return self._end_phase(session, run, goal, brief, answer)
+        return self._end_phase(session, run, goal, plan, plan.round, answer)
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        super().stopped(session, run, stop)
-        goal = session.get_one(Goal, self.goal.id)
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        super().ended(ending)
+        session, run, progress = ending.session, ending.run, ending.state.progress
+        goal = session.exec(select(Goal).where(Goal.trigger_id == run.trigger_id)).one()
         if trigger := lifecycle.lock(session, goal):
-            lifecycle.look_at_deadline(goal, trigger, self.job.now)
-        if stop.outcome != Outcome.WAITING:
-            lifecycle.abandon(goal, run, self.job.now, self.zone)
+            lifecycle.look_at_deadline(goal, trigger, ending.now)
+        if progress and (progress.acted or cards.any_approved(session, run)):  # beginning it again would act again
+            pursuit = Pursuit.of(goal)
+            pursuit.interrupt(ending.now.astimezone(ending.services.people.zone(goal.private_to)).date())
+            pursuit.store(goal)
 
     def _measure(self) -> Measured:
         """With no measure, its thread is all that can move."""
@@ -171,10 +219,9 @@ class GoalWork(TriggerWork[GoalSpec]):
         }
         return {key: value for key, value in context.items() if value}
 
-    def _end_phase(self, session: Session, run: Run, goal: Goal, brief: Brief, answer: Answer) -> Stop:
-        pursuit, speaker, today = Pursuit.of(goal), brief.data["speaker"], date.fromisoformat(brief.data["today"])
-        round = pursuit.round = Round.model_validate(brief.data["round"])
-        phase = round.phase
+    def _end_phase(self, session: Session, run: Run, goal: Goal, plan: GoalPlan, round: Round, answer: Answer) -> Stop:
+        pursuit, speaker, today = Pursuit.of(goal), plan.speaker, plan.today
+        pursuit.round, phase = round, round.phase
         text = clip("\n\n".join(filter(None, [answer.text, aside(answer.caveat)])), MAX_KEPT_BYTES)
         if phase is GoalPhase.ASSESS:
             round.assessment, round.phase = text, GoalPhase.DEBATE
@@ -194,8 +241,9 @@ class GoalWork(TriggerWork[GoalSpec]):
             round.executed += 1
             pursuit.go_on(today)
         else:
-            goal.progress, pursuit.round, pursuit.reviewed = text, None, brief.data["measured"]["mark"]
+            goal.progress, pursuit.round, pursuit.reviewed = text, None, plan.measured.mark
         pursuit.store(goal)
+        self.job.state.progress = None  # its step is over, and not to be taken for interrupted
         lifecycle.note(goal, self.job.now, phase, text, by=speaker)
         spoke = self._introduce(session, run, goal)
         if pursuit.round is None:
@@ -213,7 +261,7 @@ class GoalWork(TriggerWork[GoalSpec]):
         return Stop(Outcome.POSTED if spoke else Outcome.QUIET, f"only its measure was read: {why}")
 
     def _end(self, session: Session, run: Run, goal: Goal, status: str) -> Stop:
-        lifecycle.set_status(session, self.job.now, goal, self.row(session), status, self.zone, sparing=run)
+        lifecycle.set_status(session, self.job.services, goal, self.row(session), status, sparing=run)
         head = "🎉 **Achieved:**" if status == "achieved" else "⌛ **The deadline has passed:**"
         self._post(
             session, run, goal, "\n\n".join(filter(None, [f"{head} {literal(goal.title)}", aside(goal.reading)]))

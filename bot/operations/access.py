@@ -13,6 +13,7 @@ from bot.config.triggers import TriggerSpec
 from bot.delivery.outbox import OWNER
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.people.directory import LOCAL
+from bot.runs.record import Record
 from bot.store.tables import Approval, Message, Run, Trigger
 from bot.triggers.health import is_status_monitor
 from bot.units import did_you_mean
@@ -88,7 +89,7 @@ class Sight:
         """Goes by where the run spoke, or would have: its trigger may point somewhere else by now."""
         if run.private_to:
             return run.private_to in self.ids
-        return any(map(self.reads, messages)) if messages else self.reaches(run.record.get("to"))
+        return any(map(self.reads, messages)) if messages else self.reaches(Record.of(run).to)
 
 
 def ids_of(ambient: Ambient, person: str) -> set[str]:

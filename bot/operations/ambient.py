@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.clock import Clock
 from bot.delivery.courier import Courier
 from bot.people.directory import People
-from bot.runs.job import Services
+from bot.runs.services import Services
 from bot.settings import Settings
 from bot.store.database import Database
 

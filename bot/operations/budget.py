@@ -9,14 +9,14 @@ from sqlmodel import Session, col, select
 from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.engine.holdback import held_back
+from bot.engine.slot_count import count_slots
 from bot.operations.access import spec_of
 from bot.operations.ambient import Ambient
-from bot.operations.estimates import always_asks, bare_request
-from bot.operations.slots import count_slots, slots_of
+from bot.operations.estimates import bare_request
+from bot.operations.slots import slots_of
 from bot.operations.views import Money, Time, View, named
 from bot.store.tables import Charge, Day, Outcome, Phase, Run, Tally, Trigger
 from bot.triggers import health
-from bot.triggers.scheduling import needs_model
 
 DAY = timedelta(days=1)
 LEARN_FROM = timedelta(days=7)
@@ -85,11 +85,11 @@ def _still_to_come(ambient: Ambient, session: Session, now: datetime) -> int:
     sized: list[int] = []
     for trigger in session.exec(select(Trigger).where(col(Trigger.next_fire_at) < midnight)):
         spec, first = spec_of(ambient, trigger), next(slots_of(ambient, trigger), None)
-        if spec is None or first is None or not needs_model(spec):
+        if spec is None or first is None or not spec.needs_model:
             continue
         cost, looks = past.get(trigger.name, (0, 0))
         each = cost / max(looks, 1)
-        if not cost and always_asks(spec):
+        if not cost and spec.always_asks:
             if len(sized) < MAX_ESTIMATED:
                 sized.append(bare_request(ambient.settings, shared, spec).expected)
                 each = sized[-1]

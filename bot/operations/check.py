@@ -7,16 +7,15 @@ from zoneinfo import ZoneInfo
 
 from bot.config.load import Entry, Loaded, Problem, load, load_file
 from bot.config.shared import Shared
-from bot.config.triggers import HeartbeatSpec, TriggerSpec
+from bot.config.triggers import TriggerSpec
 from bot.delivery.slack_channel import can_ping
+from bot.engine.slot_count import count_slots
 from bot.money import dollars, micros
-from bot.operations.estimates import always_asks, bare_request
-from bot.operations.slots import count_slots
+from bot.operations.estimates import bare_request
 from bot.operations.views import Time, View
 from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
-from bot.triggers.scheduling import needs_model
 from bot.triggers.templates import unknown_names
 from bot.units import counted
 
@@ -110,13 +109,13 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     for name in spec.mention:
         if not can_ping(name):
             yield f"the mention of '{name}' pings nobody: give a member id, a group id or an email address"
-    if not needs_model(spec):
+    if not spec.needs_model:
         return
     request = bare_request(settings, shared, spec)
     if request.problem:
         yield str(request.problem)
         return
-    if isinstance(spec, HeartbeatSpec) and always_asks(spec) and (first := next_slot(schedule, hours, after)):
+    if spec.always_asks and hasattr(spec, "pre_filter") and (first := next_slot(schedule, hours, after)):
         asks = count_slots(schedule, hours, first, first + MONTH)
         a_day = min(limit for limit in (settings.daily_cap_usd, spec.daily_budget_usd) if limit is not None)
         most = min(asks * micros(spec.budget_usd), MONTH.days * micros(a_day))  # tool turns may use all of its budget

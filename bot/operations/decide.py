@@ -34,12 +34,11 @@ def edit(ambient: Ambient, actor: Actor, approval_id: int, changes: dict[str, st
         return cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)
 
 
-def run_after(ambient: Ambient, approval: Approval) -> int | None:
-    """The run that a decision on this card has set going, if any."""
-    if approval.kind == "tool":
-        return approval.run_id
+def runs_after(ambient: Ambient, approval: Approval) -> list[int]:
+    """The runs that a decision on this card has set going, in order: its action, and the agent that asked for it."""
     with ambient.db.read() as session:
-        return session.exec(select(Run.id).where(Run.lane == f"action:{approval.id}")).first()
+        acting = session.exec(select(Run.id).where(Run.lane == cards.action_lane(approval))).all()
+    return [*acting, *([approval.run_id] if approval.kind == "tool" and approval.run_id else [])]
 
 
 def card_to_decide(ambient: Ambient, actor: Actor, approval_id: int) -> Approval:

@@ -6,6 +6,7 @@ from bot.conversations.config_draft import Edits, edited
 from bot.operations.access import NotFound, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.wake import short_text
+from bot.runs.record import Record
 from bot.store.runs import add_run
 from bot.store.tables import Phase, Run, RunKind
 
@@ -45,7 +46,8 @@ def draft(ambient: Ambient, run_id: int) -> Draft:
     if run is None or run.kind != RunKind.DRAFT:
         raise NotFound(f"There is no draft {run_id}.")
     given = run.input
-    edits = Edits.model_validate(run.record["draft"]) if "draft" in run.record else None
+    drafted = Record.of(run).draft
+    edits = Edits.model_validate(drafted) if drafted else None
     return Draft(
         id=run.id,
         name=given["name"],

@@ -1,24 +1,31 @@
 """What a trigger would do if it were woken now. It reads the real sources, and stores, posts and spends nothing."""
 
-from sqlmodel import col, select
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlmodel import Session, col, select
 
 from bot.agent import executor, meter
 from bot.agent.ask import Ask, Cause, Finding, NoAnswer
 from bot.agent.preview import Preview, preview
+from bot.agent.tool import Tool
 from bot.config.secrets import scrub_data
-from bot.engine import no_answer
-from bot.engine.holdback import held_back
-from bot.engine.kinds import work_for
+from bot.config.shared import Shared
+from bot.engine.runner import Turn
 from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visible_trigger
 from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
 from bot.operations.views import Money, View, named
 from bot.operations.wake import short_text
 from bot.runs.job import Job
-from bot.runs.work import Brief, Failure, Stop, Work
-from bot.store.runs import Claim
-from bot.store.tables import Json, Message, Outcome, Phase, Run, Trigger
+from bot.runs.record import PASSED
+from bot.runs.stop import Stop, Stopped
+from bot.store.database import Database
+from bot.store.tables import Json, Message, Outcome, Run, Trigger
+from bot.triggers.news_work import NewsPlan
 from bot.triggers.scheduling import run_columns
+
+FITS = "it fits today's budget"
 
 
 class ModelRequest(View):
@@ -44,71 +51,84 @@ class DryRun(View):
 
 
 def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
-    """For the operator."""
-    job, trigger = _job(ambient, name, short_text(ambient, text))
-    result: Json = {"trigger": trigger.name, "to": destination(ambient, trigger), "blocked": None}
-    result |= {"findings": [], "request": None, "messages": []}
-    try:
-        work = work_for(job, trigger)
-        result["blocked"] = next((stop.reason for gate in work.gates() if (stop := gate())), None)
-        result |= _foresee(job, work, work.look())
-    except Failure as failure:
-        result |= {"outcome": Outcome.FAILED, "reason": str(failure)}
-    return DryRun.model_validate(scrub_data({**result, "saw": saw_lines(job.record)}, job.shared.secrets))
+    """For the operator. It is the real runner, with a claim that keeps nothing and a model that is never asked."""
+    trigger, shared = _trigger(ambient, name)
+    times: Json = dict.fromkeys(("scheduled_for", "last_for", "updated_at"), ambient.now)
+    text = short_text(ambient, text)
+    run = Run(woke_by="wake", input={"text": text} if text else {}, **times, **run_columns(trigger))
+    claim, model = _KeepsNothing(ambient.db, run), _NeverAsked()
+    job = Job(ambient.services, shared, run, claim)
+    Turn(job, model.think).past_the_gates()
+    plan, record = job.plan, job.record
+    news = [each.finding for each in plan.news] if isinstance(plan, NewsPlan) else []
+    outcome, reason = claim.outcome, claim.reason
+    if model.would_ask:
+        outcome, reason = "ask", f"the fast one, as with {model.dear} {record.cheaper}" if record.cheaper else FITS
+    elif claim.messages:
+        outcome, reason = (
+            "post",
+            reason + (f"; with no model, as {record.without_model}" if record.without_model else ""),
+        )
+    result: Json = {
+        "trigger": trigger.name,
+        "to": destination(ambient, trigger),
+        "outcome": outcome,
+        "reason": reason,
+        "blocked": next((verdict for verdict in record.gates.values() if verdict != PASSED), None),
+        "saw": saw_lines(record),
+        "findings": [each.model_dump(mode="json") for each in (plan.ask.findings if plan and plan.ask else news)],
+        "request": _shown(model.seen) if model.seen else None,
+        "messages": claim.messages,
+    }
+    return DryRun.model_validate(scrub_data(result, shared.secrets))
 
 
-def _job(ambient: Ambient, name: str, text: str | None) -> tuple[Job, Trigger]:
-    now = ambient.now
+def _trigger(ambient: Ambient, name: str) -> tuple[Trigger, Shared]:
     with ambient.db.read() as session:
         trigger = visible_trigger(ambient, session, name, OPERATOR)
         if trigger.person and trigger.person not in Sight(ambient, session, OPERATOR).ids:
             raise NotAllowed(f"{trigger.name} is private to {ambient.people.name(trigger.person)}.")
-        shared = ambient.services.catalog.shared(session)
-    times: Json = {"scheduled_for": now, "last_for": now, "updated_at": now}
-    run = Run(
-        id=0, woke_by="wake", phase=Phase.ACTIVE, input={"text": text} if text else {}, **times, **run_columns(trigger)
-    )
-    # No row has this id, so anything that tried to store through the claim would be fenced out.
-    return Job(ambient.services, shared, run, Claim(ambient.db, run.id, 0)), trigger
+        return trigger, ambient.services.catalog.shared(session)
 
 
-def _foresee(job: Job, work: Work, brief: Brief | Stop) -> Json:
-    if isinstance(brief, Stop):
-        return {"outcome": brief.outcome, "reason": brief.reason}
-    if brief.ask is None:
-        news = brief.data.get("seen", {}).get("news", [])
-        return {"findings": [each["finding"] for each in news], **_rehearse(job, work, brief, None)}
-    seen, fits = _request(job, work, brief, brief.ask)
-    result: Json = {"findings": [each.model_dump(mode="json") for each in brief.ask.findings], "request": _shown(seen)}
-    refusal = _refusal(job, seen)
-    if refusal is None:
-        return result | {"outcome": "ask", "reason": fits}
-    if stop := no_answer.stop_for(job, work, brief, refusal):
-        return result | {"outcome": stop.outcome, "reason": stop.reason}
-    result |= _rehearse(job, work, brief, refusal)
-    if result["outcome"] == "post":
-        result["reason"] += f"; with no model, as {refusal.reason}"
-    return result
+class _KeepsNothing:
+    """A claim whose transactions are rolled back, once it has noted how they left the run."""
+
+    def __init__(self, db: Database, run: Run) -> None:
+        self._db, self._run = db, run
+        self.outcome, self.reason, self.messages = "", "", list[str]()
+
+    @contextmanager
+    def transaction(self) -> Iterator[tuple[Session, Run]]:
+        with self._db.write() as session:
+            run = Run(**self._run.model_dump(exclude={"id"}))
+            session.add(run)
+            session.flush()
+            yield session, run
+            texts = select(Message.text).where(Message.run_id == run.id).order_by(col(Message.id))
+            self.outcome, self.reason, self.messages = run.outcome, run.reason, list(session.exec(texts))
+            session.rollback()
 
 
-def _request(job: Job, work: Work, brief: Brief, ask: Ask) -> tuple[Preview, str]:
-    """The request that it would try last, and what to say of it if it fits."""
-    if not brief.high_priority:
-        with job.services.db.read() as session:
-            ask = ask.model_copy(update={"held_back": held_back(session, job.services, job.now)})
-    seen = preview(job, ask, work.tools())
-    if seen.short and brief.on_budget == "cheaper":
-        cheaper = ask.model_copy(update={"model": job.services.settings.fast_model})
-        return preview(job, cheaper, work.tools()), f"the fast one, as with {seen.model} {seen.short}"
-    return seen, "it fits today's budget"
+class _NeverAsked:
+    """In the agent's place: it builds the first request, and stops the run where that would be sent."""
 
+    def __init__(self) -> None:
+        self.seen: Preview | None = None
+        self.would_ask = False
+        self.dear = ""  # the model that today's money was too little for
 
-def _refusal(job: Job, seen: Preview) -> NoAnswer | None:
-    if job.services.model is None and seen.model != executor.NAME:
-        return meter.NO_KEY
-    if seen.problem:
-        return seen.problem.refusal()
-    return NoAnswer(Cause.CAP, seen.short) if seen.short else None
+    def think(self, job: Job, ask: Ask, tools: Sequence[Tool], halt: str | None) -> NoAnswer:
+        seen = self.seen = preview(job, ask, tools)
+        if job.services.model is None and seen.model != executor.NAME:
+            return meter.NO_KEY
+        if seen.problem:
+            return seen.problem.refusal()
+        if seen.short:
+            self.dear = seen.model
+            return NoAnswer(Cause.CAP, seen.short)
+        self.would_ask = True
+        raise Stopped(Stop(Outcome.SKIPPED, "it is a dry run"))
 
 
 def _shown(seen: Preview) -> Json | None:
@@ -123,16 +143,3 @@ def _shown(seen: Preview) -> Json | None:
         "worst_case": seen.worst_case,
         "expected": seen.expected,
     }
-
-
-def _rehearse(job: Job, work: Work, brief: Brief, answer: NoAnswer | None) -> Json:
-    """With no model to ask, the rest is known. The run is finished for real, in a transaction that is rolled back."""
-    with job.services.db.write() as session:
-        run = Run(**job.run.model_dump(exclude={"id"}))
-        session.add(run)
-        session.flush()
-        stop = work.finish(session, run, brief, answer)
-        texts = session.exec(select(Message.text).where(Message.run_id == run.id).order_by(col(Message.id))).all()
-        session.rollback()
-    outcome = "post" if stop.outcome == Outcome.POSTED else stop.outcome
-    return {"outcome": outcome, "reason": stop.reason, "messages": list(texts)}

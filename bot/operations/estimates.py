@@ -3,10 +3,9 @@
 from bot.agent.ask import Ask
 from bot.agent.preview import Preview, estimate
 from bot.config.shared import Shared
-from bot.config.triggers import CronSpec, HeartbeatSpec, TriggerSpec
+from bot.config.triggers import TriggerSpec
 from bot.money import micros
 from bot.settings import Settings
-from bot.triggers.scheduling import needs_model
 
 
 def bare_request(settings: Settings, shared: Shared, spec: TriggerSpec) -> Preview:
@@ -16,14 +15,8 @@ def bare_request(settings: Settings, shared: Shared, spec: TriggerSpec) -> Previ
         instructions=spec.instructions or "",
         agent=spec.agent,
         model=spec.model,
-        fast=isinstance(spec, HeartbeatSpec),
+        fast=spec.fast_model,
         budget=micros(spec.budget_usd),
         daily_budget=None if spec.daily_budget_usd is None else micros(spec.daily_budget_usd),
     )
     return estimate(settings, shared, ask)
-
-
-def always_asks(spec: TriggerSpec) -> bool:
-    """Whether every run asks a model, news or not."""
-    unfiltered = isinstance(spec, HeartbeatSpec) and spec.pre_filter is None
-    return needs_model(spec) and (unfiltered or isinstance(spec, CronSpec))

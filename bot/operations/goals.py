@@ -166,7 +166,7 @@ def pause_theirs(ambient: Ambient, session: Session, actor: Actor) -> int:
 
 
 def _change(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger: Trigger | None, status: str) -> None:
-    lifecycle.set_status(session, ambient.now, row, trigger, status, ambient.people.zone(row.private_to), actor.name)
+    lifecycle.set_status(session, ambient.services, row, trigger, status, actor.name)
     if trigger and thread.opener_of(session, row):
         thread.post(session, ambient.now, row, trigger, literal(f"{_SAID[status]} by {actor.name}."))
 

@@ -18,7 +18,6 @@ from bot.operations.views import Money, Time, View, named
 from bot.store import values
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
 from bot.triggers import health
-from bot.triggers.scheduling import needs_model
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
@@ -224,7 +223,7 @@ def _wakes(ambient: Ambient, row: Trigger, end: datetime) -> list[Upcoming]:
 
 def _wake(ambient: Ambient, row: Trigger, at: datetime, **flags: bool) -> Upcoming:
     spec, cadence = spec_of(ambient, row), cadence_of(ambient, row)
-    paid = spec is not None and needs_model(spec)
+    paid = spec is not None and spec.needs_model
     return Upcoming(trigger=row.name, type=row.type, at=at, cadence=cadence, needs_model=paid, **flags)
 
 

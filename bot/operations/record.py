@@ -6,11 +6,14 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from bot.agent.data import clip
+from bot.agent.progress import ToolUse
+from bot.approvals.cards import AUTO_PILOT
 from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View
 from bot.operations.words import when
 from bot.people.directory import is_dm_id
+from bot.runs.record import PASSED, Record, Saw, Wait
 from bot.store.tables import Json, Outcome, Phase, Run
 from bot.units import counted, singular
 
@@ -71,7 +74,7 @@ def headline(run: Run, moment: str, now: datetime, zone: tzinfo) -> str:
 
 
 def was_deferred(run: Run) -> bool:
-    return any(wait["outcome"] == Outcome.DEFERRED for wait in run.record.get("waits", []))
+    return Record.of(run).was_deferred
 
 
 def _ended_late(run: Run) -> bool:
@@ -84,15 +87,15 @@ def steps(
     run: Run, messages: list[MessageView], approvals: list[ApprovalView], now: datetime, zone: tzinfo
 ) -> Iterator[Step]:
     """In the order in which it happened."""
-    record = run.record
+    record = Record.of(run)
     lines = [
         ("Woken by", [_woken_by(run)]),
         ("Told", [run.input["text"]] if run.woke_by == "wake" and run.input.get("text") else []),
         ("Gates", _gates(record)),
         ("Saw", saw_lines(record)),
-        ("Waited", [_wait(wait, now, zone) for wait in record.get("waits", [])]),
-        ("Model", _model(run)),
-        ("Tool", [_tool(call) for call in record.get("tools", [])]),
+        ("Waited", [_wait(wait, now, zone) for wait in record.waits]),
+        ("Model", _model(run, record)),
+        ("Tool", [_tool(call) for call in record.tools]),
         ("Message", [_delivery(message, now, zone) for message in messages]),
         ("Approval", [_approval(approval) for approval in approvals]),
     ]
@@ -104,57 +107,56 @@ def _woken_by(run: Run) -> str:
     return f"{by}, by hand" if by else _WOKEN_BY.get(run.woke_by, run.woke_by)
 
 
-def _gates(record: Json) -> list[str]:
+def _gates(record: Record) -> list[str]:
     verdicts = [
-        _PASSED.get(name, name.replace("_", " ").strip()) if verdict == "passed" else f"stopped: {verdict}"
-        for name, verdict in record.get("gates", {}).items()
+        _PASSED.get(name, name.replace("_", " ").strip()) if verdict == PASSED else f"stopped: {verdict}"
+        for name, verdict in record.gates.items()
     ]
     return [", ".join(verdicts)] if verdicts else []
 
 
-def saw_lines(record: Json) -> list[str]:
-    return [f"{look['source']}: {_saw(look)}" for look in record.get("saw", [])]
+def saw_lines(record: Record) -> list[str]:
+    return [f"{look.source}: {_saw(look)}" for look in record.saw]
 
 
-def _saw(look: Json) -> str:
-    if look.get("error"):
-        return f"could not look: {look['error']}"
-    noun = look.get("noun") or "items"
-    parts = [counted(look.get("count", 0), singular(noun), noun)]
-    if look.get("count") and "new" in look:
-        parts += [f"{look[change]:,} {change}" for change in ("new", "changed") if look.get(change)] or ["none new"]
-    remarks = [*filter(None, [look.get("baseline")]), *look.get("problems", [])]
+def _saw(look: Saw) -> str:
+    if look.error:
+        return f"could not look: {look.error}"
+    parts = [counted(look.count, singular(look.noun), look.noun)]
+    if look.count and look.new is not None:
+        changes = ("new", look.new), ("changed", look.changed)
+        parts += [f"{count:,} {change}" for change, count in changes if count] or ["none new"]
+    remarks = [*filter(None, [look.baseline]), *look.problems]
     return ", ".join(parts) + (f" ({'; '.join(remarks)})" if remarks else "")
 
 
-def _wait(wait: Json, now: datetime, zone: tzinfo) -> str:
-    since, until = (when(datetime.fromisoformat(wait[key]), now, zone) if wait[key] else "" for key in ("at", "until"))
-    return f"from {since}{f' until {until}' if until and until != since else ''}: {wait['reason']}"
+def _wait(wait: Wait, now: datetime, zone: tzinfo) -> str:
+    since, until = (when(time, now, zone) if time else "" for time in (wait.at, wait.until))
+    return f"from {since}{f' until {until}' if until and until != since else ''}: {wait.reason}"
 
 
-def _model(run: Run) -> list[str]:
-    record, lines = run.record, []
-    if record.get("cheaper"):
-        lines.append(f"the fast one was asked instead, as {record['cheaper']}")
-    if record.get("requests") or run.cost:
-        tokens = record.get("tokens") or {}
+def _model(run: Run, record: Record) -> list[str]:
+    lines, tokens = [], record.tokens
+    if record.cheaper:
+        lines.append(f"the fast one was asked instead, as {record.cheaper}")
+    if record.requests or run.cost:
         amounts = (
             f"{tokens['input']:,} tokens in, {tokens['output']:,} out, " if any(tokens.values()) else "no answer, "
         )
-        lines.append(f"{record.get('model', 'asked')}: {amounts}{dollars(run.cost)}")
-    if waiting := record.get("findings_waiting"):
-        lines.append(f"it was shown {counted(record.get('findings_sent', 0), 'item')}; {waiting:,} more did not fit")
-    if record.get("caveat"):
-        lines.append(record["caveat"])
-    if record.get("without_model"):
-        lines.append(f"went on without one: {record['without_model']}")
+        lines.append(f"{record.model or 'asked'}: {amounts}{dollars(run.cost)}")
+    if waiting := record.findings_waiting:
+        lines.append(f"it was shown {counted(record.findings_sent, 'item')}; {waiting:,} more did not fit")
+    if record.caveat:
+        lines.append(record.caveat)
+    if record.without_model:
+        lines.append(f"went on without one: {record.without_model}")
     return lines or ["not asked, so it cost nothing"]
 
 
-def _tool(call: Json) -> str:
-    arguments, result = (clip(" ".join(call[key].split()), MAX_QUOTED_BYTES) for key in ("arguments", "result"))
-    pilot = ", on Auto Pilot" if call.get("approved_by") == "Auto Pilot" else ""
-    return f"{call['tool']} {arguments}{pilot}, which {'gave' if call['ok'] else 'failed'}: {result}"
+def _tool(call: ToolUse) -> str:
+    arguments, result = (clip(" ".join(text.split()), MAX_QUOTED_BYTES) for text in (call.arguments, call.result))
+    pilot = f", on {AUTO_PILOT}" if call.approved_by == AUTO_PILOT else ""
+    return f"{call.tool} {arguments}{pilot}, which {'gave' if call.ok else 'failed'}: {result}"
 
 
 def _delivery(message: MessageView, now: datetime, zone: tzinfo) -> str:
@@ -175,9 +177,9 @@ def _approval(approval: ApprovalView) -> str:
     return f"{approval.title}: {approval.verdict or 'waits for a decision'}{result}"
 
 
-def recorded_prompt(record: Json) -> str | None:
-    asked = [{"role": "user", "content": record.get("prompt")}]
-    return prompt_text({"system": record.get("system") or "", "messages": asked}) if record.get("prompt") else None
+def recorded_prompt(record: Record) -> str | None:
+    asked = [{"role": "user", "content": record.prompt}]
+    return prompt_text({"system": record.system, "messages": asked}) if record.prompt else None
 
 
 def prompt_text(request: Json) -> str:

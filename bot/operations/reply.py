@@ -11,6 +11,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from bot.config.secrets import scrub
+from bot.config.triggers import trigger_types
 from bot.conversations import scheduling, threads
 from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
@@ -28,7 +29,6 @@ log = logging.getLogger(__name__)
 
 MAX_MESSAGE_CHARS = 40_000  # as in Slack
 MAX_EARLIER = 100
-ALERTS = ("threshold", "status_change")
 REFUSAL = "Sorry, I only answer the people on my list. Whoever runs me can add you to `AMBIENT_USERS`."
 NO_OWNER = "I have no owner yet. If that is you, put `AMBIENT_OWNER={id}` in my `.env` and start me again."
 NO_WORDS = "(They wrote nothing but your name, or sent only a file, which you cannot open.)"
@@ -172,7 +172,7 @@ def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> 
     if heard.thread_ts == heard.ts:  # under no message, it can only mean their loops in this channel
         words = stop.stop_theirs_in(ambient, session, heard.actor, heard.channel)
     else:
-        cancelled = scheduling.stop(session, now, thread, heard.actor.name)
+        cancelled = scheduling.stop(session, ambient.services, thread, heard.actor.name)
         words = f"Stopped: {counted(cancelled, 'follow-up')} cancelled. I will keep out of this thread until asked."
     run = threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", person=heard.actor.id)
     run.phase, run.due_at, run.reason = Phase.DONE, None, "was told to stop"
@@ -187,7 +187,8 @@ def _talks_to_us(session: Session, thread: Thread, root: Message | None, heard: 
         return False
     if thread.addressed or root is None:
         return thread.addressed
-    alert = select(Trigger.id).where(Trigger.name == root.trigger, col(Trigger.type).in_(ALERTS))
+    alerts = [name for name, each in trigger_types().items() if each.is_alert]
+    alert = select(Trigger.id).where(Trigger.name == root.trigger, col(Trigger.type).in_(alerts))
     return root.kind == "post" and session.exec(alert).first() is None
 
 
@@ -197,7 +198,7 @@ def _catch_up(
     """Store what stood in the thread before this message. The root is copied, as a thread can outlive its records."""
     known = set(session.exec(select(Turn.ts).where(Turn.conversation == thread.lane)))
     if root and root.ts not in known:
-        threads.add_turn(session, root.created_at, thread, "assistant", root.text, ts=root.ts)
+        threads.add_turn(session, root.created_at, thread, "assistant", root.text, ts=root.ts, refused=root.refused)
         known.add(root.ts)
     secrets = ambient.services.catalog.shared(session).secrets
     for each in (*before[:1], *before[1:][-MAX_EARLIER:]):

@@ -34,7 +34,7 @@ def schedules(ambient: Ambient, actor: Actor) -> list[Asked]:
 
 def delete(ambient: Ambient, actor: Actor, name: str) -> str:
     with ambient.db.write() as session:
-        if any(reminders.delete(session, ambient.now, id, name) for id in ids_of(ambient, actor.id)):
+        if any(reminders.delete(session, ambient.services, id, name) for id in ids_of(ambient, actor.id)):
             return f"Deleted {name.strip()}."
     names = [each.name for each in schedules(ambient, actor)]
     raise NotFound(f"You have no reminder or schedule named '{name}'{offer(name, names)}")

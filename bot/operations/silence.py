@@ -5,13 +5,14 @@ from datetime import datetime, timedelta, tzinfo
 from sqlmodel import Session, col, select
 
 from bot.engine.rescue import anyone_serves
+from bot.engine.slot_count import count_slots
 from bot.operations import record
 from bot.operations.access import spec_of
 from bot.operations.ambient import Ambient
 from bot.operations.listing import cadence_of
 from bot.operations.pause import break_at
 from bot.operations.record import Step
-from bot.operations.slots import count_slots, deferrals, next_run
+from bot.operations.slots import deferrals, next_run
 from bot.operations.words import when
 from bot.schedule import Cron, Every, Once, describe_duration, next_slot
 from bot.store.tables import Run, Trigger

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from bot.conversations import skill_drafts, skill_file, threads
+from bot.approvals import skill_cards
+from bot.conversations import skill_file, threads
 from bot.conversations.skill_file import SkillText
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
@@ -40,11 +41,11 @@ def skills(ambient: Ambient, reader: Reader = OPERATOR) -> list[SkillView]:
 
 
 def apply_decision(session: Session, now: datetime, approval: Approval) -> None:
-    skill_drafts.lock(session)
+    skill_cards.lock(session)
     skill = session.get(Skill, approval.proposal["skill_id"], populate_existing=True)
     if skill and skill.status == "draft":
         why = f"{approval.verdict[:1].lower()}{approval.verdict[1:]} on another card"
-        skill_drafts.decide(session, now, skill, approval.status == "approved", why)
+        skill_cards.decide(session, now, skill, approval.status == "approved", why)
 
 
 def invoke(ambient: Ambient, actor: Actor, name: str, text: str = "", channel: str | None = None) -> Run:
@@ -77,7 +78,7 @@ def import_skill(ambient: Ambient, actor: Actor, text: str, *, replace: bool = F
         raise Refused(f"This is not a skill: {error}.") from None
     now = ambient.now
     with ambient.db.write() as session:
-        skill_drafts.lock(session)
+        skill_cards.lock(session)
         olds = [
             each for each in _visible(ambient, session, Reader(actor.id), with_drafts=True) if each.name == new.name
         ]
@@ -86,7 +87,7 @@ def import_skill(ambient: Ambient, actor: Actor, text: str, *, replace: bool = F
         if olds and not replace:
             raise Refused(f"There is a skill or a draft named {new.name} already. Replace it, or rename this one.")
         for old in olds:
-            skill_drafts.decide(session, now, old, False, f"replaced by {actor.name}")
+            skill_cards.decide(session, now, old, False, f"replaced by {actor.name}")
         session.add(Skill(name=new.name, description=new.description, body=new.body, status="active", created_at=now))
     return f"{'Replaced' if olds else 'Imported'} {new.name}."
 
@@ -101,9 +102,9 @@ def export_skill(ambient: Ambient, actor: Actor, name: str) -> str:
 def remove_skill(ambient: Ambient, actor: Actor, name: str) -> str:
     require_approver(ambient, actor, "remove a skill")
     with ambient.db.write() as session:
-        skill_drafts.lock(session)
+        skill_cards.lock(session)
         skill = _named(ambient, session, actor, name, with_drafts=True)
-        skill_drafts.decide(session, ambient.now, skill, False, f"removed by {actor.name}")
+        skill_cards.decide(session, ambient.now, skill, False, f"removed by {actor.name}")
     return f"Removed {skill.name}."
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import lru_cache
 
 from sqlmodel import Session, select
 
@@ -50,17 +49,3 @@ def _after_snooze(schedule: Schedule, hours: Hours | None, slot: datetime, wakes
     if isinstance(schedule, Every):
         return next_slot(schedule, hours, wakes - _TICK - (wakes - _TICK - slot) % schedule.interval)
     return next_slot(schedule, hours, wakes - _TICK)
-
-
-@lru_cache(maxsize=4096)
-def count_slots(schedule: Schedule, hours: Hours | None, first: datetime, end: datetime) -> int:
-    """From `first` up to but not including `end`. Intervals are counted a stretch at a time, as one may be a second."""
-    count = 0
-    slot: datetime | None = first
-    while slot and slot < end:
-        steps = 1
-        if isinstance(schedule, Every):
-            steps += (min(end, hours.next_close(slot) if hours else end) - slot - _TICK) // schedule.interval
-            slot += (steps - 1) * schedule.interval
-        count, slot = count + steps, next_slot(schedule, hours, slot)
-    return count

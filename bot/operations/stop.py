@@ -10,6 +10,7 @@ from bot.operations import goals, memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.views import Time, View
+from bot.store.runs import UNFINISHED
 from bot.store.tables import Message, Outcome, Phase, Run, RunKind, Thread
 from bot.units import counted
 
@@ -30,7 +31,7 @@ def follow_ups(ambient: Ambient, reader: Reader = OPERATOR) -> list[FollowUp]:
     found = []
     with ambient.db.read() as session:
         sight = Sight(ambient, session, reader)
-        for run in session.exec(select(Run).where(Run.kind == RunKind.FOLLOW_UP, threads.UNFINISHED)).all():
+        for run in session.exec(select(Run).where(Run.kind == RunKind.FOLLOW_UP, UNFINISHED)).all():
             thread = session.get_one(Thread, threads.thread_id_of(run))
             reads = thread.person in sight.ids or (not thread.private_to and sight.reaches(thread.channel))
             if reads or sight.is_operator:
@@ -82,7 +83,7 @@ def snooze_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
             at = min(
                 (now if run.phase == Phase.DONE else max(now, run.scheduled_for)) + SNOOZE, now + scheduling.HORIZON
             )
-            pending = scheduling.schedule(session, now, thread, at, run.input["reason"], zone, "snooze")
+            pending = scheduling.schedule(session, ambient.services, thread, at, run.input["reason"], zone, "snooze")
             scheduling.take_back_buttons(session, now, thread)
         return f"Snoozed until {scheduling.local_time(pending.scheduled_for, zone)}."
 
@@ -113,23 +114,21 @@ def cross_out(ambient: Ambient, actor: Actor, message: Message) -> bool:
 
 def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, channel: str | None) -> str:
     """Threads with an answer or a reflection still to come are stopped too, or those would start a loop."""
-    busy = select(Run).where(
-        col(Run.kind).in_([RunKind.CHAT, RunKind.REFLECTION, RunKind.FOLLOW_UP]), threads.UNFINISHED
-    )
+    busy = select(Run).where(col(Run.kind).in_([RunKind.CHAT, RunKind.REFLECTION, RunKind.FOLLOW_UP]), UNFINISHED)
     chosen = select(Thread.id).where(col(Thread.id).in_({threads.thread_id_of(run) for run in session.exec(busy)}))
     if not everyones:
         chosen = chosen.where(col(Thread.person).in_(ids_of(ambient, actor.id)))
     if channel:
         chosen = chosen.where(Thread.channel == channel)
     ids = session.exec(chosen.order_by(col(Thread.id))).all()
-    cancelled = sum(scheduling.stop(session, ambient.now, threads.lock(session, each), actor.name) for each in ids)
+    cancelled = sum(scheduling.stop(session, ambient.services, threads.lock(session, each), actor.name) for each in ids)
     scope = ("" if everyones else " of yours") + (" here" if channel else "")
     words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"
     return f"{words}." if cancelled else f"{words}: there were none."
 
 
 def _end(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> int:
-    cancelled = scheduling.stop(session, ambient.now, thread, actor.name)
+    cancelled = scheduling.stop(session, ambient.services, thread, actor.name)
     scheduling.take_back_buttons(session, ambient.now, thread)
     return cancelled
 

@@ -15,6 +15,7 @@ from bot.operations.record import Step
 from bot.operations.silence import Silence
 from bot.operations.views import View
 from bot.operations.words import when
+from bot.runs.record import Record
 from bot.store.tables import Approval, Message, Run, Trigger
 
 MINUTE = timedelta(minutes=1)
@@ -90,12 +91,15 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
         return brief.model_copy(update={"steps": [private]})
     messages = [message_view(message) for message in sent if sight.reads(message)]
     cards = select(Approval).where(or_(Approval.run_id == run.id, Approval.id == run.input.get("approval_id", 0)))
-    cards = cards.where(sight.own_or_shared(Approval.private_to)).order_by(col(Approval.id))
+    cards = cards.where(sight.own_or_shared(Approval.private_to), col(Approval.message_id).is_not(None)).order_by(
+        col(Approval.id)
+    )
     approvals = [approval_view(approval) for approval in session.exec(cards)]
     steps = list(record.steps(run, messages, approvals, now, zone))
     if run.count > 1 and moment.startswith("at "):
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
         label, what = ("Merged", "slots in one run") if record.was_deferred(run) else ("Repeated", "times in a row")
         steps.insert(0, Step(label=label, text=f"{run.count:,} {what}, {span}"))
-    details = {"prompt": record.recorded_prompt(run.record), "answer": run.record.get("answer")}
+    recorded = Record.of(run)
+    details = {"prompt": record.recorded_prompt(recorded), "answer": recorded.answer}
     return brief.model_copy(update={"steps": steps, "messages": messages, "approvals": approvals, **details})

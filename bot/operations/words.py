@@ -2,12 +2,10 @@
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from bot.config.triggers import CalendarSpec, TriggerSpec
+from bot.config.triggers import TriggerSpec
 from bot.operations.ambient import Refused
-from bot.schedule import Schedule, describe_duration
 from bot.units import in_utc, parse_clock_time, parse_duration, parse_moment
 
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -32,17 +30,8 @@ def relative(time: datetime, now: datetime) -> str:
 
 
 def cadence_of(spec: TriggerSpec, zone: ZoneInfo) -> str:
-    hours = spec.hours(zone)
-    if isinstance(spec, CalendarSpec) and spec.routine == "pre_meeting":
-        cadence = f"{describe_duration(spec.before)} before each meeting"
-    else:
-        cadence = _describe(spec.cadence(zone))
+    cadence, hours = spec.describe_cadence(zone), spec.hours(zone)
     return f"{cadence}, {hours.describe()}" if hours else cadence
-
-
-@lru_cache(maxsize=4096)
-def _describe(schedule: Schedule) -> str:
-    return schedule.describe()
 
 
 def parse_time(text: str, now: datetime, zone: ZoneInfo, *, past: bool = True) -> datetime:

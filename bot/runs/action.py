@@ -1,56 +1,39 @@
-"""The run that does an approved action, at most once."""
-
-from dataclasses import asdict
+"""The run that does an approved action. It needs nothing of the trigger or the agent that proposed it."""
 
 from sqlmodel import Session
 
 from bot.actions.proposals import Result
-from bot.agent.ask import Answer, NoAnswer
-from bot.approvals import cards
-from bot.runs.work import Brief, Stop, Work, posted
-from bot.store.runs import Fenced
+from bot.approvals import acting, cards
+from bot.runs.plan import Plan
+from bot.runs.stop import Stop, posted
+from bot.runs.work import Ending, Reply, Work
 from bot.store.tables import Approval, Outcome, Run
 
 
-class ActionWork(Work):
-    @property
-    def approval_id(self) -> int:
-        return int(self.job.run.input["approval_id"])
+class ActionPlan(Plan):
+    title: str
+    result: Result
 
-    def look(self) -> Brief | Stop:
-        """Acts as well, since no other stage is outside a transaction. An action run has no dry run."""
-        job = self.job
-        with job.claim.transaction() as (session, _):
-            first = cards.begin(session, job.now, self.approval_id)
-            approval = session.get_one(Approval, self.approval_id)
-        job.record["approval"] = {"id": approval.id, "title": approval.title, "verdict": approval.verdict}
+
+class ActionWork(Work[ActionPlan]):
+    plan_type = ActionPlan
+
+    def look(self) -> ActionPlan | Stop:
+        """Acts as well, since no other stage is outside a transaction. An action run is never a poll or a dry run."""
+        job, services = self.job, self.job.services
+        with services.db.read() as session:
+            approval = session.get_one(Approval, job.run.input["approval_id"])
         if approval.status != "approved":
             return Stop(Outcome.SKIPPED, f"its card is {approval.status}")
-        if approval.finished_at:
-            return Stop(Outcome.SKIPPED, "its result has already been reported")
-        return Brief(data=asdict(self._perform(approval) if first else cards.INTERRUPTED))
+        result = acting.act(services.db, services.clock, services.actions, job.claim, approval, job.shared.secrets)
+        return ActionPlan(title=approval.title, result=result)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
-        result = Result(**brief.data)
-        self.job.record["result"] = brief.data
-        cards.report(session, self.job.now, self.approval_id, result, run)
-        title = self.job.record["approval"]["title"]
-        if result.ok:
-            return posted(f"done: {title}")
-        cause = result.text.partition("\n")[0]
-        return Stop(Outcome.FAILED, f"{'outcome unknown: ' if result.unknown else ''}{title}: {cause}")
+    def finish(self, session: Session, run: Run, plan: ActionPlan, answer: Reply) -> Stop:
+        if plan.result.ok:
+            return posted(f"done: {plan.title}")
+        cause = plan.result.text.partition("\n")[0]
+        return Stop(Outcome.FAILED, f"{'outcome unknown: ' if plan.result.unknown else ''}{plan.title}: {cause}")
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        cards.report_unfinished(session, self.job.now, self.approval_id, run)
-
-    def _perform(self, approval: Approval) -> Result:
-        job = self.job
-        result = job.services.actions.perform(approval.proposal).presentable(job.shared.secrets)
-        try:
-            with job.claim.transaction():
-                return result
-        except Fenced:
-            # The run has gone to another worker, but only we know how it ended.
-            with job.services.db.write() as session:
-                cards.report(session, job.now, approval.id, result)
-            raise
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        cards.report_unfinished(ending.session, ending.now, ending.run.input["approval_id"], ending.run)

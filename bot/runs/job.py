@@ -1,48 +1,62 @@
 """What a run has at hand while it is worked on."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from bot.clock import Clock
+from sqlmodel import Session
+
+from bot.agent.progress import ModelUse, Progress
 from bot.config.shared import Shared
-from bot.people.directory import People
-from bot.settings import Settings
-from bot.sources.reader import SourceReader
-from bot.store.catalog import Catalog
-from bot.store.database import Database
+from bot.runs.plan import Plan
+from bot.runs.record import Record
+from bot.runs.services import Services
+from bot.runs.state import PlainPost, State
 from bot.store.runs import Claim
-from bot.store.tables import Json, Run
-
-if TYPE_CHECKING:
-    from bot.actions.proposals import ActionRunner
-    from bot.agent.providers.base import Model
+from bot.store.tables import Run
 
 
-@dataclass(frozen=True)
-class Services:
-    """The process's connections to the world. Simulation swaps the last four for stand-ins."""
-
-    settings: Settings
-    db: Database
-    catalog: Catalog
-    clock: Clock
-    people: People
-    sources: SourceReader
-    model: "Model | None"  # None without a key
-    actions: "ActionRunner"
-
-
-@dataclass
 class Job:
     """One turn of one run."""
 
-    services: Services
-    shared: Shared
-    run: Run  # as it was when claimed; change it only through claim.transaction()
-    claim: Claim
-    record: Json = field(default_factory=dict)  # the decision record so far; the runner stores it, scrubbed
+    def __init__(self, services: Services, shared: Shared, run: Run, claim: Claim) -> None:
+        self.services, self.shared, self.claim = services, shared, claim
+        self.run = run  # as it was when claimed; change it only through claim.transaction()
+        self.state, self.record = State.of(run), Record.of(run)
+        self.progress = self.state.progress or Progress()
+        # The runner gives these once the run has looked.
+        self.plan: Plan | None = None
+        self.take_news: Callable[[Session, Run], PlainPost | None] = lambda session, run: None
 
     @property
     def now(self) -> datetime:
         return self.services.clock.now()
+
+    @property
+    def retries(self) -> int:
+        return self.state.retries
+
+    @property
+    def has_progress(self) -> bool:
+        return self.state.progress is not None
+
+    @property
+    def consumed(self) -> bool:
+        return self.state.consumed_at is not None
+
+    def consume(self, session: Session, run: Run) -> None:
+        """Pass the point of no return: the news counts as handled, and the run can only finish with what it has."""
+        if not self.consumed:
+            self.state.owed = self.take_news(session, run)
+            self.state.consumed_at = self.now
+            self.save_progress(run)
+
+    def save_progress(self, run: Run) -> None:
+        self.state.progress = self.progress
+        self.save_plan(run)
+
+    def save_plan(self, run: Run) -> None:
+        self.state.plan = self.plan.model_dump(mode="json") if self.plan else None
+        self.state.store(run)
+
+    def note(self, use: ModelUse) -> None:
+        self.record = self.record.model_copy(update=dict(use))

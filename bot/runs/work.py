@@ -4,95 +4,84 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
-from typing import Literal
+from typing import Any, Generic, Protocol, TypeVar
 
-from pydantic import BaseModel
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, Ask, NoAnswer
+from bot.agent.ask import Answer, NoAnswer
 from bot.agent.tool import Tool
 from bot.runs.job import Job
+from bot.runs.plan import Plan
+from bot.runs.services import Services
+from bot.runs.state import PlainPost, State
+from bot.runs.stop import Stop
 from bot.schedule import Hours
-from bot.store.tables import Json, Outcome, Run
+from bot.store.tables import Run
 
-
-class Fault(StrEnum):
-    """Why a run failed, which decides how its trigger comes back."""
-
-    SOURCE = "source"  # can be checked for free
-    MODEL = "model"  # passes by itself, so it never disables
-    ACCOUNT = "account"  # not the trigger's fault at all
-    OTHER = "other"
+P = TypeVar("P", bound=Plan)
+Gate = Callable[[], Stop | None]
+Reply = Answer | NoAnswer | None  # None if no model was asked; a NoAnswer if the run goes on without one
 
 
 @dataclass(frozen=True)
-class Stop:
-    """A named reason to go no further."""
+class Ending:
+    """A run in the transaction that ends it."""
 
-    outcome: Outcome
-    reason: str
-    until: datetime | None = None  # for `waiting` and `deferred`: when to carry on; None waits to be woken
-    keeps_lane: bool = False  # later runs of the lane wait behind it
-    fault: Fault = Fault.OTHER
-
-
-def posted(reason: str) -> Stop:
-    """Messages are in the outbox. The run shows as `posted` once a channel has taken them."""
-    return Stop(Outcome.POSTED, reason)
+    session: Session
+    services: Services
+    now: datetime
+    run: Run
+    state: State  # as it last was
+    stop: Stop
 
 
-class Failure(Exception):
-    """Raised anywhere in a run to fail it, with words for people. Nothing of its transaction is kept."""
+class Work(ABC, Generic[P]):
+    """One run of some kind. A new instance is made for each turn, and it must be able to finish from a stored plan."""
 
-    def __init__(self, reason: str, fault: Fault = Fault.OTHER) -> None:
-        super().__init__(reason)
-        self.fault = fault
-
-
-class Brief(BaseModel):
-    """What a look found. It is stored with the first model request, so that a paid answer is never bought again."""
-
-    ask: Ask | None = None  # None when no model is needed
-    data: Json = {}  # whatever `finish` needs, as JSON
-    high_priority: bool = False  # may spend what is held back
-    on_budget: Literal["defer", "cheaper", "plain"] = "defer"
-    impatient: bool = False  # goes on without a model at the first setback, whatever it is
-    retry_until: datetime | None = None  # how long to wait for a model that is down; None tries only once
-
-
-Gate = Callable[[], Stop | None]
-
-
-class Work(ABC):
-    """One run of some kind. A new instance is made for each turn, and it must be able to finish from a stored brief."""
+    plan_type: type[P]
 
     def __init__(self, job: Job) -> None:
         self.job = job
+
+    @classmethod
+    def of(cls, job: Job) -> "Work[Any]":
+        return cls(job)
 
     def gates(self) -> Sequence[Gate]:
         """Checks to pass before looking. Each one's name goes into the decision record, with its verdict."""
         return ()
 
     @abstractmethod
-    def look(self) -> Brief | Stop:
-        """Gather what is needed, for free and outside any transaction. Store nothing: a dry run calls this too."""
+    def look(self) -> P | Stop:
+        """Gather what is needed, for free and outside any transaction. Store nothing: a poll may be repeated."""
 
     def tools(self) -> Sequence[Tool]:
         """Tools of this kind of run, beyond its agent's."""
         return ()
 
-    @abstractmethod
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Answer | NoAnswer | None) -> Stop:
-        """Post and move cursors, in the transaction that stores the result.
+    def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
+        """Mark the news as handled, as the agent is about to post a card or act. Returns what is owed for it."""
+        return None
 
-        `answer` is None if the brief asked nothing, and a NoAnswer if the run is to go on without a model. To go
-        round again from `look`, as a goal does for each phase, return a `waiting` Stop.
-        """
+    @abstractmethod
+    def finish(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
+        """Post and move cursors, in the transaction that ends the run. A `waiting` Stop goes round again instead."""
 
     def waking_hours(self) -> Hours | None:
         """When a deferred run may speak; None for the default."""
         return None
 
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:  # noqa: B027
-        """Called in the transaction that stores any stop, whichever stage gave it."""
+    def waits(self, session: Session, run: Run, stop: Stop) -> None:
+        """Called in the transaction that makes the run wait."""
+
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        """Called however the run ends. It is the class that is asked, since the run may never have been built."""
+
+
+class RunType(Protocol):
+    """A subclass of `Work`, as the engine and `end_run` use it."""
+
+    def of(self, job: Job) -> Work[Any]: ...
+
+    def ended(self, ending: Ending) -> None: ...

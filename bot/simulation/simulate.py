@@ -10,18 +10,18 @@ from sqlmodel import Session, col, select
 from bot.config.load import Loaded
 from bot.delivery.text import plain
 from bot.engine.no_answer import WAKING_HOURS
-from bot.goals.rounds import MAX_RUNS
 from bot.money import micros
 from bot.operations.ambient import Refused
 from bot.operations.views import Money, Time, View, named
+from bot.runs.record import Record
 from bot.schedule import Hours
 from bot.settings import Settings
 from bot.simulation.model import Habit, habits_in
 from bot.simulation.scenario import MAX_DAYS, Script
 from bot.simulation.stage import Stage, staged
 from bot.store.database import Database
-from bot.store.tables import Charge, Message, Outcome, Run, Tally, Trigger
-from bot.triggers.scheduling import needs_model
+from bot.store.tables import Charge, Message, Run, Tally, Trigger
+from bot.triggers.spec import typed
 
 
 class SimulatedRun(View):
@@ -124,7 +124,7 @@ def report(stage: Stage, habits: dict[str, Habit]) -> Simulation:
 
 
 def _run(run: Run) -> SimulatedRun:
-    deferred = any(wait["outcome"] == Outcome.DEFERRED for wait in run.record.get("waits", ()))
+    deferred = Record.of(run).was_deferred
     return SimulatedRun(
         was_deferred=deferred, **run.model_dump(include=set(SimulatedRun.model_fields) - {"was_deferred"})
     )
@@ -172,14 +172,14 @@ class _Accounts:
         return {**sums, "worst_case": max(worst, sums["cost"])}
 
     def basis(self, name: str, habits: dict[str, Habit]) -> Literal["history", "prompt size", "no model"]:
-        if name in self._specs and not needs_model(self._specs[name]):
+        if name in self._specs and not self._specs[name].needs_model:
             return "no model"
         return "history" if name in habits else "prompt size"
 
     def _worst(self, day: date, name: str) -> int:
         spec = self._specs.get(name)
-        if spec is None or not needs_model(spec):
+        if spec is None or not spec.needs_model:
             return self._sums[day, name, "cost"]
-        runs = self._sums[day, name, "looks"] * (MAX_RUNS if spec.type == "goal" else 1)  # a look may start a round
+        runs = self._sums[day, name, "looks"] * typed(spec).most_runs_a_look
         worst = runs * micros(spec.budget_usd)
         return worst if spec.daily_budget_usd is None else min(worst, micros(spec.daily_budget_usd))

@@ -14,13 +14,14 @@ from bot.delivery.channel import Inbox
 from bot.delivery.courier import Courier
 from bot.delivery.text import plain
 from bot.engine import due, inline
+from bot.engine.kinds import WORKS
 from bot.engine.publish import publish
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.reply import reply_in_inbox
 from bot.operations.wake import wake
 from bot.people.directory import LOCAL, People
-from bot.runs.job import Services
+from bot.runs.services import Services
 from bot.settings import Settings
 from bot.simulation.model import Habit, ScriptedModel
 from bot.simulation.scenario import Event, Script
@@ -60,7 +61,7 @@ class Stage:
         self.zone = people.zone()
         self.sources = ScriptedSources(settings, db, self.clock)
         self.model, self.actions = ScriptedModel(db, habits), RecordedActions(settings)
-        services = Services(settings, db, catalog, self.clock, people, self.sources, self.model, self.actions)
+        services = Services(settings, db, catalog, self.clock, people, self.sources, self.model, self.actions, WORKS)
         self.ambient = Ambient(services, Courier(db, settings, catalog, self.clock, people, None, others=Inbox()))
         self._steady = SteadyPolls(services, self.sources)
         self.counts_steady_polls = True

@@ -1,5 +1,6 @@
 """Counting, rather than running, the polls that can only find what the last one found."""
 
+import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,14 +9,15 @@ from sqlmodel import Session, col, func, select
 
 from bot.clock import next_utc_day
 from bot.config.expressions import Expression, ExpressionError
-from bot.config.triggers import CalendarSpec, HeartbeatSpec, ThresholdSpec, TriggerSpec
-from bot.runs.job import Services
+from bot.runs.record import Record
+from bot.runs.services import Services
 from bot.schedule import Every, Hours, next_slot
 from bot.simulation.world import ScriptedSources
 from bot.sources.tables import TABLES
 from bot.store import tallies
-from bot.store.tables import Approval, Cursor, Message, Outcome, Run, Trigger
-from bot.triggers.alerts import Alert
+from bot.store.tables import Approval, Message, Outcome, Run, Trigger
+from bot.triggers.cursors import GONE_AFTER, load
+from bot.triggers.spec import TriggerType, typed
 
 MOMENT = timedelta(microseconds=1)
 
@@ -83,36 +85,35 @@ class SteadyPolls:
             tallies.add(session, last.date(), trigger.name, looks=count)
 
     def _row_of(self, session: Session, started: Run) -> Run | None:
-        """A quiet run may have been merged into the row before it."""
-        rows = select(Run).where(Run.lane == started.lane, col(Run.id) <= started.id).order_by(col(Run.id).desc())
+        """A quiet run or poll may have been counted on the row before it."""
+        rows = (
+            select(Run)
+            .where(Run.lane == started.lane, col(Run.id) <= (started.id or sys.maxsize))
+            .order_by(col(Run.id).desc())
+        )
         return session.exec(rows.limit(1)).first()
 
     def _judge(self, session: Session, run: Run) -> _Steady | None:
         trigger = session.get_one(Trigger, run.trigger_id)
-        spec, zone = self._services.catalog.spec(trigger), self._services.people.zone(trigger.person)
-        cadence, saw = spec.cadence(zone), run.record.get("saw", [])
-        if not isinstance(cadence, Every) or run.count < 2 or spec.type == "goal":  # one quiet run may be a baseline
+        spec, zone = typed(self._services.catalog.spec(trigger)), self._services.people.zone(trigger.person)
+        cadence, saw = spec.cadence(zone), Record.of(run).saw
+        if not isinstance(cadence, Every) or run.count < 2 or not spec.is_polled:  # one quiet run may be a baseline
             return None
-        if any(note["source"] in TABLES and note.get("count") for note in saw):  # their rows age
+        if any(note.source in TABLES and note.count for note in saw):  # their rows age
             return None
         # Daily totals are kept by day, so each day has one real poll.
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
-        if condition := _condition_of(spec):
-            until = self._first_change(condition, [note["source"] for note in saw], run.last_for, cadence, until)
-        return _Steady(run.id, until, cadence, spec.hours(zone), frozenset(note["source"] for note in saw))
+        if condition := spec.condition:
+            until = self._first_change(condition, [note.source for note in saw], run.last_for, cadence, until)
+        return _Steady(run.id, until, cadence, spec.hours(zone), frozenset(note.source for note in saw))
 
-    def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerSpec, now: datetime) -> Iterator[datetime]:
+    def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerType, now: datetime) -> Iterator[datetime]:
         """When it will have something to say although no source has changed. Its last poll before each is real."""
-        if isinstance(spec, CalendarSpec):
-            starts = [datetime.fromisoformat(item["start"]) for item in self._sources.items.get(spec.source, [])]
-            yield from (start - spec.before - spec.every for start in starts if start - spec.before > now)
-        if isinstance(spec, ThresholdSpec):
-            for state in session.exec(select(Cursor.state).where(Cursor.trigger_id == trigger.id)):
-                for alert in map(Alert.model_validate, state.values()):
-                    if alert.held is not None:
-                        yield now
-                    if alert.alerted_at and spec.cooldown:
-                        yield alert.alerted_at + spec.cooldown - spec.every
+        cursors = load(session, trigger.id).values()
+        if any(count < GONE_AFTER for cursor in cursors for count in cursor.absences.values()):
+            yield now
+        marks = [mark for cursor in cursors for mark in cursor.state.values()]
+        yield from spec.speaks_by(now, marks, self._sources.items)
 
     def _first_change(
         self, condition: Expression, sources: list[str], now: datetime, every: Every, until: datetime
@@ -141,9 +142,3 @@ class SteadyPolls:
             return [condition.evaluate(item, source, at, count) for source, item in items]
         except ExpressionError:
             return None
-
-
-def _condition_of(spec: TriggerSpec) -> Expression | None:
-    if isinstance(spec, ThresholdSpec):
-        return spec.watch
-    return spec.pre_filter.when if isinstance(spec, HeartbeatSpec) and spec.pre_filter else None

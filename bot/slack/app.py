@@ -6,6 +6,7 @@ from functools import partial
 from slack_bolt import BoltRequest
 from slack_sdk.signature import SignatureVerifier
 
+from bot.engine.queue import Queue
 from bot.operations.ambient import Ambient
 from bot.slack import events
 from bot.slack.arrivals import Arrivals
@@ -20,17 +21,17 @@ from bot.slack.workspace import Workspace
 class SlackApp:
     """With SLACK_APP_TOKEN it opens a socket. Without, the web side hands it Slack's requests."""
 
-    def __init__(self, ambient: Ambient) -> None:
+    def __init__(self, ambient: Ambient, queue: Queue) -> None:
         self._settings, self._workspace = ambient.settings, Workspace(ambient)
         working, token = Working(self._workspace), TokenWatch(self._workspace)
-        self._arrivals = Arrivals(ambient, partial(events.handle, self._workspace, working.timer.wake))
+        self._arrivals = Arrivals(ambient, queue, partial(events.handle, self._workspace, working.timer.wake))
         self._catch_up = CatchUp(self._workspace, self._arrivals, lambda: self.healthy)
         self._timers = [working.timer, token.timer, self._catch_up.timer]
         self._bolt = bolt_app(self._workspace, self._arrivals, token.hurry)
         self._connection: Connection | None = None
 
     def start(self) -> None:
-        """It does not fail where Slack is down or refuses a token: it says so, and keeps trying."""
+        """Call it once the queue has started. It does not fail where Slack does: it says so, and keeps trying."""
         self._arrivals.start()
         for timer in self._timers:
             timer.start()

@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackRefusal
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
 from bot.operations import reactions
 from bot.slack import missed
 from bot.slack.arrivals import Arrivals
@@ -35,7 +35,7 @@ class CatchUp:
         self._steps: list[Callable[[], None]] = []
         self._not_before = float("-inf")
         self._noted_at = self._ambient.now
-        self.timer = Timer("catch-up with Slack", LOOK_SECONDS, self._look)
+        self.timer = Recurring("catch-up with Slack", LOOK_SECONDS, self._look)
 
     def ask(self) -> None:
         self._asked = True

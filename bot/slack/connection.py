@@ -18,7 +18,7 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from bot.deadline import Deadline
 from bot.delivery import notices
 from bot.delivery.slack import TOKEN_ERRORS
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
 from bot.slack.manifest import APP_TOKEN_MEND
 from bot.slack.workspace import Workspace
 
@@ -69,7 +69,7 @@ class Connection:
             on_message_listeners=[self._heard],
         )
         self._client.socket_mode_request_listeners.append(self._receive)
-        self._timer = Timer("watch on Slack's socket", PING_SECONDS, self._watch)
+        self._timer = Recurring("watch on Slack's socket", PING_SECONDS, self._watch)
         self._tried = threading.Event()
         self._pong: float | None = None
         self._heard_at = self._connected_at = self._retry_at = float("-inf")

@@ -9,7 +9,7 @@ from bot.delivery import notices
 from bot.delivery.channel import Later, Undeliverable
 from bot.delivery.results import SLACK_NOTICE
 from bot.delivery.text import literal
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
 from bot.slack.workspace import Workspace
 from bot.store.tables import Notice
 
@@ -22,7 +22,7 @@ class TokenWatch:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._due = float("-inf")
-        self.timer = Timer("check of the bot token", UNWELL_SECONDS, self._check)
+        self.timer = Recurring("check of the bot token", UNWELL_SECONDS, self._check)
 
     def hurry(self) -> None:
         self._due = float("-inf")

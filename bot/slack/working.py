@@ -4,13 +4,13 @@ import logging
 
 from sqlmodel import col, select
 
-from bot.conversations.threads import UNFINISHED
 from bot.delivery.channel import Later
 from bot.delivery.outbox import INBOX, SENT
 from bot.delivery.slack import SlackRefusal
-from bot.engine.timer import Timer
+from bot.engine.poller import Recurring
 from bot.slack.workspace import Workspace
 from bot.store import prepared, values
+from bot.store.runs import UNFINISHED
 from bot.store.tables import Run, RunKind, Value
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ class Working:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._db = workspace, workspace.ambient.db
         self._showing = False
-        self.timer = Timer("working indicator", LOOK_SECONDS, self._update)
+        self.timer = Recurring("working indicator", LOOK_SECONDS, self._update)
         self._db.listen(SENT, lambda: self.timer.wake() if self._showing else None)
 
     def _update(self) -> None:

@@ -13,7 +13,8 @@ from typing import Any
 from sqlalchemy import URL, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session, SQLModel
 
 from bot.store.throttle import Throttle
@@ -21,6 +22,7 @@ from bot.store.throttle import Throttle
 BUSY_SECONDS = 30
 CONNECTIONS = 10  # kept open; two are for the queries that are not throttled
 THROTTLE_SECONDS = 8  # well within the silence after which a worker is taken for dead
+DATABASE_TROUBLE = (OperationalError, InterfaceError, PoolTimeout)  # it passes, and the work is not at fault
 
 _Entry = Callable[[], AbstractContextManager[Any]]
 

@@ -1,19 +1,21 @@
 """Asking for work, and holding a run while working on it. Any layer may write a due row."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select, update
 
 from bot.store.database import Database, signal
-from bot.store.tables import Outcome, Phase, Run, RunKind
+from bot.store.tables import Phase, Queue, Run, RunKind
 
 DUE = "runs"  # the topic signalled when a run may have become ready
 
+UNFINISHED = col(Run.phase).in_([Phase.DUE, Phase.ACTIVE, Phase.WAITING])
+_QUEUES = {RunKind.ACTION: Queue.URGENT, RunKind.CHAT: Queue.ASKED, RunKind.DRAFT: Queue.ASKED}
 _LOCK = select(Run).where(Run.id == bindparam("id")).with_for_update()
 
 
@@ -35,6 +37,7 @@ def add_run(
     """Ask for a run, now or `at` a later time. Until then it does not stand in its lane's way."""
     due_at = at or now
     columns.setdefault("scheduled_for", due_at)
+    columns.setdefault("queue", _QUEUES.get(kind, Queue.AMBIENT))
     run = Run(
         kind=kind,
         lane=lane,
@@ -58,33 +61,20 @@ def wake_run(session: Session, run_id: int, now: datetime) -> None:
     signal(session, DUE)
 
 
-def cancel_runs(session: Session, now: datetime, reason: str, *where: Any) -> list[Run]:
-    """Cancel the unfinished runs that match. One in flight is fenced out, so it stores and posts nothing."""
-    statement = (
-        update(Run)
-        .where(col(Run.phase).in_([Phase.DUE, Phase.ACTIVE, Phase.WAITING]), *where)
-        .values(
-            phase=Phase.DONE,
-            outcome=Outcome.CANCELLED,
-            reason=reason,
-            due_at=None,
-            fence=Run.fence + 1,
-            state={},
-            updated_at=now,
-        )
-        .returning(Run)
-    )
-    signal(session, DUE)
-    return list(session.exec(statement).scalars())
-
-
 class Fenced(Exception):
     """The run was cancelled, or another worker has taken it over."""
 
 
+class Claim(Protocol):
+    """The right to change one run."""
+
+    def transaction(self) -> AbstractContextManager[tuple[Session, Run]]:
+        """A write with the run in hand. Raises Fenced. JSON columns are saved only when assigned, not when mutated."""
+
+
 @dataclass(frozen=True)
-class Claim:
-    """The right to change one run, for as long as its fence stays as it was."""
+class RowClaim:
+    """The claim on a run's row, which holds for as long as its fence stays as it was."""
 
     db: Database
     run_id: int
@@ -92,7 +82,6 @@ class Claim:
 
     @contextmanager
     def transaction(self) -> Iterator[tuple[Session, Run]]:
-        """A write with the run's row locked. JSON columns are saved only when assigned, not when mutated."""
         with self.db.write() as session:
             run = lock(session, self.run_id)
             if run is None or run.fence != self.fence or run.phase != Phase.ACTIVE:

@@ -5,34 +5,40 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import bindparam
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from bot.agent.ask import Ask, Finding
-from bot.agent.think import has_progress
-from bot.config.triggers import TriggerSpec
+from bot.config.fields import ConfigError
 from bot.money import micros
 from bot.runs.job import Job
-from bot.runs.work import Brief, Fault, Gate, Stop, Work
-from bot.schedule import Cron, Every, Hours, Once, describe_duration
-from bot.store import tallies
-from bot.store.tables import Json, Outcome, Run, Trigger
-from bot.triggers import health
+from bot.runs.plan import Plan
+from bot.runs.stop import Failure, Fault, Stop
+from bot.runs.work import Ending, Gate, Work
+from bot.schedule import Cron, Hours, Once, describe_duration
+from bot.store.tables import Json, Outcome, Trigger
+from bot.triggers import health, scheduling
 from bot.triggers.looks import ON_TIME, Looks
 from bot.triggers.posts import Posts
-from bot.triggers.scheduling import needs_model, plan
+from bot.triggers.spec import TriggerType, typed
 from bot.triggers.templates import Templates
 
 MAX_FINDINGS = 1000  # in one ask, before it is fitted to its budget
 RETRY_ONE_OFF = timedelta(days=1)
 PERSON_ADDS = "For this run, a person adds:"
 
-_LOCK = select(Trigger).where(Trigger.id == bindparam("id")).with_for_update()
 
-S = TypeVar("S", bound=TriggerSpec)
+class TriggerPlan(Plan):
+    entry: Json  # the trigger's as it was at the look; an edit does not change a run that is under way
+    looked_at: datetime
+    notes: list[str]
+    texts: list[str]  # the notes, and what was said when it was woken
 
 
-class TriggerWork(Work, Generic[S]):
+S = TypeVar("S", bound=TriggerType)
+P = TypeVar("P", bound=TriggerPlan)
+
+
+class TriggerWork(Work[P], Generic[S, P]):
     def __init__(self, job: Job, trigger: Trigger, spec: S) -> None:
         super().__init__(job)
         self.trigger, self.spec = trigger, spec
@@ -42,51 +48,70 @@ class TriggerWork(Work, Generic[S]):
         self.templates = Templates(job, trigger, spec)
         self.looks = Looks(job, trigger, self.zone, self.posts.reader)
         self._by_hand = job.run.woke_by == "wake"
-        job.record["to"] = self.posts.to
+        job.record.to = self.posts.to
+
+    @classmethod
+    def of(cls, job: Job) -> Work[Any]:
+        with job.services.db.read() as session:
+            trigger = session.get(Trigger, job.run.trigger_id)
+        if trigger is None:
+            raise Failure("its trigger no longer exists", Fault.AMBIENT)
+        if job.state.plan:
+            trigger.spec = job.state.plan["entry"]
+        try:
+            return typed(job.services.catalog.spec(trigger)).work(job, trigger)
+        except ConfigError as error:
+            raise Failure(f"its entry cannot be read in this process: {error}", Fault.AMBIENT) from error
+
+    @classmethod
+    def ended(cls, ending: Ending) -> None:
+        looked = ending.stop.outcome in (Outcome.POSTED, Outcome.QUIET, Outcome.FAILED)
+        if looked and (trigger := scheduling.lock(ending.session, ending.run.trigger_id or 0)):
+            health.settle(ending, trigger)
 
     def gates(self) -> Sequence[Gate]:
         return self.paused, self.hours, self.late
 
     def paused(self) -> Stop | None:
-        services, trigger = self.job.services, self.trigger
+        job, services, trigger = self.job, self.job.services, self.trigger
         with services.db.read() as session:
             off = health.all_off(session, services.settings) or health.switched_off(trigger, services.settings)
         if not self._by_hand:
-            off = off or health.snoozed(trigger, self.job.now)
-        if off and isinstance(self.cadence, Once) and self.job.run.slot and not trigger.removed_at:
-            return Stop(Outcome.WAITING, off, self.job.now + timedelta(minutes=1))  # it has no later slot
+            off = off or health.snoozed(trigger, job.now)
+        if off and isinstance(self.cadence, Once) and job.run.slot and not (trigger.removed_at or job.consumed):
+            return Stop(Outcome.WAITING, off, job.now + timedelta(minutes=1))  # it has no later slot
         return Stop(Outcome.SKIPPED, off) if off else None
 
     def hours(self) -> Stop | None:
-        run, hours = self.job.run, self.waking_hours()
-        if hours is None or hours.contains(self.job.now) or run.woke_by in ("wake", "welcome"):
+        job, run, hours = self.job, self.job.run, self.waking_hours()
+        if hours is None or hours.contains(job.now) or run.woke_by in ("wake", "welcome"):
             return None
-        if has_progress(run.state) or (run.slot and abs(self.job.now - run.scheduled_for) <= ON_TIME):
+        if job.state.plan or (run.slot and abs(job.now - run.scheduled_for) <= ON_TIME):
             return None
         reason = f"outside its active hours, {hours.describe()}"
-        if run.woke_by == "baseline" or self._was_deferred() or isinstance(self.cadence, Once):
-            outcome = Outcome.DEFERRED if self._was_deferred() else Outcome.WAITING
-            return Stop(outcome, reason, hours.next_open(self.job.now))
+        if run.woke_by == "baseline" or job.state.deferred_until or isinstance(self.cadence, Once):
+            outcome = Outcome.DEFERRED if job.state.deferred_until else Outcome.WAITING
+            return Stop(outcome, reason, hours.next_open(job.now))
         return Stop(Outcome.SKIPPED, reason)
 
     def late(self) -> Stop | None:
         """A slot that was taken just before the process stopped is as missed as one that was not."""
-        run = self.job.run
-        if run.slot is None or not isinstance(self.cadence, Cron) or has_progress(run.state) or self._was_deferred():
+        job, run = self.job, self.job.run
+        if run.slot is None or not isinstance(self.cadence, Cron) or job.has_progress or job.state.deferred_until:
             return None
-        if self.job.now - run.scheduled_for <= self.spec.catch_up + ON_TIME:
+        if job.now - run.scheduled_for <= self.spec.catch_up + ON_TIME:
             return None
         return Stop(Outcome.MISSED, f"it could not start within {describe_duration(self.spec.catch_up)} of its time")
 
     def waking_hours(self) -> Hours | None:
         return self.spec.hours(self._user_zone)
 
-    def look(self) -> Brief | Stop:
+    def look(self) -> P | Stop:
         found = self.gather()
         return Stop(Outcome.QUIET, "it can read again, and is back on") if self.job.run.woke_by == "probe" else found
 
     @abstractmethod
-    def gather(self) -> Brief | Stop:
+    def gather(self) -> P:
         """The look of this type of trigger."""
 
     @property
@@ -97,7 +122,7 @@ class TriggerWork(Work, Generic[S]):
     def ask(self, prompt: str, findings: Sequence[Finding], rules: str = "", **options: Any) -> Ask | None:
         """None if this trigger uses no model. `prompt` stands in where its entry has none."""
         spec, fill = self.spec, self.templates.fill
-        if not needs_model(spec):
+        if not spec.needs_model:
             return None
         added = [f"{PERSON_ADDS} {text}" for text in self.texts]
         if self.looks.unreadable:
@@ -108,6 +133,7 @@ class TriggerWork(Work, Generic[S]):
             findings=list(findings[:MAX_FINDINGS]),
             agent=spec.agent,
             model=spec.model,
+            fast=spec.fast_model,
             budget=micros(spec.budget_usd),
             daily_budget=None if spec.daily_budget_usd is None else micros(spec.daily_budget_usd),
             reader=self.posts.reader,
@@ -117,63 +143,42 @@ class TriggerWork(Work, Generic[S]):
             **options,
         )
 
-    def brief(self, ask: Ask | None, data: Json, *, impatient: bool = False) -> Brief:
-        return Brief(
+    def plan(self, ask: Ask | None, **fields: Any) -> P:
+        """`fields` are those that its type of plan adds."""
+        return self.plan_type(
             ask=ask,
-            data={**data, "notes": self.trigger.notes, "texts": self.texts, "looked_at": self.looks.at.isoformat()},
+            entry=self.trigger.spec,
+            looked_at=self.looks.at,
+            notes=self.trigger.notes,
+            texts=self.texts,
             high_priority=self.spec.high_priority,
             on_budget=self.spec.on_budget or "defer",
-            impatient=impatient,
+            last_try=self.trigger.failures + 1 >= health.RED_AT,
             retry_until=self._retry_until(),
+            **fields,
         )
 
     def row(self, session: Session) -> Trigger:
         """The trigger as it is now, locked for the rest of the transaction."""
-        if "trigger" not in session.info:
-            session.info["trigger"] = session.exec(_LOCK, params={"id": self.trigger.id}).one()
-        trigger: Trigger = session.info["trigger"]
+        trigger = scheduling.lock(session, self.trigger.id)
+        if trigger is None:
+            raise Failure("its trigger no longer exists", Fault.AMBIENT)
         return trigger
 
-    def finished(self, session: Session, brief: Brief, *, used_notes: bool) -> None:
+    def mark_read(self, session: Session, plan: P, *, used_notes: bool) -> None:
         trigger = self.row(session)
-        trigger.last_read_at = datetime.fromisoformat(brief.data["looked_at"])
-        if used_notes and brief.data["notes"]:
-            trigger.notes = [note for note in trigger.notes if note not in brief.data["notes"]]
-
-    def stopped(self, session: Session, run: Run, stop: Stop) -> None:
-        if stop.outcome not in (Outcome.POSTED, Outcome.QUIET, Outcome.FAILED):
-            return
-        trigger, now = self.row(session), self.job.now
-        trigger.last_run_at = now
-        if stop.outcome == Outcome.FAILED:
-            self._failed(session, trigger, run, stop)
-        else:
-            was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
-            health.forgive(session, trigger)
-            if was_disabled:
-                plan(trigger, self.spec, self._user_zone, now)
-        tallies.add(session, now.date(), trigger.name, looks=1)
-
-    def _failed(self, session: Session, trigger: Trigger, run: Run, stop: Stop) -> None:
-        now = self.job.now
-        health.count_failure(session, trigger, now, stop.reason, stop.fault)
-        if self.looks.retry_at and trigger.next_fire_at and (trigger.disabled_at or isinstance(self.cadence, Every)):
-            trigger.next_fire_at = max(trigger.next_fire_at, self.looks.retry_at)
-        following = self.cadence.next_after(now)
-        seldom = following is None or following - now >= timedelta(hours=12)
-        if seldom and run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at:
-            health.tell_of_failure(session, trigger, now, stop.reason, again=following is not None)
-
-    def _was_deferred(self) -> bool:
-        return any(wait["outcome"] == Outcome.DEFERRED for wait in self.job.record.get("waits", ()))
+        trigger.last_read_at = plan.looked_at
+        if used_notes and plan.notes:
+            trigger.notes = [note for note in trigger.notes if note not in plan.notes]
 
     def _retry_until(self) -> datetime | None:
         """Within `catchUp`, and only until the next slot, which will try anyway. Nobody is kept waiting at `wake`."""
-        run = self.job.run
         if self._by_hand:
             return None
-        deferrals = [wait["until"] for wait in self.job.record.get("waits", ()) if wait["outcome"] == Outcome.DEFERRED]
-        began = datetime.fromisoformat(deferrals[-1]) if deferrals else run.scheduled_for
+        began = self.job.state.deferred_until or self.job.run.scheduled_for
         if isinstance(self.cadence, Once):
             return began + RETRY_ONE_OFF
-        return min(filter(None, [began + self.spec.catch_up, self.trigger.next_fire_at]))
+        following = self.trigger.next_fire_at
+        if following and following == self.job.run.slot:  # a poll moves it only when it is stored
+            following = self.cadence.next_after(following)
+        return min(filter(None, [began + self.spec.catch_up, following]))

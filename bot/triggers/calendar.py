@@ -1,21 +1,30 @@
 """Around meetings: a brief in the morning, a prep before each, and a follow-up when they are over."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
 
+from pydantic import Field, model_validator
 from sqlmodel import Session
 
 from bot.agent.ask import Finding
 from bot.clock import next_utc_day
-from bot.config.triggers import CalendarSpec
+from bot.config.fields import ClockTime, ConfigError, Interval
+from bot.config.shared import Shared
+from bot.config.triggers import POLL_EVERY, cron_at
 from bot.delivery.text import literal
 from bot.money import micros
-from bot.runs.work import Brief, Failure, Stop, posted
-from bot.store.tables import Json, Outcome, Run
+from bot.runs.job import Job
+from bot.runs.stop import Failure, Stop, posted
+from bot.runs.work import Reply, Work
+from bot.schedule import Cron, Every, Schedule, describe_duration
+from bot.store.tables import Json, Outcome, Run, Trigger
 from bot.triggers import plain
-from bot.triggers.cursors import News, Seen
-from bot.triggers.looks import Reading
-from bot.triggers.news_work import NewsWork, Reply
-from bot.triggers.scheduling import needs_model
+from bot.triggers.cursors import News
+from bot.triggers.looks import MarkedLook
+from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.spec import TriggerType
 from bot.units import counted
 
 PROMPTS = {
@@ -24,77 +33,145 @@ PROMPTS = {
     "follow_up": "These meetings are over. List the follow-ups that {founder} may owe. You do not know what was said.",
 }
 HEADINGS = {"morning_brief": "Today's meetings", "pre_meeting": "Coming up", "follow_up": "Anything to follow up?"}
-PREP_TIMEOUT = timedelta(seconds=45)  # after which it goes out plain, so that it is still within a minute of its time
+_ROUTINE_TIMES = {"morning_brief": time(8), "follow_up": time(18)}
 
 
-class CalendarWork(NewsWork[CalendarSpec]):
-    def gather(self) -> Brief:
+class CalendarSpec(TriggerType):
+    type: Literal["calendar"] = "calendar"
+    source: str
+    routine: Literal["pre_meeting", "morning_brief", "follow_up"]
+    before: Interval = timedelta(minutes=15)
+    chosen_time: ClockTime | None = Field(default=None, alias="at")
+    every: Interval = POLL_EVERY
+
+    @model_validator(mode="after")
+    def _keys_fit_the_routine(self) -> Self:
+        if self.routine == "pre_meeting" and self.chosen_time:
+            raise ConfigError("'at' does not apply to pre_meeting, which runs 'before' each meeting", ("at",))
+        for key in ("before", "every"):
+            if self.routine != "pre_meeting" and key in self.model_fields_set:
+                raise ConfigError(
+                    f"'{key}' does not apply to {self.routine}, which runs once a day 'at' a time", (key,)
+                )
+        return self
+
+    @property
+    def at(self) -> time:
+        """When a daily routine runs."""
+        return self.chosen_time or _ROUTINE_TIMES.get(self.routine, time(0))
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        return Every(self.every) if self.routine == "pre_meeting" else Cron(cron_at(self.at), self.zone(user_zone))
+
+    @property
+    def named_sources(self) -> dict[str, list[str]]:
+        return {"source": [self.source]}
+
+    @property
+    def high_priority(self) -> bool:
+        return self.priority != "low"
+
+    @property
+    def pace_keys(self) -> tuple[str, ...]:
+        return ("before",) if self.routine == "pre_meeting" else ("at",)
+
+    @property
+    def sets_own_holds(self) -> bool:
+        return self.routine == "pre_meeting"
+
+    def describe_cadence(self, user_zone: ZoneInfo) -> str:
+        if self.routine == "pre_meeting":
+            return f"{describe_duration(self.before)} before each meeting"
+        return super().describe_cadence(user_zone)
+
+    def check(self, shared: Shared) -> None:
+        source = shared.sources.get(self.source)
+        if source is None or source.type != "ics":
+            raise ConfigError(f"'{self.source}' is not a calendar: it must be a source of type ics", ("source",))
+
+    def speaks_by(
+        self, now: datetime, marks: Sequence[Json], items: Mapping[str, Sequence[Json]]
+    ) -> Iterator[datetime]:
+        preps = (_start(meeting) - self.before for meeting in items.get(self.source, ()))
+        return (prep - self.every for prep in preps if prep > now)
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return CalendarWork(job, trigger, self)
+
+
+class CalendarPlan(NewsPlan):
+    later: list[datetime]  # the times of the preps that are still to come
+
+
+class CalendarWork(NewsWork[CalendarSpec, CalendarPlan]):
+    plan_type = CalendarPlan
+
+    def gather(self) -> CalendarPlan:
         routine, now = self.spec.routine, self.looks.at
         day = (self.job.run.last_for if routine == "follow_up" else now).astimezone(self.zone).date()
         ahead = timedelta(days=2) + self.spec.before if routine == "pre_meeting" else timedelta(0)
         begins, ends = self._midnight(day), self._midnight(day + timedelta(days=1))
-        reading = self.looks.read(self.spec.source, (begins, ends + ahead))
-        meetings = sorted(filter(_is_meeting, reading.look.items), key=_start)
+        marked = self.looks.read(self.spec.source, (begins, ends + ahead))
+        meetings = sorted(filter(_is_meeting, marked.look.items), key=_start)
         if routine == "pre_meeting":
-            return self._preps(reading, [meeting for meeting in meetings if _start(meeting) > now])
+            return self._preps(marked, [meeting for meeting in meetings if _start(meeting) > now])
         today = [meeting for meeting in meetings if begins <= _start(meeting) < ends]
         if routine == "follow_up":
             today = [meeting for meeting in today if _start(meeting) <= now]
-        return self._about([self._news(reading, meeting) for meeting in today])
+        return self._about([self._news(marked, meeting) for meeting in today])
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen, is_prep = Seen.model_validate(brief.data["seen"]), self.spec.routine == "pre_meeting"
-        taken = list(self.at_once(seen.news))
-        self.close(session, brief, seen, taken if is_prep else [], [])
+    def conclude(self, session: Session, run: Run, plan: CalendarPlan, answer: Reply) -> Stop:
+        is_prep = self.spec.routine == "pre_meeting"
+        taken = list(self.at_once(plan.news))
+        self.close(session, plan, taken if is_prep else [], [])
         told = [each for each in taken if not is_prep or _start(each.finding.item) > self.job.now]
         if is_prep:
-            self._look_ahead(session, brief)
+            self._look_ahead(session, plan)
         if not taken:
             return Stop(Outcome.QUIET, "no meeting is about to begin" if is_prep else "no meetings that day")
         if not told:
             return Stop(Outcome.SKIPPED, "the meeting began before its prep was ready")
         findings = [each.finding for each in told]
         facts = f"**{HEADINGS[self.spec.routine]}**\n{plain.bullets(findings, _line)}"
-        text = self.text(brief, answer, findings, [facts])
+        text = self.text(plan, answer, findings, [facts])
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty")
         unsent = findings[len(self.handled(told, answer)[0]) :]
         asides = [plain.bullets(unsent, _line)] if unsent else []
         expires_at = _start(findings[0].item) if is_prep else None
-        self.tell(session, run, text, told, [*asides, *self.asides(brief)], expires_at)
+        self.tell(session, run, plan, text, told, [*asides, *self.asides(plan)], expires_at)
         return posted(f"{counted(len(told), 'meeting')} {'about to begin' if is_prep else 'that day'}")
 
-    def _preps(self, reading: Reading, upcoming: list[Json]) -> Brief:
+    def _preps(self, marked: MarkedLook, upcoming: list[Json]) -> CalendarPlan:
         now, before = self.looks.at, self.spec.before
         # The time is part of the key, so a meeting that moves after its prep gets another.
-        unprepared = [each for meeting in upcoming if (each := self._news(reading, meeting)).key not in reading.marks]
-        reading.move.drop += [key for key, mark in reading.marks.items() if _start(mark) <= now]
+        unprepared = [each for meeting in upcoming if (each := self._news(marked, meeting)).key not in marked.marks]
+        marked.move.drop += [key for key, mark in marked.marks.items() if _start(mark) <= now]
         due = [each for each in unprepared if _start(each.finding.item) - before <= now]
-        later = [(_start(each.finding.item) - before).isoformat() for each in unprepared[len(due) :]]
+        later = [_start(each.finding.item) - before for each in unprepared[len(due) :]]
         return self._about(due, later=later)
 
-    def _about(self, found: list[News], later: list[str] | None = None) -> Brief:
+    def _about(self, found: list[News], later: Sequence[datetime] = ()) -> CalendarPlan:
         is_prep = self.spec.routine == "pre_meeting"
-        self.looks.readings[self.spec.source].note["new"] = len(found)
+        self.looks.taken[self.spec.source].saw.new = len(found)
         guidance = self.job.shared.guidance
         rules = f"The owner's standing guidance, as far as it bears on meetings:\n{guidance}" if guidance else ""
         findings = [each.finding for each in self.at_once(found)]
-        timeout = PREP_TIMEOUT if is_prep else None
-        ask = self.ask(PROMPTS[self.spec.routine], findings, rules, timeout=timeout) if found else None
-        return self.seen(ask, found, impatient=is_prep, later=later)
+        ask = self.ask(PROMPTS[self.spec.routine], findings, rules) if found else None
+        return self.plan_for(ask, found, impatient=is_prep, later=later)
 
-    def _look_ahead(self, session: Session, brief: Brief) -> None:
+    def _look_ahead(self, session: Session, plan: CalendarPlan) -> None:
         """Wake at the next prep's own time, however seldom it polls, and hold money back for today's."""
         trigger, now = self.row(session), self.job.now
-        later = [datetime.fromisoformat(time) for time in brief.data["later"]]
+        later = plan.later
         if later and trigger.next_fire_at and later[0] < trigger.next_fire_at:
             trigger.next_fire_at = later[0]
-        if self.spec.high_priority and needs_model(self.spec):
+        if self.spec.high_priority and self.spec.needs_model:
             trigger.holds = micros(self.spec.budget_usd) * sum(time < next_utc_day(now) for time in later)
 
-    def _news(self, reading: Reading, meeting: Json) -> News:
+    def _news(self, marked: MarkedLook, meeting: Json) -> News:
         start, end = (datetime.fromisoformat(meeting[key]).astimezone(self.zone) for key in ("start", "end"))
-        finding = Finding(source=reading.source, item={**meeting, "time": f"{start:%H:%M}–{end:%H:%M}"})
+        finding = Finding(source=marked.source, item={**meeting, "time": f"{start:%H:%M}–{end:%H:%M}"})
         return News(finding=finding, key=f"{meeting['id']}@{meeting['start']}", mark={"start": meeting["start"]})
 
     def _midnight(self, day: date) -> datetime:

@@ -1,22 +1,30 @@
 """At a time of day: a digest of its sources, or a fixed message."""
 
 from collections.abc import Sequence
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
 
+from pydantic import model_validator
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.agent.ask import Answer, Finding
+from bot.config.fields import ConfigError, Moment, Names
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.config.templates import names_in
-from bot.config.triggers import CronSpec
+from bot.config.triggers import CronText
 from bot.delivery import attention
-from bot.delivery.text import literal
-from bot.runs.work import Brief, Stop, posted
+from bot.delivery.text import aside, literal
+from bot.runs.job import Job
+from bot.runs.stop import Stop, posted
+from bot.runs.work import Reply, Work
+from bot.schedule import Cron, Once, Schedule
 from bot.store.privacy import readable
-from bot.store.tables import Outcome, Run
+from bot.store.tables import Outcome, Run, Trigger
 from bot.triggers import news, plain
-from bot.triggers.cursors import News, Seen
-from bot.triggers.news_work import NewsWork, Reply, aside
+from bot.triggers.cursors import News
+from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.spec import TriggerType
 from bot.units import counted
 
 PROMPT = "Write {founder} a short digest of these items: what needs attention first, then what is new."
@@ -34,44 +42,81 @@ _ALL_MISSED = (
 _OWN_MISSED = _ALL_MISSED.where(Run.trigger == bindparam("name"))
 
 
-class CronWork(NewsWork[CronSpec]):
-    def gather(self) -> Brief:
+class CronSpec(TriggerType):
+    type: Literal["cron"] = "cron"
+    schedule: CronText | None = None
+    at: Moment | None = None
+    sources: Names | None = None  # None: the built-in ones
+    track: Names | None = None
+
+    @model_validator(mode="after")
+    def _has_one_time(self) -> Self:
+        self._at_most_one("schedule", "at")
+        if self.schedule is None and self.at is None:
+            raise ConfigError("'schedule' is missing: give one such as '0 9 * * *', or 'at' for a single time")
+        return self
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        zone = self.zone(user_zone)
+        if self.at:
+            return Once(self.at if self.at.tzinfo else self.at.replace(tzinfo=zone))
+        return Cron(self.schedule or "", zone)
+
+    @property
+    def named_sources(self) -> dict[str, list[str]]:
+        return {"sources": self.sources or []}
+
+    @property
+    def always_asks(self) -> bool:
+        return self.needs_model
+
+    @property
+    def pace_keys(self) -> tuple[str, ...]:
+        return "schedule", "at"
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return CronWork(job, trigger, self)
+
+
+class CronWork(NewsWork[CronSpec, NewsPlan]):
+    plan_type = NewsPlan
+
+    def gather(self) -> NewsPlan:
         names = self._source_names()
-        readings = [reading for name in names if (reading := self.looks.try_read(name))]
-        if names and not readings:
+        taken = [marked for name in names if (marked := self.looks.try_read(name))]
+        if names and not taken:
             raise self.looks.failure()
-        news.require_fields(readings, self.spec.track)
+        news.require_fields(taken, self.spec.track)
         found: list[News] = []
-        for reading in readings:
-            moved = reading.first and reading.note["baseline"] != "first look"
-            found += news.compare(reading, self.spec.track, silent=moved)
+        for marked in taken:
+            moved = marked.first and marked.saw.baseline != "first look"
+            found += news.compare(marked, self.spec.track, silent=moved)
         if self._card_for_each:
             ask = self.ask(PROMPT, [each.finding for each in self.at_once(found)]) if found else None
-            return self.seen(ask, found, rest=[])
-        rest = news.unchanged(readings, found)
+            return self.plan_for(ask, found)
+        rest = news.unchanged(taken, found)
         ask = self.ask(PROMPT, [*(each.finding for each in found), *rest])
-        return self.seen(ask, found, speaks=True, rest=[each.model_dump() for each in rest])
+        return self.plan_for(ask, found, speaks=True, rest=rest)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen = Seen.model_validate(brief.data["seen"])
-        told, untold = self.handled(seen.news, answer)
-        findings = [*(each.finding for each in told), *map(Finding.model_validate, brief.data["rest"])]
+    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+        told, untold = self.handled(plan.news, answer)
+        findings = [*(each.finding for each in told), *plan.rest]
         speaks = told or not self._card_for_each
-        text = self.text(brief, answer, findings, self._facts(brief, findings)) if speaks else ""
-        asides = [*self.asides(brief, len(untold)), *self._missed(session)]
-        self.close(session, brief, seen, told, untold)
+        text = self.text(plan, answer, findings, self._facts(plan, findings)) if speaks else ""
+        asides = [*self.asides(plan, len(untold)), *self._missed(session)]
+        self.close(session, plan, told, untold)
         if not text:
-            return Stop(Outcome.QUIET, "its message came out empty" if speaks else f"{brief.data['summary']}, none new")
+            return Stop(Outcome.QUIET, "its message came out empty" if speaks else f"{plan.summary}, none new")
         if isinstance(answer, Answer) and answer.findings_sent < len(findings):
             left_out = counted(len(findings) - answer.findings_sent, "unchanged item")
             asides.append(aside(f"Left out to fit the budget: {left_out}"))
         held = [] if self.spec.message else attention.held_for(session, self.posts.to, self.job.services.people)
-        messages = self.tell(session, run, text, told if self._card_for_each else [], asides)
+        messages = self.tell(session, run, plan, text, told if self._card_for_each else [], asides)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
         if not findings:
             return posted("it was time" if run.slot else "it was asked for")
-        return posted(f"{brief.data['summary']}; {len(told) or 'none'} new or changed")
+        return posted(f"{plan.summary}; {len(told) or 'none'} new or changed")
 
     def at_once(self, news: Sequence[News]) -> Sequence[News]:
         return super().at_once(news) if self._card_for_each else news
@@ -88,9 +133,9 @@ class CronWork(NewsWork[CronSpec]):
             return DEFAULT_SOURCES
         return sorted(used & set(BUILT_IN_SOURCES))
 
-    def _facts(self, brief: Brief, findings: Sequence[Finding]) -> list[str]:
+    def _facts(self, plan: NewsPlan, findings: Sequence[Finding]) -> list[str]:
         title = f"**{literal(self.trigger.name)}**, {self.job.now.astimezone(self.zone):%A %d %B}"
-        empty = [name for name in brief.data["sources"] if all(each.source != name for each in findings)]
+        empty = [name for name in plan.sources if all(each.source != name for each in findings)]
         nothing = [f"Nothing to report in {literal(', '.join(empty).replace('_', ' '))}."] if empty else []
         return [title, *plain.by_source(findings), *nothing]
 

@@ -1,19 +1,19 @@
 """What a trigger has handled of each source: a mark for each item.
 
-A look plans moves, and they are made in the transaction that stores the run's result. They are differences, not whole
-states, because a run that waited for a card may finish after later ones.
+A look plans a move, which is made when its news is consumed. Each mark has the version of the look that wrote it, so a
+move that is made late cannot undo a later one.
 """
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from pydantic import BaseModel
 from sqlmodel import Session, select
 
 from bot.agent.ask import Finding
-from bot.store.tables import Cursor, Json, Outcome, Phase, Run, Trigger
+from bot.store.tables import Cursor, Json
 
 MAX_MARKS = 20_000  # of a source that shows only its latest items; the oldest are forgotten
+GONE_AFTER = 3  # complete looks in a row that lack an item
 
 
 class Move(BaseModel):
@@ -22,43 +22,29 @@ class Move(BaseModel):
     source: str
     fingerprint: str
     read_at: datetime
+    version: int
     put: dict[str, Json] = {}
     drop: list[str] = []
+    absences: dict[str, int] = {}
+    gone: list[str] = []  # items for which this look is the last of GONE_AFTER
 
 
 class News(BaseModel):
-    """A finding, and the mark that its item gets once somebody has been told of it."""
+    """A finding, and the mark that its item gets once it is handled."""
 
     finding: Finding
     key: str
     mark: Json
 
 
-class Seen(BaseModel):
-    """What a look leaves for `finish`."""
-
-    moves: list[Move] = []
-    news: list[News] = []
-
-    @property
-    def findings(self) -> list[Finding]:
-        return [each.finding for each in self.news]
+def load(session: Session, trigger_id: int) -> dict[str, Cursor]:
+    """By source."""
+    return {row.source: row for row in session.exec(select(Cursor).where(Cursor.trigger_id == trigger_id))}
 
 
-def load(session: Session, trigger: Trigger, run_id: int | None) -> dict[str, Cursor]:
-    """Copies, by source. News that another run holds while it waits for a card counts as handled."""
-    rows = session.exec(select(Cursor).where(Cursor.trigger_id == trigger.id))
-    cursors = {row.source: Cursor(**{**row.model_dump(), "state": dict(row.state)}) for row in rows}
-    waiting = select(Run.state).where(
-        Run.lane == trigger.lane, Run.phase == Phase.WAITING, Run.outcome == Outcome.WAITING, Run.id != run_id
-    )
-    for state in session.exec(waiting):
-        if held := state.get("brief", {}).get("data", {}).get("seen"):
-            seen = Seen.model_validate(held)
-            for move in seen.moves:
-                blank = Cursor(trigger_id=trigger.id, source=move.source, fingerprint=move.fingerprint, state={})
-                cursors.setdefault(move.source, blank).state.update(_marks(seen.news, move.source))
-    return cursors
+def version_for(cursor: Cursor | None, looked_at: datetime) -> int:
+    """Its time in milliseconds, which orders two looks that neither saw the other; but never below the cursor's."""
+    return max(int(looked_at.timestamp() * 1000), cursor.version + 1 if cursor else 0)
 
 
 def advance(session: Session, trigger_id: int, moves: list[Move], told: list[News], untold: list[News]) -> None:
@@ -69,16 +55,34 @@ def advance(session: Session, trigger_id: int, moves: list[Move], told: list[New
         if cursor is None:
             cursor = Cursor(trigger_id=trigger_id, source=move.source, fingerprint=move.fingerprint, state={})
             session.add(cursor)
-        elif cursor.fingerprint != move.fingerprint:
-            cursor.fingerprint, cursor.state, cursor.read_at = move.fingerprint, {}, None
-        put = move.put | _marks(told, move.source)
-        if put or move.drop:
-            replaced = {*put, *move.drop}
-            kept = [(key, mark) for key, mark in cursor.state.items() if key not in replaced]
-            cursor.state = dict(kept[-MAX_MARKS:]) | put
-        if move.source not in behind:
-            cursor.read_at = move.read_at
+        is_latest = move.version > cursor.version
+        if cursor.fingerprint != move.fingerprint:
+            if not is_latest:
+                continue
+            cursor.fingerprint, cursor.read_at = move.fingerprint, None
+            cursor.state, cursor.versions, cursor.absences = {}, {}, {}
+        _mark(cursor, move, {each.key: each.mark for each in told if each.finding.source == move.source})
+        if is_latest:
+            cursor.version = move.version
+            cursor.absences = {key: count for key, count in move.absences.items() if key in cursor.state}
+            cursor.read_at = cursor.read_at if move.source in behind else move.read_at
 
 
-def _marks(news: Iterable[News], source: str) -> dict[str, Json]:
-    return {each.key: each.mark for each in news if each.finding.source == source}
+def still_current(session: Session, trigger_id: int, moves: list[Move], news: list[News]) -> list[News]:
+    """Of news that was consumed, that of which no later look has found a change."""
+    cursors, versions = load(session, trigger_id), {move.source: move.version for move in moves}
+    return [
+        each
+        for each in news
+        if (cursor := cursors.get(each.finding.source)) and cursor.versions.get(each.key) == versions[cursor.source]
+    ]
+
+
+def _mark(cursor: Cursor, move: Move, told: dict[str, Json]) -> None:
+    put = {key: mark for key, mark in (move.put | told).items() if cursor.versions.get(key, 0) < move.version}
+    replaced = {*put, *(key for key in move.drop if cursor.versions.get(key, 0) < move.version)}
+    if not replaced:
+        return
+    kept = dict([(key, mark) for key, mark in cursor.state.items() if key not in replaced][-MAX_MARKS:])
+    versions = {key: version for key, version in cursor.versions.items() if key in kept}
+    cursor.state, cursor.versions = kept | put, versions | dict.fromkeys(put, move.version)

@@ -7,13 +7,18 @@ from typing import Literal
 from sqlmodel import Session
 
 from bot.clock import iso
+from bot.config.fields import ConfigError
 from bot.config.sources import STATUS_SOURCE
+from bot.config.triggers import TriggerSpec
 from bot.delivery import notices
 from bot.delivery.text import literal
-from bot.runs.work import Fault
+from bot.runs.stop import Fault
+from bot.runs.work import Ending
+from bot.schedule import Every
 from bot.settings import Settings
-from bot.store import values
-from bot.store.tables import Trigger
+from bot.store import tallies, values
+from bot.store.tables import Outcome, Trigger
+from bot.triggers.scheduling import plan
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
 
@@ -21,6 +26,7 @@ RED_AT = 3
 DISABLED_AT = 5
 FIRST_PROBE = timedelta(minutes=1)
 LONGEST_PROBE = timedelta(minutes=15)
+SELDOM = timedelta(hours=12)  # between runs; five failures would then be days of silence, so the first is told
 
 Colour = Literal["green", "amber", "red", "grey"]
 
@@ -67,18 +73,56 @@ def health_of(trigger: Trigger, settings: Settings, now: datetime, everything_of
         return Health("grey", off)
     if trigger.disabled_at:
         return Health("grey", f"disabled after {DISABLED_AT} failures in a row: {trigger.last_error}")
+    if not trigger.failures and trigger.last_error:
+        return Health("amber", f"it has not looked since it was edited; it last failed with: {trigger.last_error}")
     if not trigger.failures:
         return Health("green", "")
     failures = "1 failure" if trigger.failures == 1 else f"{trigger.failures} failures in a row"
     return Health("red" if trigger.failures >= RED_AT else "amber", f"{failures}: {trigger.last_error}")
 
 
-def count_failure(session: Session, trigger: Trigger, now: datetime, reason: str, fault: Fault) -> None:
+def settle(ending: Ending, trigger: Trigger) -> None:
+    """Count a run that has looked, or should have, towards its trigger's health."""
+    session, now, consumed_at = ending.session, ending.now, ending.state.consumed_at
+    overtaken = consumed_at and trigger.last_run_at and trigger.last_run_at > consumed_at
+    trigger.last_run_at = now
+    tallies.add(session, now.date(), trigger.name, looks=1)
+    if ending.stop.outcome == Outcome.FAILED:
+        _failed(ending, trigger)
+    elif not overtaken:  # else its look is older than the one that the colour stands for
+        was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
+        forgive(session, trigger)
+        if was_disabled and (spec := _spec_of(ending, trigger)):
+            plan(trigger, spec, ending.services.people.zone(trigger.person), now)
+
+
+def _failed(ending: Ending, trigger: Trigger) -> None:
+    now, stop, spec = ending.now, ending.stop, _spec_of(ending, trigger)
+    _count_failure(ending.session, trigger, now, stop.reason, stop.fault)
+    cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
+    if stop.until and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
+        trigger.next_fire_at = max(trigger.next_fire_at, stop.until)
+    following = cadence.next_after(now) if cadence else trigger.next_fire_at
+    seldom = following is None or following - now >= SELDOM
+    if stop.fault is Fault.AMBIENT or (
+        seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at
+    ):
+        _tell_of_failure(ending.session, trigger, now, stop.reason, again=following is not None)
+
+
+def _spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
+    try:
+        return ending.services.catalog.spec(trigger)
+    except ConfigError:
+        return None
+
+
+def _count_failure(session: Session, trigger: Trigger, now: datetime, reason: str, fault: Fault) -> None:
     if fault is Fault.ACCOUNT:
         return
     trigger.failures += 1
     trigger.last_error = reason
-    if trigger.failures < DISABLED_AT or fault is Fault.MODEL:
+    if trigger.failures < DISABLED_AT or fault not in (Fault.SOURCE, Fault.OTHER):
         return
     if fault is Fault.SOURCE:
         wait = FIRST_PROBE * 2 ** min(trigger.failures - DISABLED_AT, 4)
@@ -93,8 +137,7 @@ def count_failure(session: Session, trigger: Trigger, now: datetime, reason: str
         notices.tell(session, now, f"disabled:{trigger.id}", f"{text}\n\n{way_back}")
 
 
-def tell_of_failure(session: Session, trigger: Trigger, now: datetime, reason: str, *, again: bool) -> None:
-    """For a trigger that runs so seldom that five failures would be a week of silence."""
+def _tell_of_failure(session: Session, trigger: Trigger, now: datetime, reason: str, *, again: bool) -> None:
     then = "I will try again at its next time." if again else f"{literal(f'ambient wake {trigger.name}')} tries again."
     text = f"**{literal(trigger.name)}** could not run: {literal(reason)}\n\n{then}"
     notices.tell(session, now, f"failing:{trigger.id}", text)
@@ -106,3 +149,10 @@ def forgive(session: Session, trigger: Trigger) -> None:
         notices.clear(session, f"disabled:{trigger.id}")
         notices.clear(session, f"failing:{trigger.id}")
     trigger.failures, trigger.last_error, trigger.disabled_at = 0, None, None
+
+
+def try_afresh(session: Session, trigger: Trigger) -> None:
+    """For one that was edited. It may have been mended, but only a look can turn it green."""
+    last_error = trigger.last_error
+    forgive(session, trigger)
+    trigger.last_error = last_error

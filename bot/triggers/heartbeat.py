@@ -1,27 +1,35 @@
 """Now and then: look for free, and wake a model only for news. The model may still find nothing worth saying."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import Annotated, Any, ClassVar, Literal, Self
+from zoneinfo import ZoneInfo
 
+from pydantic import BeforeValidator, Field, model_validator
 from sqlmodel import Session
 
 from bot.agent import history
-from bot.agent.ask import Answer, Finding, NoAnswer, Said
+from bot.agent.ask import Answer, Cause, NoAnswer, Said
 from bot.agent.data import clip
 from bot.agent.dm_history import owner_exchanges
 from bot.agent.memory import DEFAULT_AGENT
-from bot.agent.think import has_progress
 from bot.agent.tools.consent import waiting_cards
-from bot.config.triggers import HeartbeatSpec
-from bot.delivery.text import literal
-from bot.runs.work import Brief, Fault, Gate, Stop, posted
+from bot.config.expressions import Expression
+from bot.config.fields import ClockTime, ConfigError, Interval, Names
+from bot.config.shared import Shared
+from bot.config.triggers import CronText, cron_at
+from bot.runs.job import Job
+from bot.runs.stop import Fault, Stop, failed, posted
+from bot.runs.work import Gate, Reply, Work
+from bot.schedule import Cron, Every, Schedule
 from bot.store.catalog import digest
-from bot.store.tables import Outcome, Run
-from bot.triggers import news, plain
-from bot.triggers.cursors import Seen
-from bot.triggers.news_work import NewsWork, Reply
-from bot.triggers.prefilter import find_news
+from bot.store.tables import Outcome, Run, Trigger
+from bot.triggers import news
+from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.prefilter import PreFilter, find_news
+from bot.triggers.spec import TriggerType
+from bot.units import parse_clock_time
 
 OK = "HEARTBEAT_OK"
 PROMPT = "Tell {founder} about whatever here needs attention."
@@ -30,6 +38,7 @@ HISTORY_TURNS = 6
 HISTORY_BYTES = 4000
 TURN_BYTES = 1000
 RECURRED_AFTER = timedelta(days=1)  # the same words, after an all clear and this long, are about a new occurrence
+_WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 _ENDS_WITH_OK = re.compile(r"(?:^|\n|[.!。] )[\W_]{0,12}HEARTBEAT\\?_OK[\W_]{0,24}\Z", re.I)
 
 
@@ -38,7 +47,84 @@ def is_all_clear(answer: str) -> bool:
     return bool(_ENDS_WITH_OK.search(answer.strip()))
 
 
-class HeartbeatWork(NewsWork[HeartbeatSpec]):
+def _weekly(value: object) -> str:
+    """The cron expression for "mon 09:00" or "mon, thu 9am"."""
+    match = re.fullmatch(r"([a-z, ]+) ([0-9].*)", str(value).strip().lower())
+    words = re.findall(r"[a-z]+", match[1].removesuffix(" at")) if match else []
+    days = [day for word in words for day, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word)]
+    if not match or not days or len(days) != len(words):
+        raise ValueError(f"'{value}' is not a weekday and a time, such as 'mon 09:00'")
+    return cron_at(parse_clock_time(match[2]), ",".join(map(str, days)))
+
+
+class HeartbeatSpec(TriggerType):
+    fast_model: ClassVar[bool] = True
+
+    type: Literal["heartbeat"] = "heartbeat"
+    every: Interval = timedelta(minutes=30)
+    schedule: CronText | None = None
+    daily: ClockTime | None = None
+    weekly: Annotated[str, BeforeValidator(_weekly)] | None = None  # as a cron expression
+    pre_filter: PreFilter | None = None
+    baseline: bool = True
+    sources: Names = Field(default_factory=list)
+    chosen_conversation: Literal["dedicated", "isolated", "main"] | None = Field(default=None, alias="conversation")
+    resume_session: bool | None = None
+
+    @model_validator(mode="after")
+    def _no_contradiction(self) -> Self:
+        self._at_most_one("every", "schedule", "daily", "weekly")
+        if self.resume_session is not None and self.resume_session == (self.conversation == "isolated"):
+            raise ConfigError("'resumeSession' contradicts 'conversation'; keep one", ("resumeSession",))
+        return self
+
+    @property
+    def conversation(self) -> Literal["dedicated", "isolated", "main"]:
+        return self.chosen_conversation or ("isolated" if self.resume_session is False else "dedicated")
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        expression = self.schedule or self.weekly or (cron_at(self.daily) if self.daily else None)
+        return Cron(expression, self.zone(user_zone)) if expression else Every(self.every)
+
+    @property
+    def named_sources(self) -> dict[str, list[str]]:
+        if self.pre_filter is None:
+            return {"sources": self.sources}
+        counted = self.pre_filter.when.sources if self.pre_filter.when else ()
+        return {"preFilter": [*self.pre_filter.sources, *counted], "sources": self.sources}
+
+    @property
+    def always_asks(self) -> bool:
+        return self.needs_model and self.pre_filter is None
+
+    @property
+    def needs_baseline_run(self) -> bool:
+        return bool(self.pre_filter and self.baseline and (self.schedule or self.weekly or self.daily))
+
+    @property
+    def condition(self) -> Expression | None:
+        return self.pre_filter.when if self.pre_filter else None
+
+    @property
+    def pace_keys(self) -> tuple[str, ...]:
+        return "every", "schedule", "daily", "weekly"
+
+    def warnings(self, shared: Shared) -> Iterator[str]:
+        agent = shared.agents.get(self.agent or DEFAULT_AGENT)
+        can_read = self.source_names or shared.sources or shared.mcp_servers or (agent and agent.executor)
+        if self.enabled and self.needs_model and not can_read:
+            yield (
+                "it asks the model every time, and has no source to read; add one under 'sources' and name it as"
+                " its preFilter, so that it costs nothing until there is news"
+            )
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return HeartbeatWork(job, trigger, self)
+
+
+class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
+    plan_type = NewsPlan
+
     def gates(self) -> Sequence[Gate]:
         return *super().gates(), self.no_card_waits
 
@@ -49,61 +135,71 @@ class HeartbeatWork(NewsWork[HeartbeatSpec]):
             return None
         with self.job.services.db.read() as session:
             earlier = [card.id for card in waiting_cards(session, self.job.run) if card.run_id != self.job.run.id]
-        waits = earlier and not has_progress(self.job.run.state)
+        waits = earlier and not self.job.has_progress
         return Stop(Outcome.SKIPPED, f"approval {earlier[0]}, of an earlier run, still waits") if waits else None
 
-    def gather(self) -> Brief:
+    def gather(self) -> NewsPlan:
         spec, baseline_only = self.spec, self.job.run.woke_by == "baseline"
         found = find_news(self.looks, spec.pre_filter, baseline=spec.baseline) if spec.pre_filter else []
         if spec.pre_filter and (baseline_only or not (found or self.texts)):
-            baseline = any(reading.first for reading in self.looks.readings.values()) and spec.baseline
-            return self.seen(None, found, speaks=False, baseline=baseline)
-        further = [name for name in spec.sources if name not in self.looks.readings]
-        readings = [reading for name in further if (reading := self.looks.try_read(name))]
+            baseline = any(marked.first for marked in self.looks.taken.values()) and spec.baseline
+            return self.plan_for(None, found, baseline=baseline)
+        further = [name for name in spec.sources if name not in self.looks.taken]
+        taken = [marked for name in further if (marked := self.looks.try_read(name))]
         if spec.pre_filter is None:
-            if further and not readings:
+            if further and not taken:
                 raise self.looks.failure()
-            found = [each for reading in readings for each in news.compare(reading, None)]
+            found = [each for marked in taken for each in news.compare(marked, None)]
         elif not found:  # somebody's text woke it, and may well be about what it watches
-            readings = list(self.looks.readings.values())
-        rest = news.unchanged(readings, found)
+            taken = list(self.looks.taken.values())
+        rest = news.unchanged(taken, found)
         findings = [*(each.finding for each in self.at_once(found)), *rest]
         session = None if spec.conversation == "isolated" else self._conversation
-        ask = self.ask(PROMPT, findings, SILENCE_RULE, fast=True, history=self._history(), session=session)
-        return self.seen(ask, found, speaks=True, rest=[each.model_dump() for each in rest if spec.message])
+        ask = self.ask(
+            PROMPT,
+            findings,
+            SILENCE_RULE,
+            history=self._history(),
+            session=session,
+            personal=spec.conversation == "main",
+        )
+        return self.plan_for(ask, found, speaks=True, rest=rest if spec.message else [])
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen, summary = Seen.model_validate(brief.data["seen"]), brief.data["summary"]
-        if not brief.data["speaks"]:
-            self.close(session, brief, seen, [], seen.news)
-            return Stop(
-                Outcome.QUIET, f"{summary}, {'taken as the baseline' if brief.data['baseline'] else 'none new'}"
-            )
-        told, untold = self.handled(seen.news, answer)
-        if not isinstance(answer, Answer) and self.spec.message is None and not (told or brief.data["texts"]):
+    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+        if not plan.speaks:
+            self.close(session, plan, [], plan.news)
+            return Stop(Outcome.QUIET, f"{plan.summary}, {'taken as the baseline' if plan.baseline else 'none new'}")
+        told, untold = self.handled(plan.news, answer)
+        if not isinstance(answer, Answer) and self.spec.message is None and not (told or plan.texts):
+            if isinstance(answer, NoAnswer) and answer.cause in (Cause.REFUSED, Cause.UNUSABLE) and not answer.too_dear:
+                return failed(answer)
             why = answer.reason if isinstance(answer, NoAnswer) else "its budget is 0"
             return Stop(Outcome.SKIPPED, f"it has no news to list, and no model to work through its prompt: {why}")
-        self.close(session, brief, seen, told, untold)
-        if isinstance(answer, Answer) and (silence := self._silence(session, brief, answer)):
+        self.close(session, plan, told, untold)
+        if (
+            isinstance(answer, Answer)
+            and not (answer.unfinished and told)
+            and (silence := self._silence(session, plan, answer))
+        ):
             return silence
-        findings = [*(each.finding for each in told), *map(Finding.model_validate, brief.data["rest"])]
-        text = self.text(brief, answer, findings, [f"**{literal(self.trigger.name)}**", *plain.by_source(findings)])
+        findings = [*(each.finding for each in told), *plan.rest]
+        text = self.text(plan, answer, findings, self.facts(findings))
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty")
-        self.tell(session, run, text, told, self.asides(brief, len(untold)))
+        self.tell(session, run, plan, text, told, self.asides(plan, len(untold)))
         if isinstance(answer, Answer):
-            self._remember(session, answer.text)
-        return posted(f"{summary}; {len(told):,} new or changed" if told else "it had something to say")
+            self._remember(session, answer)
+        return posted(f"{plan.summary}; {len(told):,} new or changed" if told else "it had something to say")
 
-    def _silence(self, session: Session, brief: Brief, answer: Answer) -> Stop | None:
+    def _silence(self, session: Session, plan: NewsPlan, answer: Answer) -> Stop | None:
         trigger, now = self.row(session), self.job.now
         last, words = trigger.last_said, digest(answer.text.casefold().split())
         if is_all_clear(answer.text):
-            if unread := brief.data["unreadable"]:
-                return Stop(Outcome.FAILED, unread, fault=Fault.SOURCE)
+            if unread := plan.unreadable:
+                return Stop(Outcome.FAILED, unread, self.looks.retry_at, fault=Fault.SOURCE)
             trigger.last_said = last and {**last, "cleared": True}
             return Stop(Outcome.QUIET, f"the model found nothing that needs attention ({OK})")
-        if last.get("words") == words and not brief.data["texts"]:
+        if last.get("words") == words and not plan.texts:
             recurred = last.get("cleared") and abs(now - datetime.fromisoformat(last["at"])) >= RECURRED_AFTER
             if not recurred:
                 return Stop(Outcome.QUIET, "it would only have repeated its last message")
@@ -124,12 +220,13 @@ class HeartbeatWork(NewsWork[HeartbeatSpec]):
                 return [*owner_exchanges(session, reader, HISTORY_BYTES), *own]
         return own
 
-    def _remember(self, session: Session, text: str) -> None:
+    def _remember(self, session: Session, answer: Answer) -> None:
         """Only what was posted, and little of it, so that the five hundredth run costs what the twentieth did."""
         if self.spec.conversation == "isolated":
             return
         now, conversation = self.job.now, self._conversation
         cue = f"Heartbeat {self.trigger.name}, {now.astimezone(self.zone):%a %d %b %H:%M}."
-        for role, said in (("user", cue), ("assistant", clip(text, TURN_BYTES))):
-            history.append(session, now, conversation, role, said, private_to=self.posts.reader)
+        said, reader = clip(answer.text, TURN_BYTES), self.posts.reader
+        history.append(session, now, conversation, "user", cue, private_to=reader)
+        history.append(session, now, conversation, "assistant", said, private_to=reader, private=answer.private)
         history.trim(session, conversation, HISTORY_TURNS)

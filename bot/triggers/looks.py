@@ -1,5 +1,6 @@
 """One run's looks at its sources, each taken once and noted in the decision record."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -7,10 +8,12 @@ from zoneinfo import ZoneInfo
 
 from bot.config.expressions import Expression, ExpressionError
 from bot.runs.job import Job
-from bot.runs.work import Failure, Fault
+from bot.runs.look_limit import SourceBusy
+from bot.runs.record import Saw
+from bot.runs.stop import Failure, Fault, Stop, Stopped
 from bot.sources.errors import SourceError
 from bot.sources.reader import Look
-from bot.store.tables import Cursor, Json, Trigger
+from bot.store.tables import Cursor, Json, Outcome, Trigger
 from bot.triggers import cursors
 from bot.triggers.cursors import Move
 
@@ -18,50 +21,73 @@ ON_TIME = timedelta(minutes=1)  # a run that starts within this of its slot is n
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A look at one source, beside what the trigger had handled of it."""
+class MarkedLook:
+    """A look at one source, beside the marks of what the trigger had handled of it."""
 
     source: str
     look: Look
-    marks: dict[str, Json]
-    first: bool  # there is nothing to compare with: the trigger is new, or the source points somewhere else
-    last_read_at: datetime | None
+    cursor: Cursor | None  # None if the trigger is new, or the source now points somewhere else
     move: Move
-    note: Json  # its line in the decision record
+    saw: Saw  # its line in the decision record
+
+    @property
+    def first(self) -> bool:
+        return self.cursor is None
+
+    @property
+    def marks(self) -> dict[str, Json]:
+        return self.cursor.state if self.cursor else {}
+
+    @property
+    def absences(self) -> dict[str, int]:
+        return self.cursor.absences if self.cursor else {}
+
+    def gone(self, missing: Collection[str]) -> list[str]:
+        """Count this look against the marked items that it lacks, and return those that are gone."""
+        counts = {key: self.absences.get(key, 0) + self.look.complete for key in missing}
+        gone = [key for key, count in counts.items() if count >= cursors.GONE_AFTER]
+        self.move.gone = [key for key in gone if self.absences.get(key, 0) < cursors.GONE_AFTER]
+        self.move.absences = {key: min(count, cursors.GONE_AFTER) for key, count in counts.items() if count}
+        return gone
 
 
 class Looks:
     def __init__(self, job: Job, trigger: Trigger, zone: ZoneInfo, reader: str | None) -> None:
         self._job, self._trigger, self._zone, self._reader = job, trigger, zone, reader
-        self.readings: dict[str, Reading] = {}
+        self.taken: dict[str, MarkedLook] = {}
         self.unreadable: dict[str, str] = {}
         self.retry_at: datetime | None = None  # before which a source has asked not to be asked again
         self.at = job.now
 
-    def read(self, source: str, window: tuple[datetime, datetime] | None = None) -> Reading:
-        """Raises Failure."""
-        reading = self.try_read(source, window)
-        if reading is None:
+    def read(self, source: str, window: tuple[datetime, datetime] | None = None) -> MarkedLook:
+        """Raises Stopped."""
+        marked = self.try_read(source, window)
+        if marked is None:
             raise self.failure()
-        return reading
+        return marked
 
-    def try_read(self, source: str, window: tuple[datetime, datetime] | None = None) -> Reading | None:
-        """None if it could not be read; `unreadable` then says why."""
-        if source not in self.readings and source not in self.unreadable:
-            if not self.readings and not self.unreadable:
-                self._job.record["saw"] = []
-            note: Json = {"source": source}
-            self._job.record["saw"].append(note)
+    def try_read(self, source: str, window: tuple[datetime, datetime] | None = None) -> MarkedLook | None:
+        """None if it could not be read; `unreadable` then says why. Raises Stopped if it must wait its turn."""
+        job = self._job
+        if source not in self.taken and source not in self.unreadable:
+            if not self.taken and not self.unreadable:
+                job.record.saw = []
+            saw = Saw(source=source)
             try:
-                self.readings[source] = self._read(source, window, note)
+                with job.services.look_limit.enter(source):
+                    self.taken[source] = self._read(source, window, saw)
+            except SourceBusy:
+                reason = f"{source} is slow, and other runs are waiting for it already"
+                raise Stopped(Stop(Outcome.WAITING, reason, job.now + job.state.next_short_wait(), True)) from None
             except SourceError as error:
-                note["error"] = self.unreadable[source] = str(error)
+                saw.error = self.unreadable[source] = str(error)
                 self.retry_at = max(filter(None, [self.retry_at, error.retry_at]), default=None)
-        return self.readings.get(source)
+            job.record.saw.append(saw)
+        return self.taken.get(source)
 
     def failure(self) -> Failure:
         causes = "; ".join(f"{source}: {why}" for source, why in self.unreadable.items())
-        return Failure(f"could not read {causes}", Fault.SOURCE)
+        return Failure(f"could not read {causes}", Fault.SOURCE, self.retry_at)
 
     def holds(self, expression: Expression, item: Json | None, source: str) -> bool:
         """What cannot be judged is a failure, never false."""
@@ -73,33 +99,31 @@ class Looks:
 
     def summary(self) -> str:
         """Such as "12 pull requests"."""
-        return ", ".join(each.look.amount for each in self.readings.values())
+        return ", ".join(each.look.amount for each in self.taken.values())
 
     @cached_property
     def _cursors(self) -> dict[str, Cursor]:
         with self._job.services.db.read() as session:
-            return cursors.load(session, self._trigger, self._job.run.id)
+            return cursors.load(session, self._trigger.id)
 
-    def _read(self, source: str, window: tuple[datetime, datetime] | None, note: Json) -> Reading:
+    def _read(self, source: str, window: tuple[datetime, datetime] | None, saw: Saw) -> MarkedLook:
         cursor = self._cursors.get(source)
-        read_at = min(cursor.read_at, self.at) if cursor and cursor.read_at else None
         look = self._job.services.sources.look(
             source,
             self._job.shared,
-            last_run=read_at,
+            last_run=min(cursor.read_at, self.at) if cursor and cursor.read_at else None,
             reader=self._reader,
             fresh_since=self._fresh_since(),
             zone=self._zone,
             window=window,
         )
-        note.update(count=len(look.items), noun=look.noun)
-        if look.problems:
-            note["problems"] = look.problems
-        move = Move(source=source, fingerprint=look.fingerprint, read_at=self.at)
+        saw.count, saw.noun, saw.problems = len(look.items), look.noun, look.problems
+        version = cursors.version_for(cursor, self.at)
+        move = Move(source=source, fingerprint=look.fingerprint, read_at=self.at, version=version)
         if cursor and cursor.fingerprint == look.fingerprint:
-            return Reading(source, look, cursor.state, False, read_at, move, note)
-        note["baseline"] = "the source now points somewhere else" if cursor else "first look"
-        return Reading(source, look, {}, True, None, move, note)
+            return MarkedLook(source, look, cursor, move, saw)
+        saw.baseline = "the source now points somewhere else" if cursor else "first look"
+        return MarkedLook(source, look, None, move, saw)
 
     def _fresh_since(self) -> datetime:
         """Triggers that are due together share a look. Anything else gets its own.

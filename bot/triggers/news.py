@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.agent.ask import Finding
-from bot.runs.work import Failure, Fault
+from bot.runs.stop import Failure, Fault
 from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers.cursors import News
-from bot.triggers.looks import Reading
+from bot.triggers.looks import MarkedLook
 
 NEW, CHANGED, TURNED_TRUE = "new", "changed", "its condition became true"
 MAX_KEPT_CHARS = 200  # of one value in a mark
@@ -17,44 +17,45 @@ _MISSING = object()
 
 
 def compare(
-    reading: Reading,
+    marked: MarkedLook,
     track: Sequence[str] | None,
     *,
     silent: bool = False,
     when: Callable[[Json], bool] | None = None,
 ) -> list[News]:
-    """The news in a reading. What is not news, and all of it if `silent`, is planned into the reading's move.
+    """The news in a look. What is not news, and all of it if `silent`, is planned into its move.
 
     Only an item for which `when` holds is news, and it is news that `when` has come to hold.
     """
-    track = track or reading.look.track
+    track = track or marked.look.track
     news = []
-    for item in reading.look.items:
-        key, before = item["id"], reading.marks.get(item["id"])
+    for item in marked.look.items:
+        key, before = item["id"], marked.marks.get(item["id"])
         wanted = when is None or when(item)
         mark: Json = {"fields": _fields(item, track), "all": not track}
         if when:
             mark["held"] = wanted
-        finding = _finding(reading.source, item, mark, before)
+        finding = _finding(marked.source, item, mark, before)
         if finding and wanted and not silent:
             news.append(News(finding=finding, key=key, mark=mark))
         elif mark != before:
-            reading.move.put[key] = mark
-    if reading.look.complete:
-        present = {item["id"] for item in reading.look.items}
-        reading.move.drop += [key for key, mark in reading.marks.items() if key not in present and "fields" in mark]
+            marked.move.put[key] = mark
+    present = {item["id"] for item in marked.look.items}
+    marked.move.drop += marked.gone(
+        [key for key, mark in marked.marks.items() if key not in present and "fields" in mark]
+    )
     changed = sum(each.finding.change != NEW for each in news)
-    reading.note.update(new=len(news) - changed, changed=changed)
+    marked.saw.new, marked.saw.changed = len(news) - changed, changed
     return news
 
 
-def require_fields(readings: Sequence[Reading], track: Sequence[str] | None) -> None:
+def require_fields(taken: Sequence[MarkedLook], track: Sequence[str] | None) -> None:
     """A tracked field that no item has would never change, and that silence would be taken for all clear."""
-    if not readings or not all(reading.look.items for reading in readings):
+    if not taken or not all(marked.look.items for marked in taken):
         return
     for name in track or ():
-        if all(field_of(item, name) is _MISSING for reading in readings for item in reading.look.items):
-            sources = ", ".join(reading.source for reading in readings)
+        if all(field_of(item, name) is _MISSING for marked in taken for item in marked.look.items):
+            sources = ", ".join(marked.source for marked in taken)
             raise Failure(f"no item of {sources} has the field '{name}'", Fault.SOURCE)
 
 
@@ -72,14 +73,14 @@ def field_of(item: Json, name: str) -> Any:
     return value
 
 
-def unchanged(readings: Sequence[Reading], news: Sequence[News]) -> list[Finding]:
+def unchanged(taken: Sequence[MarkedLook], news: Sequence[News]) -> list[Finding]:
     """The items that are not news, as background."""
     told = {(each.finding.source, each.key) for each in news}
     return [
-        Finding(source=reading.source, item=item)
-        for reading in readings
-        for item in reading.look.items
-        if (reading.source, item["id"]) not in told
+        Finding(source=marked.source, item=item)
+        for marked in taken
+        for item in marked.look.items
+        if (marked.source, item["id"]) not in told
     ]
 
 

@@ -1,38 +1,95 @@
 """Triggers that look at sources, and tell what they found in one message or in cards."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
 
+from pydantic import Field
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, Ask, Finding, NoAnswer
-from bot.delivery.text import literal
-from bot.runs.work import Brief
-from bot.store.tables import Json, Message, Run
+from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer
+from bot.approvals import cards
+from bot.delivery.text import aside, literal
+from bot.runs.state import PlainPost
+from bot.runs.stop import Stop, posted
+from bot.runs.work import Reply
+from bot.store.tables import Message, Run
 from bot.triggers import cursors, plain
-from bot.triggers.base import S, TriggerWork
-from bot.triggers.cursors import News, Seen
+from bot.triggers.base import S, TriggerPlan, TriggerWork
+from bot.triggers.cursors import Move, News
 from bot.triggers.posts import MAX_CARDS
 from bot.units import counted
 
-Reply = Answer | NoAnswer | None
+ALERT_TIMEOUT = timedelta(seconds=45)  # after which it goes out plain, so that it is still within a minute of its time
 
 
-class NewsWork(TriggerWork[S]):
-    def seen(self, ask: Ask | None, news: Sequence[News], *, impatient: bool = False, **data: object) -> Brief:
-        """A brief that carries the planned moves, and what could not be read."""
-        readings = self.looks.readings.values()
-        seen = Seen(moves=[reading.move for reading in readings], news=list(news))
+class NewsPlan(TriggerPlan):
+    moves: list[Move]
+    news: list[News]
+    sources: list[str]
+    summary: str  # such as "12 pull requests"
+    troubles: list[str]
+    unreadable: str | None  # why some of its sources could not be read
+    speaks: bool = False  # even with no news
+    baseline: bool = False  # what it saw was taken for the past
+    rest: list[Finding] = Field(default_factory=list)  # items that are not news
+    # An alert goes out before its agent's first card or action: why it did, and the message that it became.
+    alerted: str | None = None
+    alert_id: int | None = None
+
+    @property
+    def quiet(self) -> bool:
+        return not (self.news or self.speaks)
+
+
+P = TypeVar("P", bound=NewsPlan)
+
+
+class NewsWork(TriggerWork[S, P]):
+    def plan_for(self, ask: Ask | None, news: Sequence[News], *, impatient: bool = False, **fields: Any) -> P:
+        """A plan with the moves of its looks, and what could not be read. One that is `impatient` is an alert's."""
+        taken = self.looks.taken.values()
         troubles = [f"Could not read {source}: {why}" for source, why in self.looks.unreadable.items()]
-        troubles += [f"In {each.source}: {problem}" for each in readings for problem in each.look.problems[:3]]
-        common: Json = {
-            "seen": seen.model_dump(mode="json"),
-            "sources": list(self.looks.readings),
-            "summary": self.looks.summary(),
-            "troubles": troubles,
-            "unreadable": str(self.looks.failure()) if self.looks.unreadable else None,
-        }
-        return self.brief(ask, {**common, **data}, impatient=impatient)
+        troubles += [f"In {each.source}: {problem}" for each in taken for problem in each.look.problems[:3]]
+        present = {item["id"] for each in taken if len(taken) > 1 for item in each.look.items}
+        for each in taken:  # a card's subject names only the item's id, which another source may use too
+            each.move.gone = [key for key in each.move.gone if key not in present]
+        return self.plan(
+            ask.model_copy(update={"timeout": ALERT_TIMEOUT}) if ask and impatient else ask,
+            moves=[each.move for each in taken],
+            news=list(news),
+            sources=list(self.looks.taken),
+            summary=self.looks.summary(),
+            troubles=troubles,
+            unreadable=str(self.looks.failure()) if self.looks.unreadable else None,
+            impatient=impatient,
+            **fields,
+        )
+
+    @abstractmethod
+    def conclude(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
+        """Post what there is to say, and `close`."""
+
+    def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
+        if plan.impatient:
+            first = NoAnswer(Cause.APPROVAL, "it goes out before the agent acts")
+            plan.alerted = self.conclude(session, run, plan, first).reason
+            plan.alert_id = self.posts.first_of(session, run)
+            return None
+        frame = self.job.progress.frame
+        count = min(len(self.at_once(plan.news)), frame.findings_sent if frame else 0)
+        self.close(session, plan, plan.news[:count], plan.news[count:])
+        plan.news = plan.news[:count]  # later runs tell the others
+        text = "\n\n".join(self.facts([each.finding for each in plan.news]))
+        return PlainPost(text=text, to=self.posts.to, thread_ts=self.trigger.thread_ts) if plan.news else None
+
+    def finish(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
+        if plan.alerted is None:
+            return self.conclude(session, run, plan, answer)
+        if isinstance(answer, Answer):
+            self.posts.reply(session, run, _words_of(answer), plan.alert_id)
+        return posted(plan.alerted)
 
     def at_once(self, news: Sequence[News]) -> Sequence[News]:
         """The news that one run may take on."""
@@ -41,29 +98,40 @@ class NewsWork(TriggerWork[S]):
     def handled(self, news: Sequence[News], answer: Reply) -> tuple[list[News], list[News]]:
         """Split into what this run dealt with, and what waits for the next."""
         count = len(self.at_once(news))
+        if self.job.consumed:
+            return list(news), []
         if isinstance(answer, Answer):
             count = min(count, answer.findings_sent)
         elif count > plain.MAX_LINES and (self.spec.message is None or self.templates.is_per_item(self.spec.message)):
             count = plain.MAX_LINES
         return list(news[:count]), list(news[count:])
 
-    def close(self, session: Session, brief: Brief, seen: Seen, told: list[News], untold: list[News]) -> None:
-        self.finished(session, brief, used_notes=bool(told or brief.ask or brief.data.get("speaks")))
-        cursors.advance(session, self.trigger.id, seen.moves, told, untold)
+    def close(self, session: Session, plan: P, told: list[News], untold: list[News]) -> None:
+        """Move the cursors, and withdraw the cards of items that are gone. That happens once in a run."""
+        if self.job.consumed:
+            return
+        self.mark_read(session, plan, used_notes=bool(told or plan.ask or plan.speaks))
+        cursors.advance(session, self.trigger.id, plan.moves, told, untold)
+        gone = [self.posts.subject(key) for move in plan.moves for key in move.gone]
+        cards.withdraw_all(session, self.job.now, gone, "its item is gone")
 
-    def text(self, brief: Brief, answer: Reply, findings: Sequence[Finding], facts: Sequence[str]) -> str:
+    def facts(self, findings: Sequence[Finding]) -> list[str]:
+        """Paragraphs that need no model."""
+        return [f"**{literal(self.trigger.name)}**", *plain.by_source(findings)]
+
+    def text(self, plan: P, answer: Reply, findings: Sequence[Finding], facts: Sequence[str]) -> str:
         """The template's words, else the model's, else the paragraphs of `facts`."""
         if self.spec.message is not None:
-            return self.templates.message(findings, brief.data["sources"])
+            return self.templates.message(findings, plan.sources)
         if isinstance(answer, Answer):
-            return "\n\n".join(filter(None, [answer.text, aside(answer.caveat)]))
-        added = [f"> {literal(' '.join(text.split()))}" for text in brief.data["texts"]]
+            return "\n\n".join([_words_of(answer), *(facts if answer.unfinished and findings else ())])
+        added = [f"> {literal(' '.join(text.split()))}" for text in plan.texts]
         why = answer.reason if answer else "its budget is 0"
         return "\n\n".join([*facts, *added, aside(f"Written without a model: {why}")])
 
-    def asides(self, brief: Brief, waiting: int = 0) -> list[str]:
+    def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""
-        lines = [f"⚠️ {literal(trouble)}" for trouble in brief.data["troubles"]]
+        lines = [f"⚠️ {literal(trouble)}" for trouble in plan.troubles]
         if waiting:
             lines.append(
                 aside(f"{counted(waiting, 'more item')} {'waits' if waiting == 1 else 'wait'} for the next run")
@@ -74,16 +142,20 @@ class NewsWork(TriggerWork[S]):
         self,
         session: Session,
         run: Run,
+        plan: P,
         text: str,
-        news: Sequence[News],
+        news: list[News],
         asides: Sequence[str] = (),
         expires_at: datetime | None = None,
     ) -> list[Message]:
         """One message, or with `propose` a card for each piece of news. Returns what it posted."""
-        if not self.proposes:
-            return [self.posts.post(session, run, "\n\n".join([text, *asides]), expires_at=expires_at)]
-        if not news:
-            return [self.card(session, run, "\n\n".join([text, *asides]), None)]
+        whole = "\n\n".join([text, *asides])
+        if self.proposes and not news:
+            return [self.card(session, run, whole, None)]
+        if self.proposes and self.job.consumed:  # a card with old values must not replace a later run's
+            news = cursors.still_current(session, self.trigger.id, plan.moves, news)
+        if not (self.proposes and news):
+            return [self.posts.post(session, run, whole, expires_at=expires_at)]
         per_item = self.spec.message is not None and self.templates.is_per_item(self.spec.message)
         intros = [self.templates.message([each.finding]) if per_item else plain.line(each.finding) for each in news]
         if not per_item:
@@ -100,5 +172,5 @@ class NewsWork(TriggerWork[S]):
         return self.posts.card(session, run, intro, params, self.posts.subject(news.key if news else ""), parent_id)
 
 
-def aside(text: str) -> str:
-    return f"_{literal(text.strip().rstrip('.'))}._" if text else ""
+def _words_of(answer: Answer) -> str:
+    return "\n\n".join(filter(None, [answer.text, aside(answer.caveat)]))

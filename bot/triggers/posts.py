@@ -1,10 +1,10 @@
-"""Where a trigger speaks, and how its posts and cards are signed."""
+"""A trigger's posts, replies and cards: where they go, and their footer and buttons."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, func, select
 
 from bot.actions.proposals import ActionError, prepare
 from bot.approvals import cards
@@ -16,6 +16,7 @@ from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.runs.job import Job
+from bot.schedule import Once
 from bot.store.tables import Json, Message, Run, Trigger
 from bot.triggers.health import is_status_monitor
 
@@ -88,6 +89,10 @@ class Posts:
         )
         return cards.card_of(session, approval.id)
 
+    def first_of(self, session: Session, run: Run) -> int | None:
+        """The id of the first message of a run."""
+        return session.exec(select(func.min(Message.id)).where(Message.run_id == run.id)).one()
+
     def subject(self, key: str) -> str:
         return f"{self._trigger.lane}:{key}"
 
@@ -107,6 +112,6 @@ class Posts:
 
     def _buttons(self, run: Run) -> Sequence[Button]:
         why = Button("why", "Why?", str(run.id))
-        if "at" in self._trigger.spec and self._spec.type == "cron":  # it will not speak again
+        if isinstance(self._spec.cadence(self._job.services.people.zone()), Once):  # it will not speak again
             return [why]
         return [why, Button("snooze", "Snooze", str(self._trigger.id)), Button("mute", "Mute", str(self._trigger.id))]

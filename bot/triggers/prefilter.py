@@ -1,45 +1,78 @@
 """The free look that decides whether a heartbeat has news for a model."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any, Self
+
+from pydantic import model_validator
 
 from bot.agent.ask import Finding
 from bot.config.expressions import Expression
-from bot.config.triggers import PreFilter
+from bot.config.fields import ConfigError, Names, Spec
 from bot.triggers import news
 from bot.triggers.cursors import News
-from bot.triggers.looks import Looks, Reading
+from bot.triggers.looks import Looks, MarkedLook
 
 WHOLE = "(when)"  # the key of the mark of a condition that is about no one item
 
 
+class PreFilter(Spec):
+    sources: Names
+    when: Expression | None = None
+    track: Names | None = None
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        return {"sources": value}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _singular(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and "sources" not in data:
+            return {"sources" if key == "source" else key: value for key, value in data.items()}
+        return data
+
+    @model_validator(mode="after")
+    def _reads_its_own_sources(self) -> Self:
+        if not self.sources:
+            raise ConfigError("names no source", ("sources",))
+        if self.when and (read := self.when.item_source) and read not in self.sources:
+            raise ConfigError(
+                f"'when' reads '{read}', which is not among its sources ({', '.join(self.sources)});"
+                f" for a nested field, write item.{read}.…",
+                ("when",),
+            )
+        return self
+
+
 def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[News]:
     """Raises Failure if a source could not be read and the others have nothing: that is not all clear."""
-    readings = [reading for name in pre_filter.sources if (reading := looks.try_read(name))]
-    if not readings:
+    taken = [marked for name in pre_filter.sources if (marked := looks.try_read(name))]
+    if not taken:
         raise looks.failure()
     if not looks.unreadable:
-        news.require_fields(readings, pre_filter.track)
+        news.require_fields(taken, pre_filter.track)
     when, found = pre_filter.when, []
-    holds = looks.holds(when, None, readings[0].source) if when and not when.per_item else None
-    for reading in readings:
-        silent = reading.first and baseline
-        judged = when is not None and when.per_item and when.item_source in (None, reading.source)
-        for_item = partial(looks.holds, when, source=reading.source) if when and judged else None
-        found += news.compare(reading, pre_filter.track, silent=silent or holds is False, when=for_item)
-        if when and holds is not None and reading.source == pre_filter.sources[0]:
-            found += _turned_true(reading, when, holds, silent)
+    holds = looks.holds(when, None, taken[0].source) if when and not when.per_item else None
+    for marked in taken:
+        silent = marked.first and baseline
+        judged = when is not None and when.per_item and when.item_source in (None, marked.source)
+        for_item = partial(looks.holds, when, source=marked.source) if when and judged else None
+        found += news.compare(marked, pre_filter.track, silent=silent or holds is False, when=for_item)
+        if when and holds is not None and marked.source == pre_filter.sources[0]:
+            found += _turned_true(marked, when, holds, silent)
     if looks.unreadable and not found:
         raise looks.failure()
     return found
 
 
-def _turned_true(reading: Reading, when: Expression, holds: bool, silent: bool) -> list[News]:
+def _turned_true(marked: MarkedLook, when: Expression, holds: bool, silent: bool) -> list[News]:
     mark = {"held": holds}
-    if reading.marks.get(WHOLE) == mark:
+    if marked.marks.get(WHOLE) == mark:
         return []
     if silent or not holds:
-        reading.move.put[WHOLE] = mark
+        marked.move.put[WHOLE] = mark
         return []
-    reading.note["changed"] += 1
-    item = {"id": WHOLE, "name": when.text, "count": len(reading.look.items)}
-    return [News(finding=Finding(source=reading.source, item=item, change=news.TURNED_TRUE), key=WHOLE, mark=mark)]
+    marked.saw.changed += 1
+    item = {"id": WHOLE, "name": when.text, "count": len(marked.look.items)}
+    return [News(finding=Finding(source=marked.source, item=item, change=news.TURNED_TRUE), key=WHOLE, mark=mark)]

@@ -4,14 +4,26 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session
+from sqlalchemy import bindparam
+from sqlmodel import Session, select
 
-from bot.config.triggers import CalendarSpec, HeartbeatSpec, TriggerSpec, parse_trigger
+from bot.config.triggers import TriggerSpec, parse_trigger, stored_types
 from bot.money import micros
 from bot.schedule import Every, Once, next_slot
 from bot.store.database import signal
 from bot.store.runs import DUE, add_run
-from bot.store.tables import Json, Run, RunKind, Trigger
+from bot.store.tables import Json, Queue, Run, Trigger
+from bot.triggers.spec import TriggerType, typed
+
+_LOCK = select(Trigger).where(Trigger.id == bindparam("id")).with_for_update()
+
+
+def lock(session: Session, trigger_id: int) -> Trigger | None:
+    """The row, held to the end of the transaction."""
+    locked: dict[int, Trigger | None] = session.info.setdefault("triggers", {})
+    if trigger_id not in locked:
+        locked[trigger_id] = session.exec(_LOCK, params={"id": trigger_id}).first()
+    return locked[trigger_id]
 
 
 def plan(trigger: Trigger, spec: TriggerSpec, zone: ZoneInfo, now: datetime, *, since: datetime | None = None) -> None:
@@ -25,27 +37,11 @@ def plan(trigger: Trigger, spec: TriggerSpec, zone: ZoneInfo, now: datetime, *, 
     if isinstance(schedule, Once):
         trigger.next_fire_at = None if last and last >= schedule.at else schedule.at
     elif isinstance(schedule, Every):
-        due = max(now, last + schedule.interval) if last else now if _first_look_is_free(spec) else None
+        due = max(now, last + schedule.interval) if last else None if spec.always_asks else now  # starting must be free
         due = due or now + schedule.interval
         trigger.next_fire_at = hours.next_open(due) if hours else due
     else:
         trigger.next_fire_at = next_slot(schedule, hours, since or now)
-
-
-def _first_look_is_free(spec: TriggerSpec) -> bool:
-    """A heartbeat with no pre-filter pays for every run, so starting the bot must not be one."""
-    return not isinstance(spec, HeartbeatSpec) or spec.pre_filter is not None or not needs_model(spec)
-
-
-def needs_model(spec: TriggerSpec) -> bool:
-    """Whether a run with something to say would ask a model."""
-    if not spec.budget_usd or spec.message is not None:
-        return False
-    return spec.prompt is not None or spec.type != "status_change"
-
-
-def is_pre_meeting(spec: TriggerSpec) -> bool:
-    return isinstance(spec, CalendarSpec) and spec.routine == "pre_meeting"
 
 
 def adopt(trigger: Trigger, raw: Json, spec: TriggerSpec, zone: ZoneInfo) -> bool:
@@ -53,9 +49,9 @@ def adopt(trigger: Trigger, raw: Json, spec: TriggerSpec, zone: ZoneInfo) -> boo
     cadence = f"{spec.cadence(zone)!r} {spec.hours(zone)!r}"
     replan = (cadence, spec.enabled) != (trigger.cadence, trigger.enabled)
     trigger.spec, trigger.type, trigger.enabled, trigger.cadence = raw, spec.type, spec.enabled, cadence
-    if not (spec.high_priority and needs_model(spec)):
+    if not (spec.high_priority and spec.needs_model):
         trigger.holds = 0
-    elif not is_pre_meeting(spec):  # its looks say how many meetings remain
+    elif not typed(spec).sets_own_holds:
         trigger.holds = micros(spec.budget_usd)
     return replan
 
@@ -74,8 +70,11 @@ def add_trigger(session: Session, now: datetime, raw: Json, zone: ZoneInfo, **co
 
 def run_columns(trigger: Trigger) -> Json:
     """What every run of this trigger has in common."""
+    its_type = stored_types()[trigger.type]
+    assert issubclass(its_type, TriggerType)
     return {
-        "kind": RunKind.GOAL if trigger.type == "goal" else RunKind.TRIGGER,
+        "kind": its_type.run_kind,
+        "queue": Queue.URGENT if its_type.is_alert else Queue.AMBIENT,
         "lane": trigger.lane,
         "trigger_id": trigger.id,
         "trigger": trigger.name,

@@ -1,18 +1,28 @@
 """When a status changes: a status page's incidents, each in its own thread, or one field of any source."""
 
+from typing import Any, ClassVar, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Finding
 from bot.approvals import cards
-from bot.config.triggers import StatusChangeSpec
+from bot.config.fields import ConfigError, Interval, Names
+from bot.config.shared import Shared
+from bot.config.sources import STATUS_SOURCE
+from bot.config.triggers import POLL_EVERY
 from bot.delivery.text import link, literal
 from bot.runs.job import Job
-from bot.runs.work import Brief, Failure, Fault, Stop, Work, posted
+from bot.runs.stop import Failure, Fault, Stop, posted
+from bot.runs.work import Reply, Work
+from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Outcome, Run, Trigger
 from bot.triggers import news, plain
-from bot.triggers.cursors import News, Seen
-from bot.triggers.looks import Reading
-from bot.triggers.news_work import NewsWork, Reply
+from bot.triggers.cursors import News
+from bot.triggers.looks import MarkedLook
+from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.spec import TriggerType
 from bot.units import counted
 
 IMPACTS = ("none", "minor", "major", "critical")
@@ -20,48 +30,80 @@ NO_CHANNEL = "nothing is posted, as no channel is set for it"
 _MARKS = {"resolved": "🟢", "postmortem": "📝", "completed": "🟢", "monitoring": "🟡", "scheduled": "🗓️"}
 
 
-def status_work(job: Job, trigger: Trigger, spec: StatusChangeSpec) -> Work:
-    return FieldWork(job, trigger, spec) if spec.field else IncidentWork(job, trigger, spec)
+class StatusChangeSpec(TriggerType):
+    is_alert: ClassVar[bool] = True
+
+    type: Literal["status_change"] = "status_change"
+    source: str
+    every: Interval = POLL_EVERY
+    field: str | None = None
+    components: Names = Field(default_factory=list)
+    min_impact: Literal["none", "minor", "major", "critical"] | None = None
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        return Every(self.every)
+
+    @property
+    def named_sources(self) -> dict[str, list[str]]:
+        return {"source": [self.source]}
+
+    @property
+    def needs_model(self) -> bool:
+        return super().needs_model and self.prompt is not None
+
+    def check(self, shared: Shared) -> None:
+        source = shared.sources.get(self.source)
+        if self.source == STATUS_SOURCE or (source and source.type == "statuspage"):
+            return
+        for key, given in (("components", self.components), ("minImpact", self.min_impact)):
+            if given:
+                raise ConfigError(f"'{key}' applies only to a status page, and '{self.source}' is not one", (key,))
+        if self.field is None:
+            raise ConfigError(f"'field' is missing: '{self.source}' is not a status page, so name the field to watch")
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return FieldWork(job, trigger, self) if self.field else IncidentWork(job, trigger, self)
 
 
-class IncidentWork(NewsWork[StatusChangeSpec]):
+class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
     """An incident's mark holds the updates that were seen, whether it is open, and whether people were told."""
 
-    def gather(self) -> Brief:
-        reading = self.looks.read(self.spec.source)
+    plan_type = NewsPlan
+
+    def gather(self) -> NewsPlan:
+        marked = self.looks.read(self.spec.source)
         found = []
-        for incident in sorted(reading.look.items, key=lambda incident: str(incident.get("created_at"))):
+        for incident in sorted(marked.look.items, key=lambda incident: str(incident.get("created_at"))):
             if "updates" not in incident or "open" not in incident:
-                raise Failure(f"{reading.source} is not a status page: name a `field` to watch")
-            before = reading.marks.get(incident["id"])
-            updates = self._to_tell(reading, incident, before)
+                raise Failure(f"{marked.source} is not a status page: name a `field` to watch")
+            before = marked.marks.get(incident["id"])
+            updates = self._to_tell(marked, incident, before)
             mark = self._mark(incident, before, bool(updates))
             if updates:
                 change = news.CHANGED if before and before["told"] else news.NEW
-                finding = Finding(source=reading.source, item={**incident, "updates": updates}, change=change)
+                finding = Finding(source=marked.source, item={**incident, "updates": updates}, change=change)
                 found.append(News(finding=finding, key=incident["id"], mark=mark))
             elif mark != before:
-                reading.move.put[incident["id"]] = mark
+                marked.move.put[incident["id"]] = mark
         new = sum(each.finding.change == news.NEW for each in found)
-        reading.note.update(new=new, changed=len(found) - new)
+        marked.saw.new, marked.saw.changed = new, len(found) - new
         speaks = found and not self.posts.silent
         ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
-        return self.seen(ask, found, impatient=True)
+        return self.plan_for(ask, found, impatient=True)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen = Seen.model_validate(brief.data["seen"])
-        told = list(self.at_once(seen.news))
+    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+        told = list(self.at_once(plan.news))
         comment = [answer.text] if isinstance(answer, Answer) else []
         for each in [] if self.posts.silent else told:
             self._follow(session, run, each, comment)
             comment = []
-        self.close(session, brief, seen, told, seen.news[len(told) :])
+        self.close(session, plan, told, plan.news[len(told) :])
         if not told:
-            return Stop(Outcome.QUIET, f"{brief.data['summary']}, no change")
+            return Stop(Outcome.QUIET, f"{plan.summary}, no change")
         changes = "; ".join(f"{each.finding.item['name']}: {each.finding.item['status']}" for each in told[:5])
         return Stop(Outcome.QUIET, f"{changes}; {NO_CHANNEL}") if self.posts.silent else posted(changes)
 
-    def _to_tell(self, reading: Reading, incident: Json, before: Json | None) -> list[Json]:
+    def _to_tell(self, marked: MarkedLook, incident: Json, before: Json | None) -> list[Json]:
         as_it_stands = [{"id": "", "status": incident["status"], "body": ""}]
         latest = incident["updates"][-1:] or as_it_stands
         if before and before["told"]:
@@ -70,7 +112,7 @@ class IncidentWork(NewsWork[StatusChangeSpec]):
             return unseen or (as_it_stands if closed_without_a_word else [])
         if not self._wanted(incident):
             return []
-        if before or reading.first:  # the past is not news, but one that has grown into the filter is
+        if before or marked.first:  # the past is not news, but one that has grown into the filter is
             return latest if incident["open"] or (before and before["open"]) else []
         return incident["updates"] or as_it_stands
 
@@ -119,32 +161,33 @@ class IncidentWork(NewsWork[StatusChangeSpec]):
         return f"{heading}\n\n{literal(update['body'])}" if update["body"] else heading
 
 
-class FieldWork(NewsWork[StatusChangeSpec]):
-    def gather(self) -> Brief:
-        reading, field = self.looks.read(self.spec.source), self.spec.field or ""
-        if lacking := next((item for item in reading.look.items if not news.has_field(item, field)), None):
-            raise Failure(f"item {lacking['id']} of {reading.source} has no field '{field}'", Fault.SOURCE)
-        found = news.compare(reading, [field], silent=reading.first)
+class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
+    plan_type = NewsPlan
+
+    def gather(self) -> NewsPlan:
+        marked, field = self.looks.read(self.spec.source), self.spec.field or ""
+        if lacking := next((item for item in marked.look.items if not news.has_field(item, field)), None):
+            raise Failure(f"item {lacking['id']} of {marked.source} has no field '{field}'", Fault.SOURCE)
+        found = news.compare(marked, [field], silent=marked.first)
         speaks = found and not self.posts.silent
         ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
-        return self.seen(ask, found, impatient=True, baseline=reading.first)
+        return self.plan_for(ask, found, impatient=True, baseline=marked.first)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen = Seen.model_validate(brief.data["seen"])
-        told, untold = self.handled(seen.news, answer)
-        self.close(session, brief, seen, told, untold)
+    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+        told, untold = self.handled(plan.news, answer)
+        self.close(session, plan, told, untold)
         if not told:
-            verdict = "taken as the baseline" if brief.data["baseline"] else "no change"
-            return Stop(Outcome.QUIET, f"{brief.data['summary']}, {verdict}")
+            verdict = "taken as the baseline" if plan.baseline else "no change"
+            return Stop(Outcome.QUIET, f"{plan.summary}, {verdict}")
         reason = f"{self.spec.field} changed on {counted(len(told), 'item')}"
         if self.posts.silent:
             return Stop(Outcome.QUIET, f"{reason}; {NO_CHANNEL}")
         findings = [each.finding for each in told]
         facts = f"**{literal(self.trigger.name)}**\n{plain.bullets(findings, self._line)}"
-        text = facts if answer is None and self.spec.message is None else self.text(brief, answer, findings, [facts])
+        text = facts if answer is None and self.spec.message is None else self.text(plan, answer, findings, [facts])
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty")
-        self.tell(session, run, text, told, self.asides(brief, len(untold)))
+        self.tell(session, run, plan, text, told, self.asides(plan, len(untold)))
         return posted(reason)
 
     def _line(self, finding: Finding) -> str:

@@ -11,16 +11,17 @@ from bot.config.templates import TemplateError, fill_vars, names_in, render, ren
 from bot.config.triggers import TriggerSpec
 from bot.delivery.text import literal
 from bot.runs.job import Job
-from bot.runs.work import Failure
+from bot.runs.stop import Failure
 from bot.store.tables import Json, Trigger
 from bot.triggers.plain import MAX_LINES
+from bot.triggers.spec import TriggerType
 from bot.units import did_you_mean
 
 GIVEN = "founder", "vars", "sources", "items", "item", "previous", "now", "last_run"
 
 
 class Templates:
-    def __init__(self, job: Job, trigger: Trigger, spec: TriggerSpec) -> None:
+    def __init__(self, job: Job, trigger: Trigger, spec: TriggerType) -> None:
         self._job, self._trigger, self._spec = job, trigger, spec
 
     @cached_property
@@ -31,9 +32,7 @@ class Templates:
         return fill_vars(text or "", self.vars)
 
     def is_per_item(self, template: Any) -> bool:
-        """A threshold's own source stands for its item, as it does in `watch`."""
-        aliases = self._spec.source_names[:1] if self._spec.type == "threshold" else []
-        return bool(names_in(template) & {"item", *aliases})
+        return bool(names_in(template) & {"item", self._spec.item_alias})
 
     def message(self, findings: Sequence[Finding], sources: Sequence[str] = ()) -> str:
         """A template that uses `item` gives a line for each finding; any other is filled in once."""
@@ -75,7 +74,7 @@ class Templates:
 
     def _with(self, context: Json, finding: Finding) -> Json:
         item = _item(finding)
-        alias = {finding.source: item} if self._spec.type == "threshold" else {}
+        alias = {finding.source: item} if self._spec.item_alias else {}
         return {**context, **alias, "item": item, "previous": finding.previous or {}}
 
 

@@ -1,22 +1,31 @@
 """When a condition has held for long enough: an alert, and later its recovery in the same thread."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Literal, Self
+from zoneinfo import ZoneInfo
 
+from pydantic import Field, model_validator
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Finding
 from bot.approvals import cards
-from bot.config.triggers import ThresholdSpec
-from bot.conversations.skill_drafts import nudge
+from bot.approvals.skill_cards import nudge
+from bot.config.expressions import Expression
+from bot.config.fields import ConfigError, Duration, Interval
+from bot.config.triggers import POLL_EVERY
 from bot.delivery.text import literal
-from bot.runs.work import Brief, Failure, Stop, posted
-from bot.store.tables import Json, Message, Outcome, Run
+from bot.runs.job import Job
+from bot.runs.stop import Failure, Stop, posted
+from bot.runs.work import Reply, Work
+from bot.schedule import Every, Schedule
+from bot.store.tables import Json, Message, Outcome, Run, Trigger
 from bot.triggers import plain
 from bot.triggers.alerts import Alert, Event, Rule
-from bot.triggers.cursors import News, Seen
-from bot.triggers.looks import Reading
-from bot.triggers.news_work import NewsWork, Reply
+from bot.triggers.cursors import News
+from bot.triggers.looks import MarkedLook
+from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.spec import TriggerType
 from bot.units import counted
 
 PROMPT = "Tell {founder} in a sentence or two which of these items need attention, with the numbers that show it."
@@ -24,60 +33,117 @@ SKILL_DRAFTS = "skill_drafts"
 MAX_THREADS = 5  # replied to in one run; the replies for any more go together into the latest
 
 
-class ThresholdWork(NewsWork[ThresholdSpec]):
-    def gather(self) -> Brief:
+class ThresholdSpec(TriggerType):
+    is_alert: ClassVar[bool] = True
+
+    type: Literal["threshold"] = "threshold"
+    watch: Expression
+    every: Interval = POLL_EVERY
+    for_: Duration = timedelta(0)
+    cooldown_duration: Duration | None = Field(default=None, alias="cooldown")
+    cooldown_hours: float | None = Field(default=None, ge=0, le=87_600)
+
+    @model_validator(mode="after")
+    def _watches_a_source(self) -> Self:
+        self._at_most_one("cooldown_hours", "cooldown_duration")
+        if self.watch.source is None:
+            raise ConfigError("'watch' must name its source, as in queue.depth >= 1000 or count(prs) > 5", ("watch",))
+        return self
+
+    @property
+    def cooldown(self) -> timedelta | None:
+        return self.cooldown_duration or timedelta(hours=self.cooldown_hours or 0) or None
+
+    def cadence(self, user_zone: ZoneInfo) -> Schedule:
+        return Every(self.every)
+
+    @property
+    def named_sources(self) -> dict[str, list[str]]:
+        return {"watch": list(self.watch.sources)}
+
+    @property
+    def item_alias(self) -> str | None:
+        return self.source_names[0]
+
+    @property
+    def condition(self) -> Expression:
+        return self.watch
+
+    def speaks_by(
+        self, now: datetime, marks: Sequence[Json], items: Mapping[str, Sequence[Json]]
+    ) -> Iterator[datetime]:
+        for alert in map(Alert.model_validate, marks):
+            if alert.held is not None:
+                yield now
+            if alert.alerted_at and self.cooldown:
+                yield alert.alerted_at + self.cooldown - self.every
+
+    def work(self, job: Job, trigger: Trigger) -> Work[Any]:
+        return ThresholdWork(job, trigger, self)
+
+
+class ThresholdPlan(NewsPlan):
+    replies: list[tuple[News, int | None]]  # recoveries and reopenings, each with the message of its alert
+    cleared: list[str]  # items that were seen to be over the threshold no longer
+    over: int
+
+    @property
+    def quiet(self) -> bool:
+        return not (self.news or self.replies)
+
+
+class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
+    plan_type = ThresholdPlan
+
+    def gather(self) -> ThresholdPlan:
         watch, now = self.spec.watch, self.looks.at
-        reading = self.looks.read(watch.source or "")
+        marked = self.looks.read(watch.source or "")
         rule = Rule(self.spec.for_, self.spec.cooldown, min(timedelta(seconds=1), self.spec.every / 4))
-        before = {key: Alert.model_validate(mark) for key, mark in reading.marks.items()}
+        before = {key: Alert.model_validate(mark) for key, mark in marked.marks.items()}
         found: list[News] = []
-        replies: list[tuple[Json, int | None]] = []
-        after, observed = {}, self._observed(reading)
-        for item, holds in self._judge(reading):
+        replies: list[tuple[News, int | None]] = []
+        after, observed = {}, self._observed(marked)
+        for item, holds in self._judge(marked):
             key, old = item["id"], before.get(item["id"], Alert())
-            after[key], event = rule.step(old, holds, now, observed)
+            after[key], event = rule.step(old, holds, now, timedelta(0) if key in marked.absences else observed)
             if event is None:
                 continue
-            news = News(
-                finding=Finding(source=reading.source, item=item, change=event), key=key, mark=_mark(after[key])
-            )
+            news = News(finding=Finding(source=marked.source, item=item, change=event), key=key, mark=_mark(after[key]))
             if event in (Event.CROSSED, Event.STILL) or (event is Event.REOPENED and self.proposes):
                 found.append(news)
             else:
-                replies.append((news.model_dump(mode="json"), old.thread))
-        after |= {key: rule.gone(alert, now) for key, alert in before.items() if key not in after}
-        self._plan(reading, before, after, {each.key for each in found})
+                replies.append((news, old.thread))
         over = sum(alert.firing or alert.held is not None for alert in after.values())
-        reading.note.update(new=len(found), over=over)
+        cleared = [key for key, alert in after.items() if key in before and before[key].firing and not alert.firing]
+        after |= {key: rule.gone(before[key], now) for key in marked.gone(before.keys() - after.keys())}
+        self._plan_marks(marked, before, after, {each.key for each in found})
+        marked.saw.new = len(found)
         alerts = [each.finding for each in self.at_once(found) if each.finding.change != Event.REOPENED]
         ask = self.ask(PROMPT, alerts, context={"condition": watch.text}) if alerts else None
-        cleared = [key for key, alert in before.items() if alert.firing and not after[key].firing]
-        return self.seen(ask, found, impatient=True, replies=replies, cleared=cleared, over=over)
+        return self.plan_for(ask, found, impatient=True, replies=replies, cleared=cleared, over=over)
 
-    def finish(self, session: Session, run: Run, brief: Brief, answer: Reply) -> Stop:
-        seen = Seen.model_validate(brief.data["seen"])
-        told = list(self.at_once(seen.news))
-        untold = seen.news[len(told) :]
-        if self.spec.propose:
-            for key in brief.data["cleared"]:
-                cards.withdraw(session, self.job.now, self.posts.subject(key), "its condition has cleared")
+    def conclude(self, session: Session, run: Run, plan: ThresholdPlan, answer: Reply) -> Stop:
+        told = list(self.at_once(plan.news))
+        untold = plan.news[len(told) :]
+        cleared = [self.posts.subject(key) for key in plan.cleared]
+        cards.withdraw_all(session, self.job.now, cleared, "its condition has cleared")
         alerts = [each for each in told if each.finding.change != Event.REOPENED]
-        said = self._alert(session, run, brief, answer, alerts, len(untold)) if alerts else []
+        said = self._alert(session, run, plan, answer, alerts, len(untold)) if alerts else []
         for each in told:
             if each.finding.change == Event.REOPENED:
                 self.card(session, run, self._list(Event.REOPENED, [each.finding]), each, each.mark.get("thread"))
                 said.append("1 crossed again")
-        replies = [(News.model_validate(news).finding, thread) for news, thread in brief.data["replies"]]
+        replies = [(news.finding, thread) for news, thread in plan.replies]
         for event in (Event.REOPENED, Event.RECOVERED):
             if group := [(finding, thread) for finding, thread in replies if finding.change == event]:
                 self._reply(session, run, event, group)
                 said.append(f"{len(group):,} {event}")
-        self.close(session, brief, seen, told, untold)
+        self.close(session, plan, told, untold)
         if said:
             return posted(f"{self.spec.watch}: {', '.join(said)}")
-        over = brief.data["over"]
+        over = plan.over
         verdict = f"{over:,} over the threshold, with nothing new to say" if over else "none over the threshold"
-        return Stop(Outcome.QUIET, f"{brief.data['summary']}, {verdict}")
+        return Stop(Outcome.QUIET, f"{plan.summary}, {verdict}")
 
     @property
     def proposes(self) -> bool:
@@ -93,38 +159,41 @@ class ThresholdWork(NewsWork[ThresholdSpec]):
             raise Failure("a skill draft was decided while its nudge was being written")
         return cards.card_of(session, approval.id)
 
-    def _judge(self, reading: Reading) -> list[tuple[Json, bool]]:
-        watch, source = self.spec.watch, reading.source
+    def _judge(self, marked: MarkedLook) -> list[tuple[Json, bool]]:
+        watch, source = self.spec.watch, marked.source
         if watch.per_item:
-            return [(item, self.looks.holds(watch, item, source)) for item in reading.look.items]
-        whole = {"id": source, "name": source, "count": len(reading.look.items)}
+            return [(item, self.looks.holds(watch, item, source)) for item in marked.look.items]
+        whole = {"id": source, "name": source, "count": len(marked.look.items)}
         return [(whole, self.looks.holds(watch, None, source))]
 
-    def _observed(self, reading: Reading) -> timedelta:
-        gap = self.looks.at - reading.last_read_at if reading.last_read_at else timedelta(0)
+    def _observed(self, marked: MarkedLook) -> timedelta:
+        read_at = marked.cursor.read_at if marked.cursor else None
+        gap = max(self.looks.at - read_at, timedelta(0)) if read_at else timedelta(0)
         in_sight = not self.trigger.failures and gap <= self.spec.every * 1.5 + timedelta(seconds=5)
         return gap if in_sight else timedelta(0)
 
-    def _plan(self, reading: Reading, before: dict[str, Alert], after: dict[str, Alert], untold: set[str]) -> None:
+    def _plan_marks(
+        self, marked: MarkedLook, before: dict[str, Alert], after: dict[str, Alert], untold: set[str]
+    ) -> None:
         for key, alert in after.items():
             if key in untold or alert == before.get(key, Alert()):
                 continue
             if alert == Alert():
-                reading.move.drop.append(key)
+                marked.move.drop.append(key)
             else:
-                reading.move.put[key] = _mark(alert)
+                marked.move.put[key] = _mark(alert)
 
     def _alert(
-        self, session: Session, run: Run, brief: Brief, answer: Reply, alerts: list[News], waiting: int
+        self, session: Session, run: Run, plan: ThresholdPlan, answer: Reply, alerts: list[News], waiting: int
     ) -> list[str]:
         findings = [each.finding for each in alerts]
         heading = f"🔴 **{literal(self.trigger.name)}**: {literal(self.spec.watch.text)}"
         listed = findings[:1] if self.proposes else findings
-        text = self.text(brief, answer, findings, [f"{heading}\n{plain.bullets(listed, _line)}"])
-        asides = self.asides(brief, waiting)
+        text = self.text(plan, answer, findings, [f"{heading}\n{plain.bullets(listed, _line)}"])
+        asides = self.asides(plan, waiting)
         if isinstance(answer, Answer) and not self.proposes and (unsent := findings[answer.findings_sent :]):
             asides.insert(0, f"Also over the threshold:\n{plain.bullets(unsent, _line)}")
-        messages = self.tell(session, run, text or heading, alerts, asides)
+        messages = self.tell(session, run, plan, text or heading, alerts, asides)
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
         return [f"{counted(len(alerts), 'item')} over the threshold"]

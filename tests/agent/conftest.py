@@ -2,12 +2,13 @@ import textwrap
 from contextlib import suppress
 
 import pytest
+from sqlmodel import col
 
 from bot.agent.ask import Ask
 from bot.agent.think import think
 from bot.approvals import cards
 from bot.runs.job import Job
-from bot.store.runs import Claim, add_run
+from bot.store.runs import RowClaim, add_run
 from bot.store.tables import Approval, Charge, Phase, Run, RunKind
 from tests.harness import Bench
 
@@ -29,7 +30,7 @@ class Desk(Bench):
             run = session.get(Run, run.id) if run else add_run(session, self.clock.now(), kind, "", woke_by, **columns)
             run.lane, run.phase, run.fence, run.due_at = f"test:{run.id}", Phase.ACTIVE, run.fence + 1, None
             shared = services.catalog.shared(session)
-        return Job(services, shared, run, Claim(self.db, run.id, run.fence))
+        return Job(services, shared, run, RowClaim(self.db, run.id, run.fence))
 
     def think(self, prompt="Brief me.", *, job=None, extra=(), **fields):
         self.last_job, self.last_ask = job or self.job(), Ask(prompt=prompt, **fields)
@@ -54,7 +55,7 @@ class Desk(Bench):
         actions.perform = perform
 
     def cards(self):
-        return self.rows(Approval)
+        return self.rows(Approval, col(Approval.message_id).is_not(None))
 
     def charges(self):
         return self.rows(Charge)

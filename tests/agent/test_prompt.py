@@ -66,7 +66,7 @@ def test_no_secret_reaches_the_request_or_the_record(desk):
     desk.open('instructions: "Use ${GITHUB_TOKEN}."', GITHUB_TOKEN=secret)
     finding = Finding(source="prs", item={"body": "x" * 5_990 + secret + "x" * 9_000})
     desk.think(secret, findings=[finding], context={"error": secret}, history=[Said(role="user", text=secret)])
-    assert "ghp_" not in json.dumps([desk.model.requests[0].body, desk.last_job.record])
+    assert "ghp_" not in json.dumps([desk.model.requests[0].body, desk.last_job.record.model_dump()])
 
 
 def test_a_history_in_any_order_makes_a_valid_request(desk):

@@ -7,7 +7,8 @@ from bot.agent.ask import Answer as Answered
 from bot.agent.ask import Ask, Cause, Finding
 from bot.agent.fit import MAX_TOKENS, MIN_TOKENS
 from bot.agent.think import think
-from bot.store.runs import Fenced, cancel_runs
+from bot.store.runs import Fenced
+from bot.runs.ending import cancel_runs
 from bot.store.tables import Run, Tally
 from tests.standins.model import Answer, tool_call
 
@@ -24,7 +25,7 @@ def spend(desk, micro_dollars):
 def test_an_answer_is_charged_what_it_cost_and_recorded(desk):
     desk.open().model.queue(Answer("Hello.", input_tokens=1_000, output_tokens=100))
     assert desk.think().text == "Hello."
-    record = desk.last_job.record
+    record = desk.last_job.record.model_dump()
     assert (record["prompt"], record["answer"], record["cost"]) == ("Brief me.", "Hello.", 3_000)
     assert record["tokens"] == {"input": 1_000, "output": 100}
     assert [(tally.model_looks, tally.cost) for tally in desk.rows(Tally)] == [(1, desk.model.bill)]
@@ -134,13 +135,13 @@ def test_a_recorded_answer_is_never_bought_again(desk):
     first = desk.open().think()
     desk.restart()
     assert desk.carry_on() == first and len(desk.model.requests) == 1
-    assert desk.last_job.record["answer"] == first.text
+    assert desk.last_job.record.answer == first.text
 
 
 def test_an_answer_to_a_run_cancelled_meanwhile_is_still_paid_for(desk):
     def cancel(request):
         with desk.db.write() as session:
-            cancel_runs(session, desk.clock.now(), "stopped")
+            cancel_runs(session, desk.ambient.services, "stopped")
 
     desk.open().model.queue(cancel)
     with pytest.raises(Fenced):

@@ -35,7 +35,7 @@ def test_only_the_final_text_is_the_answer(desk):
     assert desk.results()[0].startswith('<data from="look">') and "Fix login" in desk.results()[0]
     assert "Add docs" not in desk.results()[0]
     assert [charge.status for charge in desk.charges()] == ["settled"] * 2
-    assert [each["tool"] for each in desk.last_job.record["tools"]] == ["look"]
+    assert [each.tool for each in desk.last_job.record.tools] == ["look"]
 
 
 def test_a_long_look_says_how_much_it_left_out(desk):
@@ -163,7 +163,7 @@ def test_a_teammate_works_with_its_own_prompt_and_tools_on_the_callers_run(desk)
     assert (writer.prompt, writer.tools) == ("Draft it.", ["delegate", "recall"])
     assert "A draft." in desk.results()[0]
     assert [charge.agent for charge in desk.charges()] == ["lead", "writer", "lead"]
-    assert desk.last_job.record["cost"] == desk.model.bill
+    assert desk.last_job.record.cost == desk.model.bill
 
 
 def test_delegation_is_bounded_in_depth_and_to_the_team(desk):

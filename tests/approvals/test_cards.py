@@ -8,7 +8,7 @@ from sqlmodel import select
 from bot.actions.proposals import Result
 from bot.approvals import cards
 from bot.delivery.text import html, plain
-from bot.store.runs import add_run, cancel_runs
+from bot.store.runs import add_run
 from bot.store.tables import Approval, Message, Phase, Run, RunKind
 
 REPLY = {"type": "command", "command": ["cat"], "stdin": "{{ body }}", "params": {"body": "text"}}
@@ -208,24 +208,6 @@ def test_a_tool_card_wakes_its_run_however_it_ends(board, clock, ending):
     else:
         board.decide(card, ending == "approve")
     assert [(each.id, each.due_at) for each in board.rows(Run)] == [(run.id, clock.now())]
-
-
-@pytest.mark.parametrize(("begun", "told"), [(True, "Outcome unknown"), (False, "It was not started")])
-def test_an_approved_card_is_answered_even_if_its_run_is_cancelled(board, clock, begun, told):
-    card = board.propose()
-    board.decide(card)
-    if begun:
-        board.call(cards.begin, card)
-    clock.advance(timedelta(days=2))
-    assert board.call(cards.expire_due) == 0
-    assert board.approval(card).status == "approved" and not board.replies()
-
-    board.call(cancel_runs, "stopped", Run.phase != Phase.DONE)
-    clock.advance(cards.CHECK_EVERY)
-    board.call(cards.expire_due)
-    [reply] = board.replies()
-    assert told in reply
-    assert board.approval(card).due_at is None and not board.call(cards.begin, card)
 
 
 @pytest.mark.parametrize(("to", "notices"), [("#ops", 1), ("owner", 0)])

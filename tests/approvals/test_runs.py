@@ -1,5 +1,6 @@
 """From a trigger's card to the action and its result, on the engine."""
 
+from bot.runs.ending import cancel_runs
 from dataclasses import replace
 
 import pytest
@@ -150,3 +151,15 @@ def test_a_fault_of_our_own_is_reported_as_unknown(bench, card):
     decide(bench.ambient, ME, card, True)
     drain_with(bench, lambda _: 1 / 0)
     assert "Outcome unknown" in replies(bench)[0]
+
+
+@pytest.mark.parametrize(("begun", "told"), [(True, "Outcome unknown"), (False, "It was not started")])
+def test_an_approved_card_is_answered_even_if_its_run_is_cancelled(bench, card, begun, told):
+    decide(bench.ambient, ME, card, True)
+    with bench.db.write() as session:
+        if begun:
+            cards.begin(session, bench.clock.now(), card)
+        cancel_runs(session, bench.ambient.services, "stopped", Run.kind == "action")
+    bench.run_for("5m")
+    [reply] = replies(bench)
+    assert told in reply and drains(bench) == []

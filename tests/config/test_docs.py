@@ -4,7 +4,7 @@ import pytest
 
 from bot.config.fields import camel
 from bot.config.shared import AttentionSpec, PriceSpec
-from bot.config.triggers import FILE_TRIGGER_SPECS
+from bot.config.triggers import trigger_types
 from bot.config.triggers_yaml import SECTIONS
 from bot.settings import Settings
 from tests.config.files import loaded, specs
@@ -18,7 +18,7 @@ def examples(page, language):
 
 
 def test_the_reference_names_every_section_key_and_variable():
-    kinds = [*FILE_TRIGGER_SPECS.values(), AttentionSpec, PriceSpec]
+    kinds = [*trigger_types().values(), AttentionSpec, PriceSpec]
     keys = {camel(field.alias or name) for kind in kinds for name, field in kind.model_fields.items()}
     assert {*SECTIONS, *keys, *Settings.variables()} <= set(re.findall(r"`(\w+)[`:]", REFERENCE))
 

@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from bot.engine import poller, rescue, runner
+from bot.engine.tick import tick as engine_tick
+from bot.engine import rescue, runner
 from bot.store.tables import Run
 from bot.triggers.cron import CronWork
 from tests.conftest import START
@@ -18,7 +19,7 @@ class Killed(BaseException):
 
 
 def tick(bench):
-    return poller.tick(bench.ambient.services, None, lambda: None)
+    return engine_tick(bench.ambient.services, None, lambda: None)
 
 
 def test_an_idle_tick_is_one_query(bench):

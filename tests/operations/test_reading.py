@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event
 
+from bot.engine.slot_count import count_slots
 from bot.operations import budget, inbox, listing
 from bot.operations.resend import resend
-from bot.operations.slots import count_slots
 from bot.schedule import Every, Hours, next_slot
 from tests.conftest import START
 from tests.harness import ME

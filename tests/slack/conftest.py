@@ -1,6 +1,10 @@
 """The real Bolt app over a loopback socket, in front of the engine on its virtual clock."""
 
+import uuid
+
 import pytest
+
+from bot.engine.queue import Queue
 
 from bot.slack import arrivals
 from bot.slack.app import SlackApp
@@ -46,7 +50,9 @@ class Bot:
         return self.listen() if listen else self
 
     def listen(self, *, wait=True):
-        self.app = SlackApp(self.bench.ambient)
+        self._queue = Queue(self.bench.db, uuid.uuid4().hex)
+        self.app = SlackApp(self.bench.ambient, self._queue)
+        self._queue.start()
         self.app.start()
         if wait:
             self.wait_for(lambda: self.app.healthy)
@@ -55,6 +61,7 @@ class Bot:
     def stop(self):
         if self.app:
             self.app.stop()
+            self._queue.close()
             self.app = None
             self.wait_for(lambda: not self.slack.delivery.links)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot import __version__
 from bot.clock import VirtualClock
-from bot.engine import poller, runner
+from bot.engine import tick, runner
 from bot.operations import goals
 from bot.operations.decide import decide
 from bot.operations.pause import pause
@@ -85,7 +85,7 @@ def _die_while_asking(bench, run_id):
     services = bench.ambient.services
     with bench.db.write() as session:
         session.add(Worker(executor="died", host="elsewhere", pid=1, serves=True, seen_at=bench.clock.now()))
-    poller.tick(services, None, lambda: None)
+    tick.tick(services, None, lambda: None)
     services.model.create = die
     with suppress(Died):
         runner.advance(services, run_id, "died")

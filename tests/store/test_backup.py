@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import delete, event, select
 
 from bot import __version__
-from bot.engine import inline, poller, runner
+from bot.engine import inline, tick, runner
 from bot.operations.ambient import Refused
 from bot.operations.backup import back_up, restore
 from bot.operations.decide import decide
@@ -94,7 +94,7 @@ def test_no_id_is_handed_out_again_though_its_row_is_gone(db, database_url, file
 def test_a_post_that_went_out_after_the_backup_is_not_sent_again(bench, database_url, file, other_url):
     bench.start(DIGEST, slack=True, AMBIENT_OWNER=OWNER)
     wake(bench.ambient, ME, "digest")
-    for run in poller.tick(bench.ambient.services, None, lambda: None):
+    for run in tick.tick(bench.ambient.services, None, lambda: None):
         runner.advance(bench.ambient.services, run.id, inline.EXECUTOR)
     back_up(database_url, file)
     bench.drain()

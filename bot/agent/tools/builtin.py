@@ -8,8 +8,8 @@ from bot.agent import memory
 from bot.agent.audience import shows_private_rows
 from bot.agent.data import as_json
 from bot.agent.persona import Persona
-from bot.agent.progress import Thought
 from bot.agent.prompt import MAX_FINDING_BYTES, bounded, within
+from bot.agent.thought import Thought
 from bot.agent.tool import MAX_RESULT_BYTES, ToolError, text_in
 from bot.agent.tools import notes
 from bot.sources.errors import SourceError
@@ -67,3 +67,4 @@ def load_skill(thought: Thought, persona: Persona, arguments: Json) -> str:
 BUILT_IN: dict[str, Callable[[Thought, Persona, Json], str]] = {
     tool.__name__: tool for tool in (look, remember, recall, load_skill, notes.read_note, notes.write_note)
 }
+CHANGING = ("remember", "write_note")  # their results can be shown to people

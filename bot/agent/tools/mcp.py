@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.agent.caller import Caller
 from bot.agent.data import clip
 from bot.agent.tools.runner import ToolRunner
 from bot.config.shared import Shared
-from bot.runs.job import Job
 from bot.sources.mcp_client import McpError, McpTool
 from bot.store.tables import Json
 
@@ -31,7 +31,7 @@ class Found:
     schema: Json
 
 
-def lister(job: Job) -> ListTools | None:
+def lister(job: Caller) -> ListTools | None:
     """None where no server may be started, as in a simulation. A server that fails is asked only once."""
     actions = job.services.actions
     if not isinstance(actions, ToolRunner):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.agent.data import size
 from bot.agent.persona import Persona, Unusable
-from bot.agent.progress import Thought
+from bot.agent.thought import Thought
 from bot.agent.tool import MAX_RESULT_BYTES, ToolError, text_in
 from bot.store.tables import Json
 

@@ -3,23 +3,21 @@
 import json
 from collections.abc import Sequence
 
-from sqlmodel import Session
-
-from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, Result, prepare, visible
-from bot.agent.ask import NoAnswer
+from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, prepare, visible
+from bot.agent.ask import Cause, NoAnswer
 from bot.agent.data import as_json, clip
 from bot.agent.persona import Persona
-from bot.agent.progress import Call, Frame, Thought
+from bot.agent.progress import Call, Frame, ToolUse
 from bot.agent.prompt import sendable
+from bot.agent.thought import Thought
 from bot.agent.tool import MAX_RESULT_BYTES, Tool, ToolError, text_in
 from bot.agent.tools import consent, mcp
-from bot.agent.tools.builtin import BUILT_IN
+from bot.agent.tools.builtin import BUILT_IN, CHANGING
 from bot.agent.tools.runner import ToolRunner
-from bot.approvals import cards
+from bot.approvals import acting, cards
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
-from bot.delivery import outbox
-from bot.store.tables import Json
+from bot.store.tables import Approval, Json
 
 MAX_RECORDED_BYTES = 1_000
 MAX_NOTIFY_CHARS = 10_000
@@ -27,20 +25,9 @@ MAX_NOTIFY_CHARS = 10_000
 
 def use(thought: Thought, persona: Persona, frame: Frame, call: Call, extra: Sequence[Tool]) -> NoAnswer | None:
     """Gives the call its result, or returns what it waits for. Raises ToolError."""
-    if call.started:
-        _conclude(thought, frame, call, as_json(call.arguments), cards.INTERRUPTED)
-        return None
     if call.approval is None:  # a card stands as it was posted, whatever the configuration says by now
-        if own := next((tool for tool in extra if tool.name == call.name), None):
-            finish(thought, frame, call, own.call(call.arguments))
-            return None
-        _check_allowed(persona, frame, call)
-        if (result := _at_once(thought, persona, frame, call)) is not None:
-            finish(thought, frame, call, result)
-            return None
-    if call.name == "notify":
-        return _notify(thought, persona, frame, call)
-    return _write(thought, persona, frame, call)
+        _begin(thought, persona, frame, call, extra)
+    return _collect(thought, frame, call) if call.approval else None
 
 
 def finish(thought: Thought, frame: Frame, call: Call, text: str, *, ok: bool = True) -> None:
@@ -51,16 +38,55 @@ def finish(thought: Thought, frame: Frame, call: Call, text: str, *, ok: bool = 
 def keep_result(thought: Thought, frame: Frame, call: Call, text: str, *, ok: bool = True) -> None:
     call.result, call.ok = clip(sendable(text, thought.job.shared.secrets), MAX_RESULT_BYTES), ok
     thought.progress.uses.append(
-        {
-            "agent": frame.agent,
-            "tool": call.name,
-            "arguments": clip(sendable(as_json(call.arguments), thought.job.shared.secrets), MAX_RECORDED_BYTES),
-            "result": clip(call.result, MAX_RECORDED_BYTES),
-            "ok": ok,
-            "approval": call.approval,
-            "approved_by": call.approved_by if call.started else None,
-        }
+        ToolUse(
+            agent=frame.agent,
+            tool=call.name,
+            arguments=clip(sendable(as_json(call.arguments), thought.job.shared.secrets), MAX_RECORDED_BYTES),
+            result=clip(call.result, MAX_RECORDED_BYTES),
+            ok=ok,
+            approval=call.approval,
+            approved_by=call.approved_by,
+        )
     )
+
+
+def _begin(thought: Thought, persona: Persona, frame: Frame, call: Call, extra: Sequence[Tool]) -> None:
+    """Gives the call its result, or else its approval."""
+    if own := next((tool for tool in extra if tool.name == call.name), None):
+        result = own.call(call.arguments)
+        thought.progress.done += [result] if own.changes else []
+        finish(thought, frame, call, result)
+        return
+    _check_allowed(persona, frame, call)
+    if (at_once := _at_once(thought, persona, frame, call)) is not None:
+        thought.progress.done += [at_once] if call.name in CHANGING and call.name not in frame.routes else []
+        finish(thought, frame, call, at_once)
+    elif call.name == "notify":
+        _notify(thought, persona, frame, call)
+    else:
+        prepared = _prepare(thought, frame, call)
+        consent.seek(thought, frame, call, prepared, auto_pilot=_on_auto_pilot(persona, frame, call))
+
+
+def _collect(thought: Thought, frame: Frame, call: Call) -> NoAnswer | None:
+    """The action of a card has a run of its own. That of Auto Pilot is done here and now."""
+    job, services, approval = thought.job, thought.job.services, consent.decision(thought, call)
+    if isinstance(approval, NoAnswer):
+        return approval
+    if approval.place is not None:
+        acting.act(services.db, services.clock, services.actions, job.claim, approval, job.shared.secrets)
+        with services.db.read() as session:
+            approval = session.get_one(Approval, approval.id)
+    result = cards.result_of(approval)
+    if result is None:
+        return NoAnswer(Cause.APPROVAL, f"it waits for the result of approval {approval.id}: {approval.title}")
+    edit = f"A person first edited it to: {as_json(approval.proposal['params'])}\n" if approval.revision else ""
+    head = (
+        "It may or may not have happened. Do not try again." if result.unknown else "Done." if result.ok else "Failed."
+    )
+    thought.progress.done += [f"Done: {approval.title}."] if result.ok else []
+    finish(thought, frame, call, f"{edit}{head}\n{result.text}".strip(), ok=result.ok)
+    return None
 
 
 def _names(frame: Frame, call: Call) -> set[str]:
@@ -90,26 +116,14 @@ def _at_once(thought: Thought, persona: Persona, frame: Frame, call: Call) -> st
     return result.text
 
 
-def _write(thought: Thought, persona: Persona, frame: Frame, call: Call) -> NoAnswer | None:
+def _prepare(thought: Thought, frame: Frame, call: Call) -> Prepared:
     job = thought.job
-
-    def prepared() -> Prepared:
-        if call.name in frame.routes:
-            return _prepare_mcp(job.shared, *frame.routes[call.name], call.arguments)
-        try:
-            return prepare(job.shared, call.name, call.arguments, job.now)
-        except ActionError as error:
-            raise ToolError(str(error)) from None
-
-    granted = consent.seek(thought, frame, call, prepared, auto_pilot=_on_auto_pilot(persona, frame, call))
-    if isinstance(granted, NoAnswer):
-        return granted
-    with thought.step() as (session, _):
-        may = consent.begin(session, thought, call)
-    result = job.services.actions.perform(granted.proposal) if may else cards.INTERRUPTED
-    edit = f"A person first edited it to: {as_json(granted.proposal['params'])}\n" if granted.edited else ""
-    _conclude(thought, frame, call, granted.shown, result, edit)
-    return None
+    if call.name in frame.routes:
+        return _prepare_mcp(job.shared, *frame.routes[call.name], call.arguments)
+    try:
+        return prepare(job.shared, call.name, call.arguments, job.now)
+    except ActionError as error:
+        raise ToolError(str(error)) from None
 
 
 def _on_auto_pilot(persona: Persona, frame: Frame, call: Call) -> bool:
@@ -117,17 +131,6 @@ def _on_auto_pilot(persona: Persona, frame: Frame, call: Call) -> bool:
     route = frame.routes.get(call.name)
     names = _names(frame, call) - ({route[1]} - set(persona.allowed) if route else set())
     return not names.isdisjoint(persona.spec.auto_pilot)
-
-
-def _conclude(thought: Thought, frame: Frame, call: Call, shown: str, result: Result, edit: str = "") -> None:
-    head = (
-        "It may or may not have happened. Do not try again." if result.unknown else "Done." if result.ok else "Failed."
-    )
-
-    def store(_: Session) -> None:
-        keep_result(thought, frame, call, f"{edit}{head}\n{result.text}".strip(), ok=result.ok)
-
-    consent.conclude(thought, frame, call, shown, result.presentable(thought.job.shared.secrets), store)
 
 
 def _prepare_mcp(shared: Shared, server: str, tool: str, arguments: Json) -> Prepared:
@@ -154,29 +157,26 @@ def prepared_call(shared: Shared, title: str, proposal: Json) -> Prepared:
     return Prepared(title, shown, proposal, any(isinstance(value, str) for value in proposal["params"].values()))
 
 
-def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> NoAnswer | None:
+def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> None:
     """What a private run writes leaves the DM only once its reader has seen it."""
     job = thought.job
     channel, text = _channel(job.shared, text_in(call.arguments, "channel")), text_in(call.arguments, "text")
     if not text.strip() or len(text) > MAX_NOTIFY_CHARS:
         raise ToolError(f"The text must have from 1 to {MAX_NOTIFY_CHARS:,} characters.")
-    if thought.progress.private or call.approval:
-        proposal = {"type": "notify", "action": "notify", "params": {"text": text}}
+    if thought.progress.private:
+        proposal = {"type": acting.NOTIFY, "action": "notify", "channel": channel, "params": {"text": text}}
         prepared = prepared_call(job.shared, f"Send this to {channel}", proposal)
         # The owner's standing approval does not cover other people's words.
         auto_pilot = "notify" in persona.spec.auto_pilot and thought.ask.reader == job.services.people.owner
-        granted = consent.seek(thought, frame, call, lambda: prepared, auto_pilot=auto_pilot, person=thought.ask.reader)
-        if isinstance(granted, NoAnswer):
-            return granted
-        text = granted.proposal["params"]["text"]
+        consent.seek(thought, frame, call, prepared, auto_pilot=auto_pilot, person=thought.ask.reader)
+        return
+    consent.count_write(thought)
     with thought.step() as (session, run):
-        if consent.begin(session, thought, call):
-            # Not of this run: the outbox would turn a private run's message back into its DM.
-            outbox.post(session, job.now, scrub(text, job.shared.secrets), to=channel).trigger = run.trigger
-        if call.approved_by:
-            consent.report(session, thought, run, frame, call, text, Result(True, f"Queued for {channel}."))
-        keep_result(thought, frame, call, f"Queued for {channel}.")
-    return None
+        job.consume(session, run)
+        result = acting.notify(session, job.now, channel, scrub(text, job.shared.secrets), run.trigger)
+        thought.progress.acted = True
+        thought.progress.done.append(result.text)
+        keep_result(thought, frame, call, result.text)
 
 
 def _channel(shared: Shared, name: str) -> str:

@@ -7,7 +7,7 @@ from bot.store.tables.installation import Event, Notice, Value
 from bot.store.tables.ledger import Charge, Day, Tally
 from bot.store.tables.memory import Fact, Skill, Turn
 from bot.store.tables.messages import Message
-from bot.store.tables.runs import Outcome, Phase, Run, RunKind, Worker
+from bot.store.tables.runs import Outcome, Phase, Queue, Run, RunKind, Worker
 from bot.store.tables.threads import Thread
 from bot.store.tables.triggers import Cursor, Trigger
 
@@ -24,6 +24,7 @@ __all__ = [
     "Notice",
     "Outcome",
     "Phase",
+    "Queue",
     "Run",
     "RunKind",
     "Skill",

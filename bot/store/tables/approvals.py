@@ -27,6 +27,7 @@ class Approval(SQLModel, table=True):
     editable: bool = False
     revision: int = 0  # how often it was edited
     message_id: int | None = Field(default=None, sa_type=Id)  # the card that shows this revision
+    place: Json | None = Field(default=None, sa_type=JSON)  # Auto Pilot has no card: where its result is told
 
     status: str = Field(default="pending", index=True)  # pending, approved, rejected, expired or withdrawn
     due_at: datetime | None = Field(default=None, index=True)  # pending: when it expires; approved: when to check on it
@@ -35,5 +36,6 @@ class Approval(SQLModel, table=True):
     verdict: str = Field(default="", sa_type=Prose)  # plain text: who decided, or why nobody can any more
     started_at: datetime | None = None  # set once, before the action starts
     finished_at: datetime | None = None
-    result: str | None = Field(default=None, sa_type=Prose)
+    result: str | None = Field(default=None, sa_type=Prose)  # as people are shown it
+    returned: Json | None = Field(default=None, sa_type=JSON)  # the whole `Result`, for the agent that asked
     created_at: datetime

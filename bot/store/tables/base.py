@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, TypeDecorator
+from sqlalchemy import BigInteger, Integer, TypeDecorator, false
 from sqlalchemy.engine import Dialect
 from sqlalchemy.types import String
 
@@ -13,6 +13,8 @@ Id: Any = BigInteger().with_variant(Integer, "sqlite")
 
 # Ids are shown to people and stand in buttons, so SQLite must not hand out a deleted row's again.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+# For a flag that rows of an earlier release lack.
+FALSE_BY_DEFAULT = {"server_default": false()}
 
 
 class Prose(TypeDecorator[str]):

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from bot.store.tables.base import NEVER_REUSE_IDS, Id, Prose
+from bot.store.tables.base import FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Prose
 
 
 class Turn(SQLModel, table=True):
@@ -21,6 +21,8 @@ class Turn(SQLModel, table=True):
     text: str = Field(sa_type=Prose)
     ts: str | None = None
     private_to: str | None = Field(default=None, index=True)
+    private: bool = Field(default=False, sa_column_kwargs=FALSE_BY_DEFAULT)  # its run had seen what only they may see
+    refused: bool = Field(default=False, sa_column_kwargs=FALSE_BY_DEFAULT)  # a model declined it, and would again
     created_at: datetime
 
 

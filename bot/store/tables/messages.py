@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import JSON, BigInteger, Index
 from sqlmodel import Field, SQLModel
 
-from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
+from bot.store.tables.base import FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Json, Prose
 
 
 class Message(SQLModel, table=True):
@@ -39,6 +39,7 @@ class Message(SQLModel, table=True):
 
     unasked: bool = False
     urgent: bool = False
+    refused: bool = Field(default=False, sa_column_kwargs=FALSE_BY_DEFAULT)  # it holds what a model declined
     person: str | None = None  # whose attention budget held or counted it
     counted_at: datetime | None = None  # when that budget let it through
     folded_into: int | None = Field(default=None, index=True, sa_type=Id)  # the message that carries its text

@@ -41,6 +41,14 @@ class RunKind(StrEnum):
     DRAFT = "draft"
 
 
+class Queue(StrEnum):
+    """Each has threads of its own, so that no sort of work waits behind another."""
+
+    URGENT = "urgent"  # alerts, and what a ✅ has approved
+    ASKED = "asked"  # a person waits for the model
+    AMBIENT = "ambient"
+
+
 _ACTIVE = text("phase = 'active'")
 
 
@@ -52,12 +60,14 @@ class Run(SQLModel, table=True):
         Index("ix_runs_lane", "lane", "phase", "id"),
         Index("ix_runs_trigger", "trigger", "id"),
         Index("ix_runs_kind_due", "kind", "due_at"),
+        Index("ix_runs_queue_due", "queue", "due_at"),
         NEVER_REUSE_IDS,
     )
 
     id: int = Field(default=None, primary_key=True, sa_type=Id)
     kind: str
     lane: str
+    queue: str = Field(default=Queue.AMBIENT, sa_column_kwargs={"server_default": Queue.AMBIENT.value})
     trigger_id: int | None = Field(default=None, sa_type=Id)
     trigger: str | None = None
     slot: datetime | None = None  # set only when the schedule woke it
@@ -73,11 +83,11 @@ class Run(SQLModel, table=True):
     fence: int = 0  # how often it was claimed
     attempts: int = 0  # how often its worker died or broke off
     executor: str | None = None
-    state: Json = Field(default_factory=dict, sa_type=JSON)  # what it needs to carry on; emptied when done
+    state: Json = Field(default_factory=dict, sa_type=JSON)  # a `runs.state.State`; emptied when done
 
     outcome: str = Outcome.WAITING
     reason: str = Field(default="", sa_type=Prose)
-    record: Json = Field(default_factory=dict, sa_type=JSON)  # the decision record
+    record: Json = Field(default_factory=dict, sa_type=JSON)  # a `runs.record.Record`
     cost: int = Field(default=0, sa_type=BigInteger)  # micro-dollars; the ledger adds to it
     count: int = 1  # identical runs in a row are one row
     last_for: datetime  # scheduled_for of the last of them
@@ -92,5 +102,5 @@ class Worker(SQLModel, table=True):
     executor: str = Field(primary_key=True)
     host: str
     pid: int
-    serves: bool  # False for a command that advances only its own run
+    serves: bool  # False for a command, and for a process that only listens
     seen_at: datetime

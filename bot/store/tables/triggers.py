@@ -27,6 +27,7 @@ class Trigger(SQLModel, table=True):
     next_fire_at: datetime | None = Field(default=None, index=True)
     planned_at: datetime | None = Field(default=None, index=True)  # in the future only after the clock was set back
     last_slot_at: datetime | None = None
+    polled_by: str | None = Field(default=None, index=True)  # the executor that is taking its next look
     holds: int = Field(default=0, index=True, sa_type=BigInteger)  # micro-dollars held back for a high-priority run
     notes: list[str] = Field(default_factory=list, sa_type=JSON)  # for its next run
     welcomed: bool = False
@@ -58,4 +59,10 @@ class Cursor(SQLModel, table=True):
     source: str = Field(primary_key=True)
     fingerprint: str  # of what the source points at; another means a new baseline
     state: Json = Field(sa_type=JSON)  # a mark for each item id
+    version: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})  # of its latest look
+    versions: Json = Field(
+        default_factory=dict, sa_type=JSON, sa_column_kwargs={"server_default": "{}"}
+    )  # of each mark
+    # For each item that is missing: how many complete looks in a row have lacked it.
+    absences: Json = Field(default_factory=dict, sa_type=JSON, sa_column_kwargs={"server_default": "{}"})
     read_at: datetime | None = None  # the last look of which all was handled: `last_run` in the source's URL or query

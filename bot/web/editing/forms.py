@@ -7,7 +7,6 @@ from ruamel.yaml.error import YAMLError
 
 from bot.config import heartbeat_md
 from bot.config.load import Entry, Loaded
-from bot.config.triggers import CalendarSpec
 from bot.operations.ambient import Refused
 from bot.web.editing import splice
 from bot.web.editing.document import Document
@@ -42,11 +41,7 @@ def entries_in(document: Document, loaded: Loaded) -> list[Entry]:
 
 
 def paces_of(entry: Entry | None) -> tuple[str, ...]:
-    if entry is None or entry.spec.type == "heartbeat":
-        return _INTERVALS
-    if isinstance(entry.spec, CalendarSpec):
-        return ("before",) if entry.spec.routine == "pre_meeting" else ("at",)
-    return ("schedule", "at") if entry.spec.type == "cron" else ("every",)
+    return entry.spec.pace_keys if entry else _INTERVALS
 
 
 def fields_of(document: Document, entry: Entry | None) -> Fields:

@@ -1,0 +1,56 @@
+"""What an agent needs of the run that asks it. `runs.job.Job` supplies it."""
+
+from datetime import datetime
+from typing import Protocol
+
+from sqlmodel import Session
+
+from bot.actions.proposals import ActionRunner
+from bot.agent.progress import ModelUse, Progress
+from bot.agent.providers.base import Model
+from bot.clock import Clock
+from bot.config.shared import Shared
+from bot.people.directory import People
+from bot.settings import Settings
+from bot.sources.reader import SourceReader
+from bot.store.database import Database
+from bot.store.runs import Claim
+from bot.store.tables import Run
+
+
+class Connections(Protocol):
+    settings: Settings
+    db: Database
+    clock: Clock
+    people: People
+    sources: SourceReader
+    model: Model | None
+    actions: ActionRunner
+
+
+class Caller(Protocol):
+    shared: Shared
+    run: Run
+    claim: Claim
+    progress: Progress
+
+    @property
+    def services(self) -> Connections: ...
+
+    @property
+    def now(self) -> datetime: ...
+
+    @property
+    def retries(self) -> int:
+        """How often it has come back to a model that was down."""
+
+    @property
+    def consumed(self) -> bool: ...
+
+    def consume(self, session: Session, run: Run) -> None:
+        """Call it in the transaction that posts a card or begins an action, before doing so."""
+
+    def save_progress(self, run: Run) -> None: ...
+
+    def note(self, use: ModelUse) -> None:
+        """For the decision record."""

@@ -1,0 +1,58 @@
+"""Saying that this process is alive, and noticing those that are not. DBOS recovers workflows, but cannot tell when."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam
+from sqlmodel import select
+
+from bot.engine import rescue
+from bot.engine.poller import Recurring
+from bot.engine.queue import Queue
+from bot.runs.services import Services
+from bot.store.tables import Worker
+
+# After a gap in its own beats (a frozen process, a database restart, a clock jump), every peer looks silent.
+BEATS_BEFORE_JUDGING = 4
+
+_PEERS = select(Worker).where(Worker.executor != bindparam("executor"))
+
+
+class Presence:
+    """Of a process that takes work from the queue."""
+
+    def __init__(self, services: Services, queue: Queue) -> None:
+        self._services, self._queue = services, queue
+        self._last_beat: datetime | None = None
+        self._steady_beats = 0
+        self._beating = Recurring("heartbeat", rescue.BEAT.total_seconds(), self._beat)
+
+    def start(self) -> None:
+        """Starts the queue too, once the others can see that this process is alive."""
+        with self._services.db.write() as session:
+            rescue.beat(session, self._queue.executor, self._services.clock.now(), serves=bool(self._queue.advance))
+        self._queue.start()
+        self._beating.start()
+
+    def stop(self) -> None:
+        """Hands back what it holds."""
+        self._beating.stop(0.2)
+        with self._services.db.write() as session:
+            rescue.release(session, self._services.clock.now(), [self._queue.executor])
+
+    def _beat(self) -> None:
+        db, queue, now = self._services.db, self._queue, self._services.clock.now()
+        steady = self._last_beat is not None and abs(now - self._last_beat) < rescue.BEAT * 3
+        self._steady_beats = self._steady_beats + 1 if steady else 0
+        with db.write() as session:
+            rescue.beat(session, queue.executor, now, serves=bool(queue.advance))
+        self._last_beat = now
+        busy = queue.busy_executors()  # first, or one that has just started would be busy and unknown
+        with db.read() as session:
+            peers = session.exec(_PEERS, params={"executor": queue.executor}).all()
+        judging = self._steady_beats >= BEATS_BEFORE_JUDGING
+        dead = {peer.executor for peer in peers if (rescue.is_silent(peer, now) if judging else rescue.is_gone(peer))}
+        if dead:
+            with db.write() as session:
+                rescue.forget(session, dead)
+        if gone := busy - ({queue.executor, *(peer.executor for peer in peers)} - dead):
+            queue.recover(gone)

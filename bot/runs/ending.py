@@ -1,0 +1,123 @@
+"""The one way in which a run ends: done, failed, cancelled, given up, or never built."""
+
+import logging
+import sys
+from typing import Any
+
+from sqlalchemy import bindparam, inspect
+from sqlmodel import Session, col, select
+
+from bot.approvals import cards
+from bot.delivery import notices, outbox
+from bot.delivery.text import aside, literal
+from bot.runs.services import Services
+from bot.runs.state import State
+from bot.runs.stop import Fault, Stop
+from bot.runs.work import Ending
+from bot.store.database import DATABASE_TROUBLE, signal
+from bot.store.runs import DUE, UNFINISHED
+from bot.store.tables import Outcome, Phase, Run
+
+log = logging.getLogger(__name__)
+
+UNEVENTFUL = (Outcome.QUIET, Outcome.MISSED, Outcome.SKIPPED)
+UNATTENDED = ("schedule", "probe")  # nobody waits to read the row of a run that these woke
+
+_IN_LANE = select(Run).where(Run.lane == bindparam("lane"))
+_DEFERRED = _IN_LANE.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED).with_for_update()
+_PREVIOUS = (
+    _IN_LANE.where(Run.trigger == bindparam("trigger"), col(Run.id) < bindparam("id"))
+    .order_by(col(Run.id).desc())
+    .limit(1)
+)
+
+
+def end_run(session: Session, services: Services, run: Run, stop: Stop) -> None:
+    """Settle the news, cards, health, reply and notice of a run. It is locked, or has no row yet."""
+    ending = Ending(session, services, services.clock.now(), run, State.of(run), stop)
+    # Whoever holds a run that is ended from outside may still report how its action went.
+    may_report = run.executor is not None and stop.outcome != Outcome.FAILED
+    run.phase, run.outcome, run.reason, run.updated_at = Phase.DONE, stop.outcome, stop.reason, ending.now
+    run.due_at, run.executor, run.state, run.fence = None, None, {}, run.fence + 1
+    if ending.state.progress:
+        cards.close_for_run(session, ending.now, run, may_report=may_report)
+    _post_what_is_owed(ending)
+    _settle_its_kind(ending)
+    _tell_owner_of_loss(ending)
+    if stop.outcome == Outcome.POSTED:
+        absorb_deferred(session, services, run)
+        run.outcome = Outcome.WAITING
+        outbox.settle_run(session, run)
+    keep_or_merge(session, run)
+    signal(session, DUE)
+
+
+def cancel_runs(
+    session: Session, services: Services, reason: str, *where: Any, outcome: Outcome = Outcome.CANCELLED
+) -> list[Run]:
+    """End the unfinished runs that match. One in flight is fenced out, so it stores and posts nothing more."""
+    matching = select(Run).where(UNFINISHED, *where).order_by(col(Run.id)).with_for_update()
+    runs = list(session.exec(matching.execution_options(populate_existing=True)))
+    for run in runs:
+        end_run(session, services, run, Stop(outcome, reason))
+    return runs
+
+
+def absorb_deferred(session: Session, services: Services, run: Run) -> None:
+    """A trigger defers once: `run` has looked afresh, and says all that an earlier one would have."""
+    for other in session.exec(_DEFERRED, params={"lane": run.lane}).all() if run.trigger_id else ():
+        if other is not run and not other.input.get("text"):  # somebody's words are in that run alone
+            end_run(session, services, other, Stop(Outcome.SKIPPED, "deferred, then merged into a later run"))
+
+
+def keep_or_merge(session: Session, run: Run) -> None:
+    """A finished run is only counted on the row before it, if it is uneventful in just the same way."""
+    previous = _same_as(session, run)
+    if previous is None:
+        session.add(run)
+        return
+    previous.count += run.count
+    previous.last_for, previous.updated_at, previous.record = run.last_for, run.updated_at, run.record
+    if inspect(run, raiseerr=True).persistent:
+        session.delete(run)
+
+
+def _same_as(session: Session, run: Run) -> Run | None:
+    uneventful = run.outcome in UNEVENTFUL or run.woke_by == "probe"
+    if not uneventful or run.woke_by not in UNATTENDED or run.cost or run.trigger is None:
+        return None
+    before = {"lane": run.lane, "trigger": run.trigger, "id": run.id or sys.maxsize}  # a poll has no id
+    previous = session.exec(_PREVIOUS, params=before).first()
+    if previous is None or previous.phase != Phase.DONE or previous.cost:
+        return None
+    same = (previous.outcome, previous.reason, previous.woke_by) == (run.outcome, run.reason, run.woke_by)
+    return previous if same else None
+
+
+def _post_what_is_owed(ending: Ending) -> None:
+    if owed := ending.state.owed:
+        text = f"{owed.text}\n\n{aside(f'Written without a model: {ending.stop.reason}')}"
+        outbox.post(ending.session, ending.now, text, to=owed.to, thread_ts=owed.thread_ts, run=ending.run)
+
+
+def _settle_its_kind(ending: Ending) -> None:
+    work = ending.services.works[ending.run.kind]
+    if ending.stop.outcome != Outcome.FAILED:
+        work.ended(ending)
+        return
+    try:  # what failed the run may fail this too, and the run must still end
+        ending.session.add(ending.run)
+        with ending.session.begin_nested():
+            work.ended(ending)
+    except DATABASE_TROUBLE:
+        raise
+    except Exception:
+        log.exception("Run %s could not be tidied up", ending.run.id)
+
+
+def _tell_owner_of_loss(ending: Ending) -> None:
+    """A trigger's are told with its health."""
+    run = ending.run
+    if ending.stop.fault is Fault.AMBIENT and run.trigger_id is None:
+        text = f"I gave up on run {run.id} ({run.kind}): {literal(ending.stop.reason)}."
+        outbox.post(ending.session, ending.now, text, kind=notices.KIND)

@@ -1,0 +1,54 @@
+"""A run's decision record, as its `record` column holds it. It tells what happened, and steers nothing."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from bot.agent.progress import ModelUse
+from bot.config.secrets import scrub_data
+from bot.store.tables import Json, Outcome, Run
+
+PASSED = "passed"
+
+
+class Saw(BaseModel):
+    """One look at one source."""
+
+    source: str
+    error: str | None = None
+    count: int = 0
+    noun: str = "items"
+    new: int | None = None  # None where nothing was compared
+    changed: int = 0
+    baseline: str | None = None  # why there was nothing to compare with
+    problems: list[str] = []
+
+
+class Wait(BaseModel):
+    at: datetime
+    outcome: Outcome
+    reason: str
+    until: datetime | None
+
+
+class Record(ModelUse):
+    to: str | None = None
+    gates: dict[str, str] = Field(default_factory=dict)  # each one's verdict: PASSED, or the reason why not
+    saw: list[Saw] = Field(default_factory=list)
+    waits: list[Wait] = Field(default_factory=list)
+    cheaper: str | None = None  # why the fast model was asked instead
+    without_model: str | None = None  # why it went on without one
+    draft: Json | None = None  # the edits that a draft arrived at
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls.model_validate(run.record)
+
+    def store(self, run: Run, secrets: Iterable[str] = ()) -> None:
+        run.record = scrub_data(self.model_dump(exclude_defaults=True), secrets)
+
+    @property
+    def was_deferred(self) -> bool:
+        return any(wait.outcome == Outcome.DEFERRED for wait in self.waits)

@@ -1,0 +1,44 @@
+"""What an unfinished run needs in order to carry on, as its `state` column holds it."""
+
+from datetime import datetime, timedelta
+from typing import Self
+
+from pydantic import BaseModel
+
+from bot.agent.progress import Progress
+from bot.store.tables import Json, Run
+
+SHORT_WAITS = 1, 2, 4, 8, 15  # seconds
+
+
+class PlainPost(BaseModel):
+    """A run's news in plain words, and where they go."""
+
+    text: str
+    to: str
+    thread_ts: str | None = None
+
+
+class State(BaseModel):
+    plan: Json | None = None  # its Work knows of which type
+    progress: Progress | None = None  # once something was paid for, or a card was posted
+    consumed_at: datetime | None = None  # when it first posted a card or began an action; its news is handled since
+    owed: PlainPost | None = None  # for that news, should the run end without telling it
+    short_waits: int = 0
+    retries: int = 0  # of the model, since `failing_since`
+    failing_since: datetime | None = None
+    told_of_delay: bool = False
+    deferred_until: datetime | None = None  # the last time that it was
+    looked_again: bool = False
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls.model_validate(run.state)
+
+    def store(self, run: Run) -> None:
+        run.state = self.model_dump(exclude_defaults=True)
+
+    def next_short_wait(self) -> timedelta:
+        """For a run that waits for others to get out of its way. Each is longer than the last."""
+        self.short_waits += 1
+        return timedelta(seconds=SHORT_WAITS[min(self.short_waits, len(SHORT_WAITS)) - 1])
