@@ -1,15 +1,12 @@
 """The database after a month of quiet 60 s polls, on a virtual clock, with hourly pruning."""
 
 import tempfile
-import threading
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.figures import show
 from bot.clock import VirtualClock
-from bot.engine import tick, runner
 from bot.engine.prune import prune
-from bot.engine.queue import Queue
 from tests.harness import Bench
 
 MINUTES = 30 * 24 * 60

@@ -59,7 +59,13 @@ class ChatWork(ThreadWork[Plan]):
                 cap="chat",
                 budget=BUDGET,
             )
-        return Plan(ask=ask, on_budget="plain", patience=timedelta(hours=PATIENCE_HOURS), longest_pause=LONGEST_PAUSE)
+        return Plan(
+            ask=ask,
+            on_budget="plain",
+            patience=timedelta(hours=PATIENCE_HOURS),
+            account_patience=SILENT_FOR,
+            longest_pause=LONGEST_PAUSE,
+        )
 
     def tools(self) -> Sequence[Tool]:
         return ScheduleTools(self.job, self.thread, self.person).all()

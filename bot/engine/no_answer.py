@@ -27,6 +27,7 @@ def stop_for(job: Job, work: Work[Any], plan: Plan, refusal: NoAnswer) -> Stop |
     """None means that the run finishes without a model, as one that has consumed its news always does in the end."""
     cause = refusal.cause
     if cause is Cause.APPROVAL:
+        job.state.forget_failures()
         return Stop(Outcome.WAITING, refusal.reason, refusal.retry_at)
     if cause in (Cause.NO_MODEL, Cause.HALTED, Cause.REFUSED) or plan.impatient:
         return None
@@ -52,7 +53,8 @@ def _next_try(job: Job, plan: Plan, refusal: NoAnswer) -> datetime | None:
     state.retries, state.failing_since = state.retries + 1, min(state.failing_since or job.now, job.now)
     again = job.now + min(FIRST_RETRY * 2 ** min(state.retries - 1, 10), plan.longest_pause)
     again = max(again, refusal.retry_at or again)
-    patience = plan.patience or (LAST_PATIENCE if job.consumed and plan.retry_until else None)
+    patience = (plan.account_patience if refusal.cause is Cause.ACCOUNT else None) or plan.patience
+    patience = patience or (LAST_PATIENCE if job.consumed and plan.retry_until else None)
     limits = plan.retry_until, state.failing_since + patience if patience else None
     return again if any(limit and again <= limit for limit in limits) else None
 

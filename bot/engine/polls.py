@@ -51,7 +51,7 @@ def is_free(lane: Sequence[Run], now: datetime) -> bool:
 
 
 def poll(services: Services, one: Poll) -> Run:
-    """Take it through the runner. Returns its run, which has a row only if it came to anything new."""
+    """Take it through the runner. Returns its run as it began, with no row."""
     trigger, now = one.trigger, services.clock.now()
     times: dict[str, Any] = dict.fromkeys(("slot", "scheduled_for", "last_for"), trigger.next_fire_at)
     run = Run(woke_by="schedule", turn=1, updated_at=now, **times, **scheduling.run_columns(trigger))
@@ -91,7 +91,7 @@ class _PollClaim:
                 raise Fenced
             trigger.polled_by, trigger.planned_at = None, now
             trigger.last_slot_at, trigger.next_fire_at = self.run.slot, self.poll.following
-            yield session, self.run
+            yield session, Run(**self.run.model_dump(exclude={"id"}))  # a copy, in case this is rolled back
 
 
 def _standing(trigger: Trigger) -> tuple[object, ...]:

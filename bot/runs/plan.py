@@ -19,6 +19,7 @@ class Plan(BaseModel):
     # A model that is down is tried again until this time, or for so long after it first failed. With neither, once.
     retry_until: datetime | None = None
     patience: timedelta | None = None
+    account_patience: timedelta | None = None  # in its place, where somebody must first mend the key or the credit
     longest_pause: timedelta = timedelta(minutes=10)  # between two such tries
 
     @property

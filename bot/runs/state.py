@@ -38,6 +38,9 @@ class State(BaseModel):
     def store(self, run: Run) -> None:
         run.state = self.model_dump(exclude_defaults=True)
 
+    def forget_failures(self) -> None:
+        self.retries, self.failing_since = 0, None
+
     def next_short_wait(self) -> timedelta:
         """For a run that waits for others to get out of its way. Each is longer than the last."""
         self.short_waits += 1

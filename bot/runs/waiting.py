@@ -19,10 +19,9 @@ def wait(session: Session, job: Job, run: Run, stop: Stop) -> None:
     if stop.outcome == Outcome.DEFERRED:
         absorb_deferred(session, job.services, run)
         state.progress, state.deferred_until = None, stop.until  # by tomorrow the world has moved on
+        state.forget_failures()
     if state.progress is None:  # nothing was paid for, so it will look afresh
         state.plan = None
-    if not stop.keeps_lane:
-        state.retries, state.failing_since = 0, None
     woken_meanwhile = run.due_at is not None
     run.phase, run.due_at = Phase.DUE if stop.keeps_lane else Phase.WAITING, now if woken_meanwhile else stop.until
     run.outcome, run.reason, run.executor, run.updated_at = stop.outcome, stop.reason, None, now

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from bot.conversations.threads import thread_at
 from bot.delivery.outbox import INBOX
 from bot.operations import inbox
 from bot.operations.access import OPERATOR, NotFound, Sight
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import MessageView, message_view
 from bot.store.runs import UNFINISHED
-from bot.conversations.threads import thread_at
 from bot.store.tables import Message, Run, RunKind, Thread, Turn
 
 PAGE = 30  # messages

@@ -1,5 +1,5 @@
 import textwrap
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 from sqlmodel import col
@@ -41,7 +41,11 @@ class Desk(Bench):
         return think(self.last_job, self.last_ask)
 
     def think_and_die(self, **fields):
-        """The process dies just after it has acted."""
+        with self.dying_after_an_action():
+            self.think(**fields) if fields else self.carry_on()
+
+    @contextmanager
+    def dying_after_an_action(self):
         actions = self.ambient.services.actions
         perform = actions.perform
 
@@ -51,7 +55,7 @@ class Desk(Bench):
 
         actions.perform = die
         with suppress(Died):
-            self.think(**fields) if fields else self.carry_on()
+            yield
         actions.perform = perform
 
     def cards(self):

@@ -4,6 +4,7 @@ import pytest
 
 from bot.agent.tools.consent import MAX_WRITES
 from bot.config.load import load
+from bot.engine import rescue
 from bot.operations.decide import decide, edit
 from bot.store.tables import Approval
 from tests.harness import ME
@@ -117,11 +118,14 @@ def test_an_action_outside_tools_allowed_makes_no_card_even_on_auto_pilot(desk):
 
 
 def test_an_action_whose_fate_is_unknown_is_not_run_again_and_a_person_is_told(desk):
-    start(desk, "HEARTBEAT_OK", REPLY, "Please check.")
-    desk.think(agent="clerk")
+    start(desk, REPLY, "Please check.")
     desk.decide()
-    desk.think_and_die()
-    assert desk.carry_on().text == "Please check." and len(sent(desk)) == 1
+    with desk.dying_after_an_action():
+        desk.drain()
+    with desk.db.write() as session:
+        rescue.requeue(session, desk.clock.now())
+    desk.drain()
+    assert desk.posts()[-1] == "Please check." and len(sent(desk)) == 1
     assert "may or may not" in desk.results()[0] and any("Outcome unknown" in text for text in desk.posts())
 
 

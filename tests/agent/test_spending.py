@@ -7,8 +7,8 @@ from bot.agent.ask import Answer as Answered
 from bot.agent.ask import Ask, Cause, Finding
 from bot.agent.fit import MAX_TOKENS, MIN_TOKENS
 from bot.agent.think import think
-from bot.store.runs import Fenced
 from bot.runs.ending import cancel_runs
+from bot.store.runs import Fenced
 from bot.store.tables import Run, Tally
 from tests.standins.model import Answer, tool_call
 
@@ -162,7 +162,7 @@ def test_an_answer_to_a_run_cancelled_meanwhile_is_still_paid_for(desk):
 )
 def test_a_billed_reply_with_no_answer_in_it_is_charged_and_unusable(desk, reply):
     desk.open().model.queue(reply)
-    assert desk.think().cause is Cause.UNUSABLE
+    assert desk.think().cause is (Cause.REFUSED if reply.stop_reason == "refusal" else Cause.UNUSABLE)
     assert desk.charges()[0].cost == desk.model.bill > 0 and len(desk.model.requests) == 1
 
 

@@ -9,7 +9,7 @@ from bot.actions.proposals import Result
 from bot.approvals import cards
 from bot.delivery.text import html, plain
 from bot.store.runs import add_run
-from bot.store.tables import Approval, Message, Phase, Run, RunKind
+from bot.store.tables import Approval, Message, Run, RunKind
 
 REPLY = {"type": "command", "command": ["cat"], "stdin": "{{ body }}", "params": {"body": "text"}}
 
@@ -207,7 +207,10 @@ def test_a_tool_card_wakes_its_run_however_it_ends(board, clock, ending):
         board.call(cards.expire_due)
     else:
         board.decide(card, ending == "approve")
-    assert [(each.id, each.due_at) for each in board.rows(Run)] == [(run.id, clock.now())]
+    if ending == "approve":
+        assert board.rows(Run)[0].due_at > clock.now()
+        board.call(cards.report, card, Result(True))
+    assert [(each.id, each.due_at) for each in board.rows(Run, Run.kind == "chat")] == [(run.id, clock.now())]
 
 
 @pytest.mark.parametrize(("to", "notices"), [("#ops", 1), ("owner", 0)])

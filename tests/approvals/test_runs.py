@@ -1,6 +1,5 @@
 """From a trigger's card to the action and its result, on the engine."""
 
-from bot.runs.ending import cancel_runs
 from dataclasses import replace
 
 import pytest
@@ -9,6 +8,7 @@ from bot.actions.proposals import Result
 from bot.approvals import cards
 from bot.engine import inline, rescue
 from bot.operations.decide import decide
+from bot.runs.ending import cancel_runs
 from bot.store.tables import Approval, Run
 from tests.harness import ME
 

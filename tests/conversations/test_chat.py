@@ -76,6 +76,10 @@ def test_a_model_that_stays_down_is_said_in_words(talk, bench, error):
     question = talk.say(OWNER, "Hello?")
     bench.run_for("4m")
     [said] = talk.texts(question)
+    if error == "overloaded":  # that passes by itself
+        assert "I cannot answer yet" in said
+        bench.run_for("2h")
+        [_, said] = talk.texts(question)
     assert "I could not answer that" in said
     assert [run.outcome for run in talk.runs("chat")] == ["failed"]
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from bot.engine.tick import tick as engine_tick
 from bot.engine import rescue, runner
+from bot.engine.tick import tick as engine_tick
 from bot.store.tables import Run
 from bot.triggers.cron import CronWork
 from tests.conftest import START
@@ -123,4 +123,5 @@ def test_a_run_that_keeps_killing_its_worker_fails_in_the_end(bench, monkeypatch
             runner.advance(bench.ambient.services, tick(bench)[0].id, "doomed")
         take_over(bench)
         bench.clock.advance(rescue.LONGEST_BACK_OFF)
+    bench.drain()
     assert [(run.outcome, run.phase) for run in bench.rows(Run)] == [("failed", "done")]

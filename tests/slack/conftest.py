@@ -5,7 +5,6 @@ import uuid
 import pytest
 
 from bot.engine.queue import Queue
-
 from bot.slack import arrivals
 from bot.slack.app import SlackApp
 from bot.store.tables import Event

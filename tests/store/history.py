@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot import __version__
 from bot.clock import VirtualClock
-from bot.engine import tick, runner
+from bot.engine import runner, tick
 from bot.operations import goals
 from bot.operations.decide import decide
 from bot.operations.pause import pause

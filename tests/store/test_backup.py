@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import delete, event, select
 
 from bot import __version__
-from bot.engine import inline, tick, runner
+from bot.engine import inline, runner, tick
 from bot.operations.ambient import Refused
 from bot.operations.backup import back_up, restore
 from bot.operations.decide import decide
