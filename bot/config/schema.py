@@ -16,7 +16,7 @@ from bot.config.heartbeat_md import GIVEN_BY_THE_FILE, OWN_WORDS
 from bot.config.key_help import KEY_HELP, SECTION_HELP
 from bot.config.shared import AttentionSpec, PriceSpec
 from bot.config.sources import source_types
-from bot.config.triggers import FILE_TRIGGER_SPECS
+from bot.config.triggers import trigger_types
 from bot.registry import is_plug_in
 from bot.schedule import describe_duration
 
@@ -30,7 +30,7 @@ _SWITCH = ("true", "false", "yes", "no", "on", "off")
 def file_schema(warn: Callable[[str], None]) -> Schema:
     """A plug-in that cannot be described is named to `warn`, and may have any keys."""
     defs = _Definitions(warn)
-    trigger_kinds = FILE_TRIGGER_SPECS
+    trigger_kinds = trigger_types()
     triggers = {"type": "array", "items": defs.any_kind("trigger", trigger_kinds)}
     heartbeat = trigger_kinds["heartbeat"]
     agent, server = defs.describe("agent", AgentSpec), defs.describe("mcpServer", McpServerSpec)
