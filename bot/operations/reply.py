@@ -78,7 +78,7 @@ def reply(
 
     `earlier` reads the thread from Slack. It is called only when the bot is first addressed in one.
     """
-    heard = _Heard(actor, channel, ts, thread_ts or ts, text[:MAX_MESSAGE_CHARS], direct, mentioned)
+    heard = _Heard(actor, channel, ts, thread_ts or ts, text, direct, mentioned)
     with ambient.db.read() as session:
         thread = threads.thread_at(session, channel, heard.thread_ts)
         concerns_us = thread is not None or outbox.message_at(session, channel, heard.thread_ts) is not None
@@ -137,7 +137,7 @@ def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Tur
 def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier]) -> Run | None:
     now, person = ambient.now, heard.actor.id
     secrets = ambient.services.catalog.shared(session).secrets
-    text = scrub(heard.text, secrets).strip()
+    text = scrub(heard.text, secrets)[:MAX_MESSAGE_CHARS].strip()
     root = outbox.message_at(session, heard.channel, heard.thread_ts)
     opening = root.text if root else scrub(before[0].text, secrets) if before else text
     private_to = person if heard.direct else None
