@@ -5,6 +5,7 @@ One of ours is a class whose `type` field has its name as default. A plug-in is 
 
 import pkgutil
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -70,6 +71,8 @@ class Kinds(Mapping[str, type[K]]):
             kind.model_rebuild()
         except Exception as error:
             raise PluginError(f"{about} has a field that cannot be built: {str(error).splitlines()[0]}") from error
+        if "timeout" in self._base.model_fields and kind.model_fields["timeout"].annotation is not timedelta:
+            raise PluginError(f"{about} cannot have a field 'timeout' of its own: it has one already, a timedelta")
         return kind
 
     @cached_property

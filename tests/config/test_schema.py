@@ -14,6 +14,7 @@ from tests.paths import CASES, ROOT, needs_cases
 from tests.plugins import install
 
 FILES = [
+    ROOT / "triggers.yaml",
     *ROOT.glob("bot/**/triggers.yaml"),
     *ROOT.glob("examples/*/triggers.yaml"),
     *ROOT.glob("examples/sources/*.yaml"),

@@ -144,6 +144,7 @@ def test_the_size_limit_is_for_all_of_its_requests(desk, web, weather, monkeypat
         ("_no = field_validator('city')(lambda city: {}[city])", {"city": "Lima"}, "failed on these keys: KeyError"),
         ("import no_such_library", {}, "cannot be imported"),
         ("points_at: str = ''", {}, "cannot have a field 'points_at'"),
+        ("timeout: int = 5", {}, "cannot have a field 'timeout'"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:Field name")
