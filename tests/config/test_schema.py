@@ -175,3 +175,10 @@ def test_it_has_the_plug_ins_and_survives_a_broken_one(tmp_path, monkeypatch):
     assert errors(schema, right) == errors(schema, "sources: {a: {type: http, url: x}}") == []
     assert errors(schema, right.replace("lat", "lon")) and errors(schema, right.replace("home_city", "city"))
     assert len(warnings) == 1 and "'broken'" in warnings[0]
+
+
+def test_the_manual_s_plug_ins_load_and_their_entries_are_valid(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
+    code, [entries] = (re.findall(rf"```{language}\n(.*?)```", page, re.S) for language in ("python", "yaml"))
+    install(tmp_path, monkeypatch, "\n".join(code), sources={"weather": "Weather"}, actions={"page": "Page"})
+    assert loaded(entries).errors == errors(file_schema(pytest.fail), entries) == []
