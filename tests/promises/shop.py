@@ -53,9 +53,14 @@ def in_every_run(*calls):
     return lambda request: (*calls, LAST_WORDS)[turn_of(request)]
 
 
+def cards(bench):
+    """Auto Pilot's approvals have no card."""
+    return [approval for approval in bench.rows(Approval) if approval.message_id]
+
+
 def settle(bench, approve=True):
     """Decide the latest card."""
-    assert decide(bench.ambient, ME, bench.rows(Approval)[-1].id, approve).taken
+    assert decide(bench.ambient, ME, cards(bench)[-1].id, approve).taken
     bench.drain()
 
 
@@ -64,7 +69,7 @@ def refunds(bench):
 
 
 def statuses(bench):
-    return [card.status for card in bench.rows(Approval)]
+    return [card.status for card in cards(bench)]
 
 
 def saying(bench, words):

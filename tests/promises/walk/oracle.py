@@ -6,8 +6,7 @@ Each yields the ways in which it is broken.
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
-from bot.store.tables import Approval
-from tests.promises.shop import colour
+from tests.promises.shop import cards, colour
 from tests.promises.walk.feed import TOKEN
 from tests.promises.walk.model import ANSWERED, is_chat
 from tests.promises.walk.world import AGENTS
@@ -17,7 +16,7 @@ class Oracle:
     def __init__(self, world):
         self.world, self.bench = world, world.bench
         self.messages, self.runs = self.bench.messages(), self.bench.runs()
-        self.cards = [(card, TOKEN.search(card.shown)[0]) for card in self.bench.rows(Approval)]
+        self.cards = [(card, TOKEN.search(card.shown)[0]) for card in cards(self.bench)]
         self._tool_cards = {card.id for card, _ in self.cards if card.title != "restart"}
 
     def telling(self, tokens, messages=None):
