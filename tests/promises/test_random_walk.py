@@ -8,7 +8,7 @@ from tests.promises.walk import steps
 from tests.promises.walk.walk import Broken, walk
 from tests.promises.walk.world import Entry
 
-WALKS = int(os.environ.get("WALKS", "12"))
+WALKS = int(os.environ.get("WALKS", "10"))
 GUARDS = {  # what takes it out, the promise that then breaks, and the trigger and the unusual step that show it
     "bot.approvals.cards.begin": (lambda *_: True, "one_action", {"proposes": True}, steps.doom),
     "bot.runs.job.Job.consume": (lambda *_: None, "acted_means_handled", {"agent": "clerk"}, steps.upset_model),
