@@ -32,8 +32,15 @@ GUARDS = {
         keeps=Promise.NOT_LOST,
         without="nobody takes over a dead process's runs",
         fault="kill -9 after an action",
-        target="bot.engine.rescue.requeue",
+        target="bot.engine.queue.Queue.recover",
         replacement=lambda *_: None,
+    ),
+    "sweep": Guard(
+        keeps=Promise.NOT_LOST,
+        without="only DBOS brings runs back",
+        fault="disk full",
+        target="bot.engine.sweep.Sweep._stranded",
+        replacement=lambda *_: [],
     ),
     "history": Guard(
         keeps=Promise.NOT_DOUBLED,

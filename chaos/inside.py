@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import apscheduler.schedulers.base
 from sqlmodel import Session
 
 from bot.actions.http import HttpAction
@@ -21,6 +22,7 @@ from bot.agent.providers.anthropic import AnthropicModel
 from bot.cli import main
 from bot.clock import SystemClock
 from bot.delivery.slack import SlackApi
+from bot.engine import poller
 from chaos.clocks import Dial
 from chaos.guards import GUARDS
 from chaos.traps import Traps
@@ -29,6 +31,13 @@ from chaos.traps import Traps
 def use_clock(dial: Dial) -> None:
     time.time = dial.time  # for the libraries
     SystemClock.now = lambda _: datetime.fromtimestamp(dial.time(), UTC)
+
+    class Dialled(datetime):
+        @classmethod
+        def now(cls, tz: Any = None) -> datetime:
+            return datetime.fromtimestamp(dial.time(), tz)
+
+    apscheduler.schedulers.base.datetime = poller.datetime = Dialled
 
 
 def lay(traps: Traps, deed: str, owner: type, name: str, when: Callable[..., bool] = lambda *_: True) -> None:

@@ -19,13 +19,13 @@ _THINKS = re.compile(r"claude-[a-z]+-[5-9]")  # by default, and from the same ma
 @dataclass(frozen=True)
 class Request:
     frame: Frame
-    request: Json
+    body: Json
     request_bytes: int
     worst_case: int
     needs: int  # the least money in which it would still be sent
 
 
-def request_of(frame: Frame, max_tokens: int) -> Json:
+def body_of(frame: Frame, max_tokens: int) -> Json:
     request: Json = {"model": frame.model, "max_tokens": max_tokens, "system": frame.system, "messages": frame.messages}
     if frame.tools:
         request["tools"] = frame.tools
@@ -38,7 +38,7 @@ def request_of(frame: Frame, max_tokens: int) -> Json:
 
 
 def bytes_of(frame: Frame) -> int:
-    return size(as_json(request_of(frame, MAX_TOKENS)))
+    return size(as_json(body_of(frame, MAX_TOKENS)))
 
 
 def needs(frame: Frame, price: Price) -> int:
@@ -49,14 +49,14 @@ def needs(frame: Frame, price: Price) -> int:
     return price.worst_case(sent, MIN_TOKENS)
 
 
-def plan_for(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Request | None:
+def fit_request(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Request | None:
     """With as many output tokens as `room` pays for. None if that is too few."""
     sent, least = bytes_of(frame), needs(frame, price)
     if least > room or sent + HIDDEN_TOKENS + most > price.window:
         return None
     choices = range(MIN_TOKENS, most + 1)
     max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > room) - 1]
-    return Request(frame, request_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
+    return Request(frame, body_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
 
 
 class Opening:
@@ -80,14 +80,14 @@ class Opening:
 
     def _fit(self, blank: Frame, task: Task, room: int) -> Request | None:
         most = _within_window(task, self.price.window // 2)
-        if plan := plan_for(_filled(blank, task, most), self.price, room):
-            return plan
+        if request := fit_request(_filled(blank, task, most), self.price, room):
+            return request
 
-        def plan_with(count: int) -> Request | None:
-            return plan_for(_filled(blank, task, count), self.price, room, MIN_TOKENS)
+        def request_with(count: int) -> Request | None:
+            return fit_request(_filled(blank, task, count), self.price, room, MIN_TOKENS)
 
-        count = bisect_left(range(1, most), True, key=lambda count: plan_with(count) is None)
-        return plan_with(count) if count else None
+        count = bisect_left(range(1, most), True, key=lambda count: request_with(count) is None)
+        return request_with(count) if count else None
 
 
 def _filled(blank: Frame, task: Task, findings: int) -> Frame:

@@ -66,7 +66,7 @@ class Funds:
         return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
 
 
-def first_plan(opening: Opening, funds: Funds) -> Request | int:
+def first_request(opening: Opening, funds: Funds) -> Request | int:
     """The first request, or the amount that it needs and today does not have. Raises Unusable.
 
     What is left of a day lowers max_tokens. Items and tools are given up only to get below half a day's money, since

@@ -6,14 +6,14 @@ from functools import partial
 from bot.agent import briefing, executor, final_answer, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Request, bytes_of
-from bot.agent.funds import Funds, first_plan
+from bot.agent.funds import Funds, first_request
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame
 from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import mcp, use
 from bot.agent.tools.offer import DELEGATE
-from bot.agent.turns import next_plan
+from bot.agent.turns import next_request
 from bot.config.agents import AgentSpec
 
 MAX_TURNS = 10  # of one agent on one task
@@ -76,10 +76,10 @@ class Loop:
             if self.halt:
                 return NoAnswer(Cause.HALTED, self.halt)
             price, funds = briefing.priced(self.job.shared, frame.model, self.job.now), self._funds()
-            plan = next_plan(frame, price, funds, self._limit(frame))
-            if plan is None:
+            request = next_request(frame, price, funds, self._limit(frame))
+            if request is None:
                 return final_answer.what_it_has(frame, f"it reached {funds.tightest}")
-            frame = meter.send(self.thought, plan, price, funds, self.keep)
+            frame = meter.send(self.thought, request, price, funds, self.keep)
         return frame
 
     def _open(self, persona: Persona) -> Frame | NoAnswer:
@@ -98,12 +98,12 @@ class Loop:
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, self.ask, known, extra, mcp.lister(job))
         funds = self._funds()
-        plan = first_plan(opening, funds)
-        if not isinstance(plan, Request):
-            return meter.short_of(thought, plan, funds)
-        sent = meter.send(thought, plan, opening.price, funds, self.keep)
+        request = first_request(opening, funds)
+        if not isinstance(request, Request):
+            return meter.short_of(thought, request, funds)
+        sent = meter.send(thought, request, opening.price, funds, self.keep)
         if isinstance(sent, NoAnswer):
-            self.unanswered = plan.frame
+            self.unanswered = request.frame
         return sent
 
     def _use_tools(self, persona: Persona, frame: Frame) -> NoAnswer | None:

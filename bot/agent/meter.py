@@ -22,24 +22,24 @@ NO_KEY = NoAnswer(Cause.NO_MODEL, "ANTHROPIC_API_KEY is not set")
 
 
 def send(
-    thought: Thought, plan: Request, price: Price, funds: Funds, keep: Callable[[Frame], None]
+    thought: Thought, request: Request, price: Price, funds: Funds, keep: Callable[[Frame], None]
 ) -> Frame | NoAnswer:
-    """Returns the plan's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
+    """Returns the request's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
     job = thought.job
     model = job.services.model
     if model is None:
         return NO_KEY
     if thought.time_left is not None and thought.time_left <= timedelta(0):
         return NoAnswer(Cause.UNAVAILABLE, "the model had no answer in the time that an alert can wait")
-    if paused := outage.admit(job, model, plan.frame.model, thought.time_left):
+    if paused := outage.admit(job, model, request.frame.model, thought.time_left):
         return paused
-    charge = _reserve(thought, plan, funds)
+    charge = _reserve(thought, request, funds)
     if isinstance(charge, NoAnswer):
         return charge
-    reply = _ask(thought, model, plan, charge)
+    reply = _ask(thought, model, request, charge)
     if isinstance(reply, NoAnswer):
         return reply
-    frame = _with_reply(plan.frame, reply)
+    frame = _with_reply(request.frame, reply)
     try:
         with thought.step() as (session, run):
             _settle(session, thought, charge, price, reply.get("usage"))
@@ -63,31 +63,31 @@ def short_of(thought: Thought, amount: int, funds: Funds) -> NoAnswer:
     return NoAnswer(Cause.CAP, refusal.reason, whole_cap=refusal.whole_cap)
 
 
-def _reserve(thought: Thought, plan: Request, funds: Funds) -> Charge | NoAnswer:
+def _reserve(thought: Thought, request: Request, funds: Funds) -> Charge | NoAnswer:
     job = thought.job
     with job.claim.transaction() as (session, run):
         charge = ledger.reserve(
             session,
             job.now,
             run,
-            plan.worst_case,
+            request.worst_case,
             funds.allowance,
-            model=plan.frame.model,
+            model=request.frame.model,
             timeout=job.services.settings.model_timeout,
-            agent=plan.frame.agent,
-            request_bytes=plan.request_bytes,
+            agent=request.frame.agent,
+            request_bytes=request.request_bytes,
         )
         if isinstance(charge, Charge):
             return charge
         outage.give_up_trial(session, job)
-    # The plan fitted a moment ago. If another run has been charged since, a new plan may fit what is left.
+    # The request fitted a moment ago. If another run has been charged since, a new request may fit what is left.
     return NoAnswer(Cause.RESERVED, charge.reason, whole_cap=charge.whole_cap)
 
 
-def _ask(thought: Thought, model: Model, plan: Request, charge: Charge) -> Json | NoAnswer:
+def _ask(thought: Thought, model: Model, request: Request, charge: Charge) -> Json | NoAnswer:
     db, timeout = thought.job.services.db, thought.time_left
     try:
-        return create_within(model, plan.request, timeout) if timeout else model.create(plan.request)
+        return create_within(model, request.body, timeout) if timeout else model.create(request.body)
     except ModelError as error:
         with db.write() as session:
             (ledger.forfeit if error.trouble is Trouble.UNKNOWN else ledger.release)(session, charge)

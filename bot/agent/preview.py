@@ -9,8 +9,8 @@ from bot.agent.ask import Ask
 from bot.agent.audience import audience_of
 from bot.agent.caller import Caller
 from bot.agent.data import size
-from bot.agent.fit import MIN_TOKENS, Request, bytes_of, needs, request_of
-from bot.agent.funds import Funds, first_plan
+from bot.agent.fit import MIN_TOKENS, Request, body_of, bytes_of, needs
+from bot.agent.funds import Funds, first_request
 from bot.agent.persona import Persona, Unusable
 from bot.agent.prompt import Knowledge
 from bot.agent.tool import Tool
@@ -83,16 +83,16 @@ def _preview(
         return Preview(executor.NAME, request, sent, cost, cost, frame.findings_sent, problem, lacks)
     opening = briefing.opening(settings, shared, persona, ask, known, tools)
     try:
-        plan = first_plan(opening, funds)
+        fitted = first_request(opening, funds)
     except Unusable as error:
         frame = opening.smallest()
         least = needs(frame, opening.price)
-        return Preview(frame.model, request_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
-    if not isinstance(plan, Request):  # a fresh day has room for all that ever fits
-        return replace(_preview(settings, shared, persona, ask, known, tools, Funds.fresh(settings, ask)), lacks=plan)
-    expected = min(opening.price.expected(plan.request_bytes), plan.worst_case)
+        return Preview(frame.model, body_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
+    if not isinstance(fitted, Request):  # a fresh day has room for all that ever fits
+        return replace(_preview(settings, shared, persona, ask, known, tools, Funds.fresh(settings, ask)), lacks=fitted)
+    expected = min(opening.price.expected(fitted.request_bytes), fitted.worst_case)
     return Preview(
-        plan.frame.model, plan.request, plan.request_bytes, plan.worst_case, expected, plan.frame.findings_sent
+        fitted.frame.model, fitted.body, fitted.request_bytes, fitted.worst_case, expected, fitted.frame.findings_sent
     )
 
 

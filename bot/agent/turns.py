@@ -1,7 +1,7 @@
 """The request that carries tools' results back."""
 
 from bot.agent.data import block, clip
-from bot.agent.fit import Request, plan_for
+from bot.agent.fit import Request, fit_request
 from bot.agent.funds import Funds
 from bot.agent.progress import Call, Frame
 from bot.agent.tool import MAX_RESULT_BYTES
@@ -13,17 +13,17 @@ SHORTEST_RESULT_BYTES = 200
 _INSTRUCTIONS = ("load_skill",)  # a person approved its text, for the model to follow
 
 
-def next_plan(frame: Frame, price: Price, funds: Funds, limit: str) -> Request | None:
+def next_request(frame: Frame, price: Price, funds: Funds, limit: str) -> Request | None:
     """If there is no money for a further turn, or `limit` names another limit, it asks for the final answer.
 
     Then the results are cut until it fits. None if even that does not.
     """
-    if not limit and (plan := plan_for(_with_results(frame, MAX_RESULT_BYTES, ""), price, funds.now)):
-        return plan
+    if not limit and (request := fit_request(_with_results(frame, MAX_RESULT_BYTES, ""), price, funds.now)):
+        return request
     max_bytes = MAX_RESULT_BYTES
     while max_bytes >= SHORTEST_RESULT_BYTES:
-        if plan := plan_for(_with_results(frame, max_bytes, limit or funds.tightest), price, funds.now):
-            return plan
+        if request := fit_request(_with_results(frame, max_bytes, limit or funds.tightest), price, funds.now):
+            return request
         max_bytes //= 2
     return None
 

@@ -190,6 +190,11 @@ class TriggerSpec(Spec):
         return False
 
     @property
+    def lacks_pre_filter(self) -> bool:
+        """Whether it always asks only for want of one."""
+        return False
+
+    @property
     def pace_keys(self) -> tuple[str, ...]:
         """The keys that can say when it runs, for the dashboard's form."""
         return ("every",)

@@ -104,7 +104,7 @@ class ChatWork(ThreadWork[Plan]):
             return
         refused = stop.fault is Fault.REFUSED
         if refused:
-            session.get_one(Turn, run.input["turn"]).refused = True
+            threads.set_aside(session, run)
         fate = (
             "I will leave it out of our conversation, so go on with anything else"
             if refused

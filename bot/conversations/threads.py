@@ -97,3 +97,11 @@ def post(session: Session, now: datetime, thread: Thread, text: str, kind: str, 
 def written_since(session: Session, thread: Thread, turn_id: int, *, any_role: bool = False) -> bool:
     later = select(Turn.id).where(Turn.conversation == thread.lane, Turn.id > turn_id)
     return session.exec(later if any_role else later.where(Turn.role == "user")).first() is not None
+
+
+def set_aside(session: Session, run: Run) -> None:
+    """Keep the message that a model declined out of later prompts, which the thread's title reaches too."""
+    thread, turn = lock(session, thread_id_of(run)), session.get_one(Turn, run.input["turn"])
+    turn.refused = True
+    if turn.ts == thread.thread_ts:
+        thread.title = "(a message that the model declined)"

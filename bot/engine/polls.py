@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select, update
 
-from bot.engine.runner import Turn
+from bot.engine.runner import Runner
 from bot.runs.job import Job
 from bot.runs.services import Services
 from bot.store.database import signal
@@ -58,7 +58,7 @@ def poll(services: Services, one: Poll) -> Run:
     with services.db.read() as session:
         shared = services.catalog.shared(session)
     try:
-        Turn(Job(services, shared, run, _PollClaim(services, one, run))).until_the_model()
+        Runner(Job(services, shared, run, _PollClaim(services, one, run))).until_the_model()
     except Fenced:
         log.info("A poll of %s was overtaken, and counts for nothing", trigger.name)
         with services.db.write() as session:

@@ -45,7 +45,7 @@ def advance(services: Services, run_id: int, executor: str, turn: int | None = N
         job = _claim(session, services, run, executor)
     try:
         if job:
-            Turn(job).to_the_end()
+            Runner(job).to_the_end()
     except Fenced:
         log.info("Run %s was cancelled or taken over", run_id)
 
@@ -66,7 +66,7 @@ def _claim(session: Session, services: Services, run: Run, executor: str) -> Job
     return None
 
 
-class Turn:
+class Runner:
     """One turn of a run. A dry run is one too, with another claim and another way to `think`."""
 
     work: Work[Any]

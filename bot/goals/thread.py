@@ -74,5 +74,5 @@ def replies(session: Session, goal: Goal, trigger: Trigger) -> list[Turn]:
     thread = thread_at(session, *root) if root else None
     if thread is None:
         return []
-    written = select(Turn).where(Turn.conversation == thread.lane, Turn.role == "user")
+    written = select(Turn).where(Turn.conversation == thread.lane, Turn.role == "user", ~col(Turn.refused))
     return list(session.exec(written.order_by(col(Turn.id).desc()).limit(MAX_REPLIES)))[::-1]

@@ -115,7 +115,7 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     if request.problem:
         yield str(request.problem)
         return
-    if spec.always_asks and hasattr(spec, "pre_filter") and (first := next_slot(schedule, hours, after)):
+    if spec.lacks_pre_filter and (first := next_slot(schedule, hours, after)):
         asks = count_slots(schedule, hours, first, first + MONTH)
         a_day = min(limit for limit in (settings.daily_cap_usd, spec.daily_budget_usd) if limit is not None)
         most = min(asks * micros(spec.budget_usd), MONTH.days * micros(a_day))  # tool turns may use all of its budget

@@ -11,7 +11,7 @@ from bot.agent.preview import Preview, preview
 from bot.agent.tool import Tool
 from bot.config.secrets import scrub_data
 from bot.config.shared import Shared
-from bot.engine.runner import Turn
+from bot.engine.runner import Runner
 from bot.operations.access import OPERATOR, NotAllowed, Sight, destination, visible_trigger
 from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
@@ -58,7 +58,7 @@ def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     run = Run(woke_by="wake", input={"text": text} if text else {}, **times, **run_columns(trigger))
     claim, model = _KeepsNothing(ambient.db, run), _NeverAsked()
     job = Job(ambient.services, shared, run, claim)
-    Turn(job, model.think).past_the_gates()
+    Runner(job, model.think).past_the_gates()
     plan, record = job.plan, job.record
     news = [each.finding for each in plan.news] if isinstance(plan, NewsPlan) else []
     outcome, reason = claim.outcome, claim.reason

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 WAITING, HANDLED = "(slack)", "(slack, handled)"
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.2, 2.0  # before an event is tried again
-ADOPT_SECONDS = 60
+ADOPT_SECONDS = 20
 MAX_FAULTS = 3
 
 
@@ -63,10 +63,12 @@ class Arrivals:
 
     def _adopt(self) -> None:
         """Queue the events that may have no workflow, such as those of a restored backup."""
-        with self._ambient.db.write() as session:
-            for row in session.exec(select(Event).where(Event.source == WAITING).order_by(col(Event.id))).all():
+        with self._ambient.db.read() as session:
+            waiting = session.exec(select(Event).where(Event.source == WAITING).order_by(col(Event.id))).all()
+        for row in waiting:
+            with self._ambient.db.write() as session:
                 self._queue.enqueue_event(session, row.id, _thread_of(row.payload))
-        self._queue.wake([EVENTS])
+            self._queue.wake([EVENTS])
 
     def _see_through(self, event_id: int) -> None:
         pause, faults = FIRST_PAUSE_SECONDS, 0

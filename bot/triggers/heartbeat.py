@@ -98,6 +98,10 @@ class HeartbeatSpec(TriggerType):
         return self.needs_model and self.pre_filter is None
 
     @property
+    def lacks_pre_filter(self) -> bool:
+        return self.always_asks
+
+    @property
     def needs_baseline_run(self) -> bool:
         return bool(self.pre_filter and self.baseline and (self.schedule or self.weekly or self.daily))
 

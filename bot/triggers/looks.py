@@ -46,9 +46,13 @@ class MarkedLook:
         """Count this look against the marked items that it lacks, and return those that are gone."""
         counts = {key: self.absences.get(key, 0) + self.look.complete for key in missing}
         gone = [key for key, count in counts.items() if count >= cursors.GONE_AFTER]
-        self.move.gone = [key for key in gone if self.absences.get(key, 0) < cursors.GONE_AFTER]
-        self.move.absences = {key: min(count, cursors.GONE_AFTER) for key, count in counts.items() if count}
+        self.move.gone += [key for key in gone if self.absences.get(key, 0) < cursors.GONE_AFTER]
+        self.move.absences |= {key: min(count, cursors.GONE_AFTER) for key, count in counts.items() if count}
         return gone
+
+    def may_be_a_blip(self, key: str) -> bool:
+        """For the mark of a count that held, and does no longer. An empty list is believed as a missing item is."""
+        return self.look.complete and not self.look.items and not self.gone([key])
 
 
 class Looks:

@@ -68,7 +68,8 @@ def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[Ne
 
 def _turned_true(marked: MarkedLook, when: Expression, holds: bool, silent: bool) -> list[News]:
     mark = {"held": holds}
-    if marked.marks.get(WHOLE) == mark:
+    before = marked.marks.get(WHOLE)
+    if before == mark or (before and not holds and marked.may_be_a_blip(WHOLE)):
         return []
     if silent or not holds:
         marked.move.put[WHOLE] = mark

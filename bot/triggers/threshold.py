@@ -103,7 +103,7 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         found: list[News] = []
         replies: list[tuple[News, int | None]] = []
         after, observed = {}, self._observed(marked)
-        for item, holds in self._judge(marked):
+        for item, holds in self._judge(marked, before):
             key, old = item["id"], before.get(item["id"], Alert())
             after[key], event = rule.step(old, holds, now, timedelta(0) if key in marked.absences else observed)
             if event is None:
@@ -115,6 +115,8 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
                 replies.append((news, old.thread))
         over = sum(alert.firing or alert.held is not None for alert in after.values())
         cleared = [key for key, alert in after.items() if key in before and before[key].firing and not alert.firing]
+        if not (watch.per_item or marked.look.complete):  # a lower count shows only that there was less of late
+            cleared = []
         after |= {key: rule.gone(before[key], now) for key in marked.gone(before.keys() - after.keys())}
         self._plan_marks(marked, before, after, {each.key for each in found})
         marked.saw.new = len(found)
@@ -159,12 +161,14 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
             raise Failure("a skill draft was decided while its nudge was being written")
         return cards.card_of(session, approval.id)
 
-    def _judge(self, marked: MarkedLook) -> list[tuple[Json, bool]]:
+    def _judge(self, marked: MarkedLook, before: dict[str, Alert]) -> list[tuple[Json, bool]]:
         watch, source = self.spec.watch, marked.source
         if watch.per_item:
             return [(item, self.looks.holds(watch, item, source)) for item in marked.look.items]
         whole = {"id": source, "name": source, "count": len(marked.look.items)}
-        return [(whole, self.looks.holds(watch, None, source))]
+        holds = self.looks.holds(watch, None, source)
+        ends = not holds and before.get(source, Alert()).firing
+        return [] if ends and marked.may_be_a_blip(source) else [(whole, holds)]
 
     def _observed(self, marked: MarkedLook) -> timedelta:
         read_at = marked.cursor.read_at if marked.cursor else None
