@@ -85,13 +85,11 @@ class ChatWork(ThreadWork[Plan]):
         return posted(f"said why it cannot answer: {answer.reason}")
 
     def waits(self, session: Session, run: Run, stop: Stop) -> None:
+        """Says why there is no answer once that has taken long, or at once if the next try is far off."""
         state = self.job.state
-        if (
-            state.failing_since
-            and stop.until
-            and stop.until - state.failing_since > SILENT_FOR
-            and not state.told_of_delay
-        ):
+        if state.told_of_delay or not (state.failing_since and stop.until):
+            return
+        if stop.until - state.failing_since >= SILENT_FOR + LONGEST_PAUSE:
             state.told_of_delay = True
             why = literal(stop.reason.removesuffix(WILL_RETRY).rstrip("."))
             text = f"I cannot answer yet: {why}. Your message is kept, and I keep trying for {PATIENCE_HOURS} hours."

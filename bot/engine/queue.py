@@ -103,6 +103,7 @@ class Queue:
             "workflow_name": HANDLE_EVENT,
             "queue_name": EVENTS,
             "queue_partition_key": thread,
+            "priority": 1 + event_id % (2**31 - 1),  # DBOS would go by its own times, which on SQLite may be seconds
             "workflow_id": f"event {event_id}/{self.executor}",
             "app_version": VERSION,
         }

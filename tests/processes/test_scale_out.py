@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import yaml
 
-from bot.engine.queue import THREADS
+from bot.engine.queue import RUN_THREADS
 from bot.store.tables import Charge, Day, Phase, Run
 from tests.standins.slack import OWNER
 
@@ -29,7 +29,7 @@ def answer_with_the_ticket(fleet):
 
 
 def test_three_processes_share_the_work_and_each_slot_runs_once(fleet):
-    count = THREADS["ambient"] * 2 + 10  # held at the model, so that two processes are not enough
+    count = RUN_THREADS["ambient"] * 2 + 10  # held at the model, so that two processes are not enough
     answer_with_the_ticket(fleet)
     held = fleet.model.hang(times=None)
     fleet.configure(due_now(count), AMBIENT_DAILY_CAP_USD="100", AMBIENT_MODEL_TIMEOUT="10m").launch(*NAMES)

@@ -52,13 +52,14 @@ def test_auto_pilot_refunds_once_though_its_trigger_is_paused_while_a_card_waits
     assert (asked, told) == (2, 1)
 
 
-def test_a_run_that_is_paused_after_it_acted_asks_no_more_and_posts_its_facts_plain(bench):
+def test_a_run_that_is_paused_while_it_acts_goes_on_to_its_next_wait_and_then_posts_its_facts_plain(bench):
     bench.model.script = in_every_run(REFUND, RESTART)
     open_shop(bench, f"{DESK}, agent: pilot", tickets=[])
     bench.web.route("/refund", handler=lambda _: pause(bench.ambient, ME, "desk"))
     bench.feed("tickets", [TICKET])
     bench.run_for("1h")
-    assert len(bench.model.requests) == 1 and len(saying(bench, "Charged twice")) == 1
+    settle(bench)
+    assert len(bench.model.requests) == 2 and len(saying(bench, "Charged twice")) == 1
     resume(bench.ambient, ME, "desk")
     bench.run_for("1h")
-    assert refunds(bench) == ["1"] and statuses(bench) == []
+    assert refunds(bench) == ["1"] and statuses(bench) == ["approved"]
