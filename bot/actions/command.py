@@ -29,10 +29,10 @@ class CommandAction(Action):
     local = True
 
     type: Literal["command"] = "command"
-    command: Argv
-    env: dict[str, Text] = Field(default_factory=dict)
-    stdin: str | None = None
-    workdir: str | None = None
+    command: Argv = Field(description="The program and its arguments, as a list. No shell is used.")
+    env: dict[str, Text] = Field(default_factory=dict, description="Variables for the program.")
+    stdin: str | None = Field(default=None, description="Text for the program's standard input.")
+    workdir: str | None = Field(default=None, description="The folder that it works in.")
 
     @field_validator("command")
     @classmethod

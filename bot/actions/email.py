@@ -30,17 +30,25 @@ class EmailAction(Action):
     keeps_time = True
 
     type: Literal["email"] = "email"
-    host: str
-    chosen_port: int | None = Field(default=None, alias="port", ge=1, le=65535)
-    chosen_security: Literal["starttls", "ssl", "none"] | None = Field(default=None, alias="security")
-    user: str | None = None
-    password: str | None = Field(default=None, repr=False)
-    from_: str
-    to: Names
-    cc: Names = Field(default_factory=list)
-    subject: str
-    body: str
-    in_reply_to: str | None = None
+    host: str = Field(description="The mail server's name.")
+    chosen_port: int | None = Field(
+        default=None,
+        alias="port",
+        ge=1,
+        le=65535,
+        description="The mail server's port. By default, the usual one for its security.",
+    )
+    chosen_security: Literal["starttls", "ssl", "none"] | None = Field(
+        default=None, alias="security", description="By default starttls, and ssl on port 465."
+    )
+    user: str | None = Field(default=None, description="The login.")
+    password: str | None = Field(default=None, repr=False, description="The login's password.")
+    from_: str = Field(description="The sender's address.")
+    to: Names = Field(description="The recipients.")
+    cc: Names = Field(default_factory=list, description="Who gets a copy.")
+    subject: str = Field(description="The mail's subject.")
+    body: str = Field(description="The mail's text.")
+    in_reply_to: str | None = Field(default=None, description="The Message-ID of the mail that it answers.")
 
     @field_validator("to", "cc", mode="before")
     @classmethod

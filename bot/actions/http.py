@@ -30,10 +30,10 @@ class HttpAction(Action):
     keeps_time = True
 
     type: Literal["http"] = "http"
-    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
-    url: str
-    headers: dict[str, Text] = Field(default_factory=dict)
-    json_: Any = None
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = Field(default="POST", description="The HTTP method.")
+    url: str = Field(description="The address. It may use the params.")
+    headers: dict[str, Text] = Field(default_factory=dict, description="HTTP headers.")
+    json_: Any = Field(default=None, description="The body of the request.")
 
     @field_validator("url")
     @classmethod

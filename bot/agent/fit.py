@@ -49,13 +49,13 @@ def needs(frame: Frame, price: Price) -> int:
     return price.worst_case(sent, MIN_TOKENS)
 
 
-def fit_request(frame: Frame, price: Price, room: int, most: int = MAX_TOKENS) -> Request | None:
-    """With as many output tokens as `room` pays for. None if that is too few."""
+def fit_request(frame: Frame, price: Price, money: int, most: int = MAX_TOKENS) -> Request | None:
+    """With as many output tokens as `money` pays for. None if that is too few."""
     sent, least = bytes_of(frame), needs(frame, price)
-    if least > room or sent + HIDDEN_TOKENS + most > price.window:
+    if least > money or sent + HIDDEN_TOKENS + most > price.window:
         return None
     choices = range(MIN_TOKENS, most + 1)
-    max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > room) - 1]
+    max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > money) - 1]
     return Request(frame, body_of(frame, max_tokens), sent, price.worst_case(sent, max_tokens), least)
 
 
@@ -71,20 +71,20 @@ class Opening:
         else:
             self._forms = [(blank, task), (blank, lean)]
 
-    def fit(self, room: int) -> Request | None:
-        return next(filter(None, (self._fit(blank, task, room) for blank, task in self._forms)), None)
+    def fit(self, money: int) -> Request | None:
+        return next(filter(None, (self._fit(blank, task, money) for blank, task in self._forms)), None)
 
     def smallest(self) -> Frame:
         blank, task = self._forms[-1]
         return _filled(blank, task, min(1, len(task.ask.findings)))
 
-    def _fit(self, blank: Frame, task: Task, room: int) -> Request | None:
+    def _fit(self, blank: Frame, task: Task, money: int) -> Request | None:
         most = _within_window(task, self.price.window // 2)
-        if request := fit_request(_filled(blank, task, most), self.price, room):
+        if request := fit_request(_filled(blank, task, most), self.price, money):
             return request
 
         def request_with(count: int) -> Request | None:
-            return fit_request(_filled(blank, task, count), self.price, room, MIN_TOKENS)
+            return fit_request(_filled(blank, task, count), self.price, money, MIN_TOKENS)
 
         count = bisect_left(range(1, most), True, key=lambda count: request_with(count) is None)
         return request_with(count) if count else None

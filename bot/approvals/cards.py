@@ -11,10 +11,12 @@ from typing import Any
 from sqlmodel import Session, col, or_, select, update
 
 from bot.actions.proposals import ActionError, Result, revise
+from bot.approvals import card_text
+from bot.approvals.card_text import AUTO_PILOT
 from bot.config.secrets import scrub
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
-from bot.delivery.text import code_block, literal
+from bot.delivery.text import literal
 from bot.store.privacy import readable
 from bot.store.runs import UNFINISHED, add_run, wake_run
 from bot.store.tables import Approval, Json, Message, Run, RunKind
@@ -22,11 +24,9 @@ from bot.store.tables import Approval, Json, Message, Run, RunKind
 EXPIRES_AFTER = timedelta(hours=24)
 LATE_REPORT = timedelta(minutes=1)  # how long an action may still report, once its run was cancelled
 MAX_RETURNED_CHARS = 16_000
-AUTO_PILOT = "Auto Pilot"
 EXECUTOR = "executor"  # the type of a proposal that is its run's model call, and is paid for and done by that run
 INTERRUPTED = Result(False, "Ambient was interrupted while this was running.", unknown=True)
 _NEVER_STARTED = Result(False, "It was not started: its run ended first.")
-_MARKS = {"approved": "✅", "rejected": "❌", "expired": "⌛", "withdrawn": "🚫"}
 
 
 @dataclass(frozen=True)
@@ -239,7 +239,7 @@ def edit_proposal(
 
     old = card_of(session, approval.id)
     extra_buttons = [Button(**button) for button in old.buttons[len(_buttons(approval)) :]]
-    replaced = _card_text(approval, f"✏️ {literal(f'Edited by {by_name}. A new card replaces this one.')}")
+    replaced = card_text.card(approval, f"✏️ {literal(f'Edited by {by_name}. A new card replaces this one.')}")
     outbox.edit(session, now, old.id, text=replaced, buttons=())
     approval.shown, approval.proposal, approval.revision = shown, proposal, approval.revision + 1
     place = {"to": old.to, "thread_ts": old.thread_ts, "parent_id": old.parent_id}
@@ -275,7 +275,9 @@ def report(
     if approval.place is None:
         _reply_to_card(session, now, approval, result, run)
     else:
-        outbox.post(session, now, _auto_pilot_text(approval, result), kind="notice", run=run, **approval.place)
+        outbox.post(
+            session, now, card_text.result_of_auto_pilot(approval, result), kind="notice", run=run, **approval.place
+        )
     if _needs_own_run(approval):
         _wake_agent(session, now, approval)
     return True
@@ -361,14 +363,14 @@ def _expire(session: Session, now: datetime, approval: Approval) -> bool:
 
 def _settle(session: Session, now: datetime, approval: Approval, status: str, verdict: str) -> None:
     approval.status, approval.verdict, approval.decided_at, approval.due_at = status, verdict, now, None
-    text = _card_text(approval, f"{_MARKS[status]} {literal(verdict)}")
+    text = card_text.settled(approval)
     outbox.edit(session, now, card_of(session, approval.id).id, text=text, buttons=())
     if not (status == "approved" and _needs_own_run(approval)):  # else the result will
         _wake_agent(session, now, approval)
 
 
 def _reply_to_card(session: Session, now: datetime, approval: Approval, result: Result, run: Run | None) -> None:
-    card, text = card_of(session, approval.id), _result_text(approval, result)
+    card, text = card_of(session, approval.id), card_text.result_of_card(approval, result)
     common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
     outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
     if result.unknown and card.to != OWNER and approval.private_to is None:
@@ -383,7 +385,7 @@ def _post_card(
     approval.message_id = outbox.post(
         session,
         now,
-        _card_text(approval, f"Approval {approval.id}{until}. ✅ approves, ❌ rejects."),
+        card_text.card(approval, f"Approval {approval.id}{until}. ✅ approves, ❌ rejects."),
         kind="card",
         buttons=[*_buttons(approval), *extra_buttons],
         approval_id=approval.id,
@@ -396,25 +398,3 @@ def _buttons(approval: Approval) -> list[Button]:
     value = f"{approval.id}:{approval.revision}" if approval.revision else str(approval.id)
     buttons = [Button("approve", "Approve", value, "primary"), Button("reject", "Reject", value, "danger")]
     return [*buttons, Button("edit", "Edit", value)] if editable_params(approval) else buttons
-
-
-def _card_text(approval: Approval, last_line: str) -> str:
-    shown = code_block(approval.shown) if approval.shown else ""
-    parts = approval.intro, f"**{literal(approval.title.strip())}**", shown, last_line
-    return "\n\n".join(part for part in parts if part)
-
-
-def _result_text(approval: Approval, result: Result) -> str:
-    title = literal(approval.title)
-    if result.unknown:
-        head = f"⚠️ **Outcome unknown:** {title}\n\nIt may have happened, so it will not be tried again. Please check."
-    else:
-        head = f"**{'Done' if result.ok else 'Failed'}:** {title}"
-    return f"{head}\n\n{code_block(result.text)}" if result.text else head
-
-
-def _auto_pilot_text(approval: Approval, result: Result) -> str:
-    fate = "outcome unknown, please check" if result.unknown else "done" if result.ok else "failed"
-    shown = approval.proposal.get("command") or approval.shown  # an executor's prompt is too long to tell
-    parts = (code_block(part) for part in (shown, result.text) if part)
-    return "\n\n".join([f"**{AUTO_PILOT}:** {literal(f'{approval.title} ({fate})')}", *parts])

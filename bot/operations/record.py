@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.agent.data import clip
 from bot.agent.progress import ToolUse
-from bot.approvals.cards import AUTO_PILOT
+from bot.approvals.card_text import AUTO_PILOT
 from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
 from bot.operations.views import View

@@ -38,11 +38,11 @@ _ROUTINE_TIMES = {"morning_brief": time(8), "follow_up": time(18)}
 
 class CalendarSpec(TriggerType):
     type: Literal["calendar"] = "calendar"
-    source: str
-    routine: Literal["pre_meeting", "morning_brief", "follow_up"]
-    before: Interval = timedelta(minutes=15)
-    chosen_time: ClockTime | None = Field(default=None, alias="at")
-    every: Interval = POLL_EVERY
+    source: str = Field(description="The name of a source.")
+    routine: Literal["pre_meeting", "morning_brief", "follow_up"] = Field(description="What it does with the calendar.")
+    before: Interval = Field(default=timedelta(minutes=15), description="pre_meeting only: the lead time.")
+    chosen_time: ClockTime | None = Field(default=None, alias="at", description="The time of day of a daily routine.")
+    every: Interval = Field(default=POLL_EVERY, description="How often it runs.")
 
     @model_validator(mode="after")
     def _keys_fit_the_routine(self) -> Self:

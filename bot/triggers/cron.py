@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
@@ -44,10 +44,12 @@ _OWN_MISSED = _ALL_MISSED.where(Run.trigger == bindparam("name"))
 
 class CronSpec(TriggerType):
     type: Literal["cron"] = "cron"
-    schedule: CronText | None = None
-    at: Moment | None = None
-    sources: Names | None = None  # None: the built-in ones
-    track: Names | None = None
+    schedule: CronText | None = Field(default=None, description='A cron schedule such as "0 9 * * 1-5" or "@daily".')
+    at: Moment | None = Field(default=None, description="A single date and time, in place of a schedule.")
+    sources: Names | None = Field(
+        default=None, description="The names of the sources that it reads."
+    )  # None: the built-in ones
+    track: Names | None = Field(default=None, description="The fields whose change is news. By default, the source's.")
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:

@@ -61,15 +61,24 @@ class HeartbeatSpec(TriggerType):
     fast_model: ClassVar[bool] = True
 
     type: Literal["heartbeat"] = "heartbeat"
-    every: Interval = timedelta(minutes=30)
-    schedule: CronText | None = None
-    daily: ClockTime | None = None
-    weekly: Annotated[str, BeforeValidator(_weekly)] | None = None  # as a cron expression
-    pre_filter: PreFilter | None = None
-    baseline: bool = True
-    sources: Names = Field(default_factory=list)
-    chosen_conversation: Literal["dedicated", "isolated", "main"] | None = Field(default=None, alias="conversation")
-    resume_session: bool | None = None
+    every: Interval = Field(default=timedelta(minutes=30), description="How often it runs.")
+    schedule: CronText | None = Field(default=None, description='A cron schedule such as "0 9 * * 1-5" or "@daily".')
+    daily: ClockTime | None = Field(default=None, description="Once a day, at this time.")
+    weekly: Annotated[str, BeforeValidator(_weekly)] | None = Field(
+        default=None, description='Weekdays and a time, such as "mon, thu 09:00".'
+    )  # as a cron expression
+    pre_filter: PreFilter | None = Field(
+        default=None,
+        description="Sources that must have news before the model is asked: names, or {sources, when, track}.",
+    )
+    baseline: bool = Field(default=True, description="Whether the first look is silent.")
+    sources: Names = Field(default_factory=list, description="The names of the sources that it reads.")
+    chosen_conversation: Literal["dedicated", "isolated", "main"] | None = Field(
+        default=None, alias="conversation", description="Whose history its runs carry on."
+    )
+    resume_session: bool | None = Field(
+        default=None, description="true is conversation: dedicated, and false is isolated."
+    )
 
     @model_validator(mode="after")
     def _no_contradiction(self) -> Self:

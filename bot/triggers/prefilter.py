@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from bot.agent.ask import Finding
 from bot.config.expressions import Expression
@@ -17,9 +17,9 @@ WHOLE = "(when)"  # the key of the mark of a condition that is about no one item
 
 
 class PreFilter(Spec):
-    sources: Names
-    when: Expression | None = None
-    track: Names | None = None
+    sources: Names = Field(description="The names of the sources that it reads.")
+    when: Expression | None = Field(default=None, description="An expression that an item must meet to be news.")
+    track: Names | None = Field(default=None, description="The fields whose change is news. By default, the source's.")
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:

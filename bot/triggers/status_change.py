@@ -34,11 +34,15 @@ class StatusChangeSpec(TriggerType):
     is_alert: ClassVar[bool] = True
 
     type: Literal["status_change"] = "status_change"
-    source: str
-    every: Interval = POLL_EVERY
-    field: str | None = None
-    components: Names = Field(default_factory=list)
-    min_impact: Literal["none", "minor", "major", "critical"] | None = None
+    source: str = Field(description="The name of a source.")
+    every: Interval = Field(default=POLL_EVERY, description="How often it runs.")
+    field: str | None = Field(
+        default=None, description="The field to watch. Required unless the source is a status page."
+    )
+    components: Names = Field(default_factory=list, description="Status pages only: the components that matter.")
+    min_impact: Literal["none", "minor", "major", "critical"] | None = Field(
+        default=None, description="Status pages only: the least impact that matters."
+    )
 
     def cadence(self, user_zone: ZoneInfo) -> Schedule:
         return Every(self.every)

@@ -37,11 +37,15 @@ class ThresholdSpec(TriggerType):
     is_alert: ClassVar[bool] = True
 
     type: Literal["threshold"] = "threshold"
-    watch: Expression
-    every: Interval = POLL_EVERY
-    for_: Duration = timedelta(0)
-    cooldown_duration: Duration | None = Field(default=None, alias="cooldown")
-    cooldown_hours: float | None = Field(default=None, ge=0, le=87_600)
+    watch: Expression = Field(description="An expression that names its source, such as queue.depth >= 1000.")
+    every: Interval = Field(default=POLL_EVERY, description="How often it runs.")
+    for_: Duration = Field(default=timedelta(0), description="How long the condition must hold.")
+    cooldown_duration: Duration | None = Field(
+        default=None, alias="cooldown", description="When to say it again. By default, once per crossing."
+    )
+    cooldown_hours: float | None = Field(
+        default=None, ge=0, le=87_600, description="The cooldown, as a number of hours."
+    )
 
     @model_validator(mode="after")
     def _watches_a_source(self) -> Self:
