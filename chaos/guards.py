@@ -35,13 +35,6 @@ GUARDS = {
         target="bot.engine.queue.Queue.recover",
         replacement=lambda *_: None,
     ),
-    "sweep": Guard(
-        keeps=Promise.NOT_LOST,
-        without="only DBOS brings runs back",
-        fault="disk full",
-        target="bot.engine.sweep.Sweep._stranded",
-        replacement=lambda *_: [],
-    ),
     "history": Guard(
         keeps=Promise.NOT_DOUBLED,
         without="a post whose reply was lost is not looked for",

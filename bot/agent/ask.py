@@ -71,8 +71,8 @@ class Cause(StrEnum):
     RESERVED = "reserved"  # it would fit but for open reservations
     UNAVAILABLE = "unavailable"  # 429, 5xx, a timeout, or calls are paused: try again at retry_at
     ACCOUNT = "account"  # out of credit, or a bad key; the owner has been told once
-    APPROVAL = "approval"  # a card or its action is not over; that wakes the run, or else retry_at does
-    HALTED = "halted"  # its trigger was switched off, or its agent has gone, after it had proposed or acted
+    APPROVAL = "approval"  # what it proposed is undecided, under way or short of money; that wakes the run, or retry_at
+    HALTED = "halted"  # it may not be waited for: its trigger is off, its agent has gone, or an alert goes first
     REFUSED = "refused"  # the model declined
     UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, or an answer with no text
 

@@ -121,9 +121,9 @@ class Loop:
                     waits.append(use.use(self.thought, persona, frame, call, extra))
             except ToolError as error:
                 use.finish(self.thought, frame, call, str(error), ok=False)
-        # A wait with a time comes first: a decision wakes the run whatever it waits for.
+        # A card comes first, or giving up on a teammate's model would end the run under it.
         return min(
-            filter(None, waits), key=lambda wait: (wait.cause is Cause.APPROVAL, not wait.retry_at), default=None
+            filter(None, waits), key=lambda wait: (wait.cause is not Cause.APPROVAL, not wait.retry_at), default=None
         )
 
     def _check_limits(self, call: Call, index: int) -> None:

@@ -32,9 +32,9 @@ class Thought:
 
     @property
     def time_left(self) -> timedelta | None:
-        """Of an ask with a timeout. Once its news has gone out, nobody is kept waiting."""
+        """Of an ask with a timeout. Once its news has gone out, each request has the whole of it."""
         if self.ask.timeout is None or self.job.consumed:
-            return None
+            return self.ask.timeout
         return self.ask.timeout - timedelta(seconds=int(self.seconds))
 
     @contextmanager

@@ -19,7 +19,7 @@ from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import literal
 from bot.store.privacy import readable
 from bot.store.runs import UNFINISHED, add_run, wake_run
-from bot.store.tables import Approval, Json, Message, Run, RunKind
+from bot.store.tables import Approval, Json, Message, Queue, Run, RunKind
 
 EXPIRES_AFTER = timedelta(hours=24)
 LATE_REPORT = timedelta(minutes=1)  # how long an action may still report, once its run was cancelled
@@ -152,6 +152,8 @@ def decide(
     _settle(session, now, approval, status, f"{status.capitalize()} by {by_name}")
     if approve and _needs_own_run(approval):
         _add_action_run(session, now, approval)
+    elif approve and approval.kind == "tool":  # its own run carries it out, and must not queue behind others either
+        session.exec(update(Run).where(col(Run.id) == approval.run_id).values(queue=Queue.URGENT))
     return Decision(approval, True, f"{status.capitalize()}: {approval.title}")
 
 
@@ -202,7 +204,7 @@ def expire_due(session: Session, now: datetime) -> int:
     expired = 0
     for approval in filter(None, (lock(session, each) for each in due)):
         if approval.status == "approved":
-            _check_on(session, now, approval)
+            _resume_approved(session, now, approval)
         expired += _expire(session, now, approval)
     return expired
 
@@ -308,8 +310,8 @@ def _needs_own_run(approval: Approval) -> bool:
 
 
 def _add_action_run(session: Session, now: datetime, approval: Approval) -> None:
-    work = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
-    add_run(session, now, RunKind.ACTION, action_lane(approval), "approval", at=None, **work)
+    work: Json = {"input": {"approval_id": approval.id}, "private_to": approval.private_to}
+    add_run(session, now, RunKind.ACTION, action_lane(approval), "approval", **work)
 
 
 def _wake_agent(session: Session, now: datetime, approval: Approval) -> None:
@@ -317,7 +319,7 @@ def _wake_agent(session: Session, now: datetime, approval: Approval) -> None:
         wake_run(session, approval.run_id, now)
 
 
-def _check_on(session: Session, now: datetime, approval: Approval) -> None:
+def _resume_approved(session: Session, now: datetime, approval: Approval) -> None:
     approval.due_at = None
     its_run = Run.lane == action_lane(approval) if _needs_own_run(approval) else Run.id == approval.run_id
     if approval.finished_at or session.exec(select(Run.id).where(its_run, UNFINISHED)).first():

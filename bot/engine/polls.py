@@ -85,15 +85,15 @@ class _PollClaim:
     def transaction(self) -> Iterator[tuple[Session, Run]]:
         with self.services.db.write() as session:
             now, trigger = self.services.clock.now(), scheduling.lock(session, self.poll.trigger.id)
-            if trigger is None or _standing(trigger) != _standing(self.poll.trigger):
+            if trigger is None or _version_of(trigger) != _version_of(self.poll.trigger):
                 raise Fenced
             if not is_free(session.exec(_IN_LANE, params={"lane": trigger.lane}).all(), now):
                 raise Fenced
-            trigger.polled_by, trigger.planned_at = None, now
+            trigger.polled_by = None  # `planned_at` stays, and so shows if `following` came from a wrong clock
             trigger.last_slot_at, trigger.next_fire_at = self.run.slot, self.poll.following
             yield session, Run(**self.run.model_dump(exclude={"id"}))  # a copy, in case this is rolled back
 
 
-def _standing(trigger: Trigger) -> tuple[object, ...]:
+def _version_of(trigger: Trigger) -> tuple[object, ...]:
     read = trigger.last_run_at, trigger.last_read_at
     return trigger.polled_by, trigger.next_fire_at, trigger.name, trigger.digest, trigger.snoozed_until, *read

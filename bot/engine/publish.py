@@ -15,8 +15,8 @@ from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
 from bot.store import catalog, values
 from bot.store.database import signal
-from bot.store.runs import DUE
-from bot.store.tables import Charge, Json, Message, Run, Tally, Trigger
+from bot.store.runs import DUE, UNFINISHED
+from bot.store.tables import Charge, Json, Message, Run, RunKind, Tally, Trigger
 from bot.triggers import health
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
 from bot.triggers.spec import typed
@@ -65,6 +65,8 @@ class _Publishing:
         self.main_file = _name_of(services.settings.triggers)
         # Its `heartbeat` section and its sources bear on the other files too.
         self.main_unreadable = self.main_file in map(_name_of, {*loaded.broken, *loaded.blank})
+        # A goal's worker locks its run and then its trigger, so we must too, or the two could deadlock.
+        session.exec(select(Run.id).where(Run.kind == RunKind.GOAL, UNFINISHED).order_by(col(Run.id)).with_for_update())
         self.rows = {row.name: row for row in session.exec(select(Trigger).order_by(col(Trigger.id)).with_for_update())}
         self.had_main = any(row.file == self.main_file and not row.removed_at for row in self.rows.values())
 

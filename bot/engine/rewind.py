@@ -31,8 +31,15 @@ def rewind(services: Services) -> None:
     log.warning("The clock was set back; planning the triggers afresh")
     with services.db.write() as session:
         now = services.clock.now()
+        # Runs before triggers, and each by id, as all others lock them.
+        for run in session.exec(
+            select(Run).where(col(Run.updated_at) > now + SKEW).order_by(col(Run.id)).with_for_update()
+        ):
+            run.due_at = run.due_at and now + (run.due_at - run.updated_at)
+            run.updated_at = now
+        session.exec(update(Run).where(col(Run.slot) > now + STILL_DONE).values(slot=None))
         ahead = or_(col(Trigger.planned_at) > now + SKEW, col(Trigger.last_run_at) > now + SKEW)
-        for trigger in session.exec(select(Trigger).where(ahead).with_for_update()):
+        for trigger in session.exec(select(Trigger).where(ahead).order_by(col(Trigger.id)).with_for_update()):
             for name in ("last_slot_at", "last_run_at", "last_ok_at", "last_read_at"):
                 if (time := getattr(trigger, name)) and time > now and not _is_spent_one_off(trigger, name):
                     setattr(trigger, name, now)
@@ -42,10 +49,6 @@ def rewind(services: Services) -> None:
                 continue
             with suppress(ConfigError):
                 plan(trigger, services.catalog.spec(trigger), services.people.zone(trigger.person), now)
-        for run in session.exec(select(Run).where(col(Run.updated_at) > now + SKEW).with_for_update()):
-            run.due_at = run.due_at and now + (run.due_at - run.updated_at)
-            run.updated_at = now
-        session.exec(update(Run).where(col(Run.slot) > now + STILL_DONE).values(slot=None))
         for name in ("last_message_at", "last_follow_up_at"):
             session.exec(update(Thread).where(getattr(Thread, name) > now + SKEW).values({name: now}))
         for card in session.exec(select(Approval).where(col(Approval.created_at) > now + SKEW).with_for_update()):

@@ -80,7 +80,7 @@ class Runner:
 
     def until_the_model(self) -> None:
         """For a poll: what needs a model is stored with its plan, and queued."""
-        self._guarded(lambda: self._from_gates(self._finish_or_hand_over))
+        self._guarded(lambda: self._from_gates(lambda plan, _halt: self._finish_or_hand_over(plan)))
 
     def past_the_gates(self) -> None:
         """For a dry run: the gates give their verdicts, and stop nothing."""
@@ -140,7 +140,7 @@ class Runner:
         job.plan, job.take_news = plan, lambda session, run: work.consume(session, run, plan)
         return job.plan
 
-    def _finish_or_hand_over(self, plan: Plan, halt: str | None) -> None:
+    def _finish_or_hand_over(self, plan: Plan) -> None:
         if plan.ask is None:
             self._finish(plan, None)
             return

@@ -73,7 +73,7 @@ class _Firing:
             spec = None
         if spec is None or trigger.disabled_at:
             trigger.next_fire_at = now + health.LONGEST_PROBE
-            if not off and not self.lane:
+            if not off and is_free(self.lane, now):
                 add_trigger_run(self.session, now, trigger, "probe" if spec else "schedule")
             return None
         zone = self.services.people.zone(trigger.person)

@@ -45,7 +45,8 @@ def end_run(session: Session, services: Services, run: Run, stop: Stop) -> None:
     _settle_its_kind(ending)
     _tell_owner_of_loss(ending)
     if stop.outcome == Outcome.POSTED:
-        absorb_deferred(session, services, run)
+        if not ending.state.consumed_at:  # else its look may be older than theirs
+            absorb_deferred(session, services, run)
         run.outcome = Outcome.WAITING
         outbox.settle_run(session, run)
     keep_or_merge(session, run)
@@ -84,14 +85,19 @@ def keep_or_merge(session: Session, run: Run) -> None:
 
 def _same_as(session: Session, run: Run) -> Run | None:
     uneventful = run.outcome in UNEVENTFUL or run.woke_by == "probe"
-    if not uneventful or run.woke_by not in UNATTENDED or run.cost or run.trigger is None:
+    if not uneventful or run.woke_by not in UNATTENDED or _did_something(run) or run.trigger is None:
         return None
     before = {"lane": run.lane, "trigger": run.trigger, "id": run.id or sys.maxsize}  # a poll has no id
     previous = session.exec(_PREVIOUS, params=before).first()
-    if previous is None or previous.phase != Phase.DONE or previous.cost:
+    if previous is None or previous.phase != Phase.DONE or _did_something(previous):
         return None
     same = (previous.outcome, previous.reason, previous.woke_by) == (run.outcome, run.reason, run.woke_by)
     return previous if same else None
+
+
+def _did_something(run: Run) -> bool:
+    """A model may be free, and its agent have acted all the same."""
+    return bool(run.cost or run.record.get("tools"))
 
 
 def _post_what_is_owed(ending: Ending) -> None:
@@ -116,7 +122,7 @@ def _settle_its_kind(ending: Ending) -> None:
 
 
 def _tell_owner_of_loss(ending: Ending) -> None:
-    """A trigger's are told with its health."""
+    """The loss of a trigger's run is told by `triggers.health`."""
     run = ending.run
     if ending.stop.fault is Fault.AMBIENT and run.trigger_id is None:
         text = f"I gave up on run {run.id} ({run.kind}): {literal(ending.stop.reason)}."

@@ -28,7 +28,7 @@ class State(BaseModel):
     retries: int = 0  # of the model, since `failing_since`
     failing_since: datetime | None = None
     told_of_delay: bool = False
-    deferred_until: datetime | None = None  # the last time that it was
+    deferred_until: datetime | None = None  # the end of its last deferral
     looked_again: bool = False
 
     @classmethod

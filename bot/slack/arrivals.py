@@ -36,7 +36,7 @@ class Arrivals:
 
     def __init__(self, ambient: Ambient, queue: Queue, handle: Callable[[Json, timedelta], None]) -> None:
         self._ambient, self._queue, self._handle = ambient, queue, handle
-        queue.handle_event = self._see_through
+        queue.handle_event = self._handle_with_retries
         self._started, self._stopped = threading.Event(), threading.Event()
         self._adopting = Recurring("search for Slack events that wait", ADOPT_SECONDS, self._adopt)
 
@@ -70,7 +70,7 @@ class Arrivals:
                 self._queue.enqueue_event(session, row.id, _thread_of(row.payload))
             self._queue.wake([EVENTS])
 
-    def _see_through(self, event_id: int) -> None:
+    def _handle_with_retries(self, event_id: int) -> None:
         pause, faults = FIRST_PAUSE_SECONDS, 0
         while not self._stopped.is_set():
             try:

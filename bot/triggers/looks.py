@@ -50,7 +50,7 @@ class MarkedLook:
         self.move.absences |= {key: min(count, cursors.GONE_AFTER) for key, count in counts.items() if count}
         return gone
 
-    def may_be_a_blip(self, key: str) -> bool:
+    def doubts_empty_list(self, key: str) -> bool:
         """For the mark of a count that held, and does no longer. An empty list is believed as a missing item is."""
         return self.look.complete and not self.look.items and not self.gone([key])
 

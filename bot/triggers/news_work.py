@@ -73,7 +73,7 @@ class NewsWork(TriggerWork[S, P]):
 
     def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
         if plan.impatient:
-            first = NoAnswer(Cause.APPROVAL, "it goes out before the agent acts")
+            first = NoAnswer(Cause.HALTED, "it goes out before the agent acts")
             plan.alerted = self.conclude(session, run, plan, first).reason
             plan.alert_id = self.posts.first_of(session, run)
             return None

@@ -69,7 +69,7 @@ def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[Ne
 def _turned_true(marked: MarkedLook, when: Expression, holds: bool, silent: bool) -> list[News]:
     mark = {"held": holds}
     before = marked.marks.get(WHOLE)
-    if before == mark or (before and not holds and marked.may_be_a_blip(WHOLE)):
+    if before == mark or (before and not holds and marked.doubts_empty_list(WHOLE)):
         return []
     if silent or not holds:
         marked.move.put[WHOLE] = mark

@@ -172,7 +172,7 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         whole = {"id": source, "name": source, "count": len(marked.look.items)}
         holds = self.looks.holds(watch, None, source)
         ends = not holds and before.get(source, Alert()).firing
-        return [] if ends and marked.may_be_a_blip(source) else [(whole, holds)]
+        return [] if ends and marked.doubts_empty_list(source) else [(whole, holds)]
 
     def _observed(self, marked: MarkedLook) -> timedelta:
         read_at = marked.cursor.read_at if marked.cursor else None

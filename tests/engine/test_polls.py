@@ -105,3 +105,15 @@ def test_an_alert_gives_the_model_45_seconds_over_all_its_turns(bench):
     bench.run_for("1m")
     [alert] = bench.posts()
     assert len(bench.model.requests) == 2 and "mail" in alert and "without a model" in alert
+
+
+def test_a_poll_that_began_while_the_clock_was_a_year_ahead_does_not_put_the_next_one_there(bench):
+    now = start(bench).clock.now()
+    keeper = Keeper()
+    bench.clock.advance(timedelta(days=365))
+    tick(bench.ambient.services, None, lambda: None, keeper)
+    bench.clock.set(now + timedelta(minutes=2))
+    poll(bench.ambient.services, *keeper.polls)
+    bench.feed("queue", DEEP)
+    bench.run_for("3m")
+    assert bench.posts() == ["Deep"]

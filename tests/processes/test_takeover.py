@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -57,3 +59,16 @@ def test_a_silent_process_loses_its_run_and_posts_nothing_when_it_returns(fleet,
     fleet.until(lambda: len(fleet.rows(Worker)) == 2)
     assert posts(fleet) == ["The second answer."]
     assert sum(day.spent for day in fleet.rows(Day)) == fleet.model.bill
+
+
+def test_the_run_of_a_command_that_was_killed_has_no_workflow_and_is_finished_all_the_same(fleet):
+    fleet.model.queue("The first answer.", "The second answer.")
+    fleet.model.hang()
+    fleet.configure(DIGEST.replace("welcome: true, ", ""), AMBIENT_MODEL_TIMEOUT="10m")
+    wake = [sys.executable, "-m", "bot", "wake", "digest"]
+    with subprocess.Popen(wake, cwd=fleet.directory, env=fleet.environ) as command:
+        fleet.until(lambda: fleet.model.billed)
+        command.kill()
+    fleet.launch("worker", role="worker")
+    taken_over(fleet)
+    assert posts(fleet) == ["The second answer."]

@@ -3,17 +3,24 @@
 The stand-ins are new, so all that they hold has happened since the upgrade.
 """
 
+import json
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from sqlmodel import select
 
+from bot.conversations.follow_up import FollowUpPlan
 from bot.engine import rescue
 from bot.operations import goals
 from bot.operations.access import OPERATOR, Reader
 from bot.operations.backup import restore
 from bot.operations.decide import decide
 from bot.operations.why import why_run
+from bot.runs.state import State
+from bot.store.schema import migrate
 from bot.store.tables import Approval, Run
 from tests.conftest import START
 from tests.conversations.conftest import ANSWER, NUDGE, actor
@@ -212,3 +219,17 @@ def test_a_private_answer_stays_from_a_run_that_can_notify_without_a_card(upgrad
     assert "Finished gossip." in gossip.prompt and PRIVATE_ANSWER not in gossip.text
     bench.wake("diary")
     assert PRIVATE_ANSWER in bench.model.requests[-1].prompt
+
+
+def test_a_follow_up_that_had_begun_to_think_keeps_its_plan(tmp_path, connect):
+    """The kept one has not begun, so it is given the chat's progress, with the data that 0.1.0 kept for a follow-up."""
+    path = history.load(unfinished.KEPT, tmp_path / "kept.db")
+    with closing(sqlite3.connect(path)) as connection, connection:
+        chat = "SELECT state FROM runs WHERE kind = 'chat' AND phase = 'waiting'"
+        state = json.loads(connection.execute(chat).fetchone()[0])
+        state["brief"]["data"] = {"seen": 7}
+        connection.execute("UPDATE runs SET state = ? WHERE kind = 'follow-up'", [json.dumps(state)])
+    migrate(db := connect(f"sqlite:///{path}"))
+    with db.read() as session:
+        run = session.exec(select(Run).where(Run.kind == "follow-up")).one()
+    assert FollowUpPlan.model_validate(State.of(run).plan).seen == 7

@@ -100,7 +100,8 @@ def _state_of(run: Any, approvals: sa.Table) -> Json:
 
 def _plan_of(brief: Json, entry: Json | None) -> Json:
     plan = {key: value for key, value in (brief | brief["data"]).items() if key != "data" and value is not None}
-    plan |= plan.pop("seen", {})
+    if isinstance(plan.get("seen"), dict):  # a trigger's moves and news; a follow-up's is the id of a turn
+        plan |= plan.pop("seen")
     for move in plan.get("moves", []):
         move["version"] = int(datetime.fromisoformat(move["read_at"]).timestamp() * 1000)
         if "replies" in plan:  # a threshold's: all but its alerts are for later looks to find, which may have done so
