@@ -374,7 +374,9 @@ def _settle(session: Session, now: datetime, approval: Approval, status: str, ve
 def _reply_to_card(session: Session, now: datetime, approval: Approval, result: Result, run: Run | None) -> None:
     card, text = card_of(session, approval.id), card_text.result_of_card(approval, result)
     common: dict[str, Any] = {"run": run, "private_to": approval.private_to}
-    outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
+    reply = outbox.post(session, now, text, to=card.to, kind="reply", parent_id=card.id, **common)
+    if approval.kind == "tool":  # an action run has no trigger, and this is part of what the agent's trigger says
+        reply.trigger = approval.trigger
     if result.unknown and card.to != OWNER and approval.private_to is None:
         # A reply under a card in a channel notifies nobody.
         outbox.post(session, now, text, kind="notice", urgent=True, **common)

@@ -123,7 +123,9 @@ class Runner:
         self.work = self.job.services.works[self.job.run.kind].of(self.job)
 
     def _gates(self) -> Stop | None:
-        verdicts = self.job.record.gates = {}
+        verdicts: dict[str, str] = {}
+        if not self.job.consumed:  # else the record keeps those that let it act
+            self.job.record.gates = verdicts
         for gate in self.work.gates():
             stop = gate()
             verdicts[gate.__name__] = stop.reason if stop else PASSED

@@ -22,6 +22,7 @@ from bot.triggers.posts import MAX_CARDS
 from bot.units import counted
 
 ALERT_TIMEOUT = timedelta(seconds=45)  # after which it goes out plain, so that it is still within a minute of its time
+_ALERT_FIRST = NoAnswer(Cause.HALTED, "The agent is looking into it")
 
 
 class NewsPlan(TriggerPlan):
@@ -73,8 +74,7 @@ class NewsWork(TriggerWork[S, P]):
 
     def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
         if plan.impatient:
-            first = NoAnswer(Cause.HALTED, "it goes out before the agent acts")
-            plan.alerted = self.conclude(session, run, plan, first).reason
+            plan.alerted = self.conclude(session, run, plan, _ALERT_FIRST).reason
             plan.alert_id = self.posts.first_of(session, run)
             return None
         frame = self.job.progress.frame
@@ -127,7 +127,9 @@ class NewsWork(TriggerWork[S, P]):
             return "\n\n".join([_words_of(answer), *(facts if answer.unfinished and findings else ())])
         added = [f"> {literal(' '.join(text.split()))}" for text in plan.texts]
         why = answer.reason if answer else "its budget is 0"
-        return "\n\n".join([*facts, *added, aside(f"Written without a model: {why}")])
+        return "\n\n".join(
+            [*facts, *added, aside(why if answer is _ALERT_FIRST else f"Written without a model: {why}")]
+        )
 
     def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""

@@ -62,6 +62,7 @@ def test_a_card_shows_the_exact_arguments_and_the_run_carries_on_after_a_restart
     settle(desk.restart(after="3m"))
     assert sent(desk) == [["ann", "Sorry.\nFixed."]] and len(desk.model.requests) == 2
     assert desk.posts()[-1] == "Ann has her answer." and desk.outcomes("desk") == ["posted"]
+    assert [message.trigger for message in desk.messages()] == ["desk"] * 3
     assert not settle(desk).taken and len(sent(desk)) == 1
 
 
