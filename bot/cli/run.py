@@ -58,21 +58,24 @@ def command(
 
 
 def _greet(ambient: Ambient, link: str | None) -> None:
+    """All is read first: if the database fails now, the start has failed, and must not have said that it runs."""
     settings, now, zone = ambient.settings, ambient.now, ambient.people.zone()
     triggers, status = listing.triggers(ambient), listing.status(ambient)
+    wakes = listing.upcoming(ambient, within=timedelta(days=366), limit=WAKES_SHOWN, each_once=True)
+    in_slack, step = ambient.people.has_owner, _next_step(ambient)
     with ambient.db.read() as session:
         balance = ledger.balance(session, settings, now)
     money = f"{dollars(balance.remaining)} left of today's {dollars(balance.cap)}"
     terminal.say(f"Ambient {__version__} is running, with {counted(len(triggers), 'trigger')}.", "bold")
     facts = {
         "Dashboard": link,
-        "Messages": "go to Slack" if ambient.people.has_owner else "appear here, and stay in `ambient inbox`",
+        "Messages": "go to Slack" if in_slack else "appear here, and stay in `ambient inbox`",
         "Model": f"{settings.model}; {money}" if ambient.services.model else "none: runs post the facts as they are",
     }
     for label, fact in facts.items():
         if fact:
             terminal.say(terminal.styled("  ").append(f"{label:<11}", "dim").append(terminal.clean(fact)))
-    if wakes := listing.upcoming(ambient, within=timedelta(days=366), limit=WAKES_SHOWN, each_once=True):
+    if wakes:
         terminal.say(f"\nNext wakes ({zone})", "bold")
         rows = [
             [f"  {when(each.at, now, zone) if each.at > now else 'now'}", each.trigger, each.cadence] for each in wakes
@@ -83,7 +86,7 @@ def _greet(ambient: Ambient, link: str | None) -> None:
         terminal.say(f"Nothing wakes, because {status.off}.\n", "yellow")
     if wiped := doctor.wiped_disk(settings):
         terminal.say(f"Warning: {wiped.what}. {wiped.mend}\n", "yellow")
-    if step := _next_step(ambient):
+    if step:
         terminal.say(terminal.styled("Next step: ", "bold").append(f"{step}\n", "not bold"))
 
 

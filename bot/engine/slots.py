@@ -15,7 +15,7 @@ from bot.runs.services import Services
 from bot.schedule import Cron, Every, Hours, Once, Schedule, describe_duration, next_slot
 from bot.store import prepared
 from bot.store.database import signal
-from bot.store.runs import DUE
+from bot.store.runs import DUE, UNFINISHED
 from bot.store.tables import Outcome, Phase, Run, Trigger
 from bot.triggers import health
 from bot.triggers.looks import ON_TIME
@@ -38,9 +38,9 @@ def fire_due(services: Services, polls: Polls | None) -> None:
         everything_off = health.all_off(session, services.settings) if triggers else None
         unfinished = _unfinished(session, [trigger.lane for trigger in triggers])
         claimed = []
-        for trigger in triggers:
+        for trigger in (each for each in triggers if each.lane in unfinished):  # the others at the next tick
             off = everything_off or health.switched_off(trigger, services.settings) or health.snoozed(trigger, now)
-            firing = _Firing(services, session, trigger, now, unfinished.get(trigger.lane, []))
+            firing = _Firing(services, session, trigger, now, unfinished[trigger.lane])
             if poll := firing.fire(off is not None, polls.executor if polls else None):
                 claimed.append(poll)
         if len(triggers) == BATCH:
@@ -50,11 +50,18 @@ def fire_due(services: Services, polls: Polls | None) -> None:
 
 
 def _unfinished(session: Session, lanes: list[str]) -> dict[str, list[Run]]:
-    found: dict[str, list[Run]] = {}
+    """The runs of each lane, with those that wait locked. A lane in which somebody else holds one is left out.
+
+    Others lock runs and then triggers, so waiting for them here could deadlock.
+    """
     in_lanes = select(Run).where(col(Run.lane).in_(lanes))
-    waiting = session.exec(in_lanes.where(col(Run.phase).in_([Phase.DUE, Phase.WAITING])).with_for_update()).all()
-    for run in (*waiting, *session.exec(in_lanes.where(Run.phase == Phase.ACTIVE))):  # their workers lock those
-        found.setdefault(run.lane, []).append(run)
+    waiting = in_lanes.where(col(Run.phase).in_([Phase.DUE, Phase.WAITING]))
+    locked = {run.id for run in session.exec(waiting.with_for_update(skip_locked=True))}
+    runs = session.exec(in_lanes.where(UNFINISHED).order_by(col(Run.id))).all()
+    held = {run.lane for run in runs if run.phase != Phase.ACTIVE and run.id not in locked}
+    found: dict[str, list[Run]] = {lane: [] for lane in lanes if lane not in held}
+    for run in runs:
+        found.get(run.lane, []).append(run)
     return found
 
 

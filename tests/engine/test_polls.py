@@ -5,11 +5,14 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from bot.engine import rescue
+from bot.engine import rescue, slots
 from bot.engine.polls import poll
 from bot.engine.tick import tick
 from bot.operations.pause import pause
+from bot.operations.wake import wake
+from bot.store.runs import lock
 from bot.store.tables import Run
+from tests.conftest import needs_postgresql
 from tests.harness import ME
 from tests.standins.model import tool_call
 
@@ -117,3 +120,14 @@ def test_a_poll_that_began_while_the_clock_was_a_year_ahead_does_not_put_the_nex
     bench.feed("queue", DEEP)
     bench.run_for("3m")
     assert bench.posts() == ["Deep"]
+
+
+@needs_postgresql
+def test_a_tick_does_not_wait_for_a_run_that_somebody_holds_who_may_want_its_trigger_next(bench):
+    start(bench)
+    asked = wake(bench.ambient, ME, "backlog")
+    bench.clock.advance(timedelta(minutes=1))
+    with bench.db.write() as session:
+        lock(session, asked.id)
+        slots.fire_due(bench.ambient.services, None)
+    assert bench.trigger("backlog").next_fire_at == bench.clock.now()
