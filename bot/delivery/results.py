@@ -48,7 +48,8 @@ def landed(claim: Claim, receipt: Receipt, thread_ts: str | None, late: bool) ->
         now = claim.clock.now()
         _place(message, receipt, thread_ts, late)
         message.ts = message.ts or f"{int(now.timestamp())}.{message.id:06}"
-        if message.status == "sent" and claim.message.sweeps:
+        was_edit = claim.message.shown_revision != claim.message.revision  # it comes early, so it uses up no sweep
+        if message.status == "sent" and claim.message.sweeps and not was_edit:
             message.sweeps -= 1
         if message.in_doubt and message.parts:
             message.sweeps = max(message.sweeps, 3 if receipt.doubled else 2)

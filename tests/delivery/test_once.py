@@ -180,6 +180,19 @@ def test_a_copy_that_lands_after_its_sender_has_died_is_swept_up(office, slack):
     assert slack.messages() == [kept]
 
 
+def test_edits_do_not_use_up_the_looks_for_a_late_copy(office, slack):
+    slack.drop(POST, after_work=False)
+    card = office.send("open")
+    office.wait(seconds=40)
+    for text in ("edited", "approved"):
+        office.edit(card, text=text)
+        office.wait(seconds=1)
+    [kept] = slack.messages()
+    slack.workspace.add(slack.channel(OWNER), kept.user, text="open", metadata=kept.metadata)
+    office.wait(minutes=10)
+    assert slack.messages() == [kept]
+
+
 def test_a_copy_that_lands_just_before_the_second_try_is_the_one_kept(office, slack):
     def slip_in(call):
         slack.workspace.add(slack.channel(OWNER), "UBOT", text="earlier", metadata=call.args["metadata"])
