@@ -1,7 +1,7 @@
 """Why a run goes no further, for now or for good."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from bot.agent.ask import Cause, NoAnswer
@@ -25,10 +25,10 @@ class Fault(StrEnum):
 class Stop:
     outcome: Outcome
     reason: str
-    # When a run that waits carries on; None waits to be woken. For a failure: when its source may be asked again.
-    until: datetime | None = None
+    until: datetime | None = None  # for `waiting` and `deferred`: when to carry on; None waits to be woken
     keeps_lane: bool = False  # later runs of the lane wait behind it
     fault: Fault = Fault.OTHER
+    retry_in: timedelta | None = None  # for a failure: how long its source has asked to be left alone
 
     @property
     def is_final(self) -> bool:
@@ -58,5 +58,5 @@ class Stopped(Exception):
 class Failure(Stopped):
     """Fails the run, with words for people."""
 
-    def __init__(self, reason: str, fault: Fault = Fault.OTHER, retry_at: datetime | None = None) -> None:
-        super().__init__(Stop(Outcome.FAILED, reason, retry_at, fault=fault))
+    def __init__(self, reason: str, fault: Fault = Fault.OTHER, retry_in: timedelta | None = None) -> None:
+        super().__init__(Stop(Outcome.FAILED, reason, fault=fault, retry_in=retry_in))

@@ -100,8 +100,9 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     now, stop, spec = ending.now, ending.stop, _spec_of(ending, trigger)
     _count_failure(ending.session, trigger, now, stop.reason, stop.fault)
     cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
-    if stop.until and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
-        trigger.next_fire_at = max(trigger.next_fire_at, stop.until)
+    if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
+        trigger.next_fire_at = max(trigger.next_fire_at, now + stop.retry_in)
+        trigger.planned_at = max(trigger.planned_at or now, now)
     following = cadence.next_after(now) if cadence else trigger.next_fire_at
     seldom = following is None or following - now >= SELDOM
     if stop.fault is Fault.AMBIENT or (

@@ -209,7 +209,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
         last, words = trigger.last_said, digest(answer.text.casefold().split())
         if is_all_clear(answer.text):
             if unread := plan.unreadable:
-                return Stop(Outcome.FAILED, unread, self.looks.retry_at, fault=Fault.SOURCE)
+                return Stop(Outcome.FAILED, unread, fault=Fault.SOURCE, retry_in=self.looks.retry_in)
             trigger.last_said = last and {**last, "cleared": True}
             return Stop(Outcome.QUIET, f"the model found nothing that needs attention ({OK})")
         if last.get("words") == words and not plan.texts:

@@ -60,7 +60,7 @@ class Looks:
         self._job, self._trigger, self._zone, self._reader = job, trigger, zone, reader
         self.taken: dict[str, MarkedLook] = {}
         self.unreadable: dict[str, str] = {}
-        self.retry_at: datetime | None = None  # before which a source has asked not to be asked again
+        self.retry_in: timedelta | None = None  # for which a source has asked to be left alone
         self.at = job.now
 
     def read(self, source: str, window: tuple[datetime, datetime] | None = None) -> MarkedLook:
@@ -76,7 +76,7 @@ class Looks:
         if source not in self.taken and source not in self.unreadable:
             if not self.taken and not self.unreadable:
                 job.record.saw = []
-            saw = Saw(source=source)
+            saw, began = Saw(source=source), job.now
             try:
                 with job.services.look_limit.enter(source):
                     self.taken[source] = self._read(source, window, saw)
@@ -85,13 +85,14 @@ class Looks:
                 raise Stopped(Stop(Outcome.WAITING, reason, job.now + job.state.next_short_wait(), True)) from None
             except SourceError as error:
                 saw.error = self.unreadable[source] = str(error)
-                self.retry_at = max(filter(None, [self.retry_at, error.retry_at]), default=None)
+                if error.retry_at:  # as a span, since the clock that named that time may have been set back since
+                    self.retry_in = max(self.retry_in or timedelta(0), error.retry_at - max(began, job.now))
             job.record.saw.append(saw)
         return self.taken.get(source)
 
     def failure(self) -> Failure:
         causes = "; ".join(f"{source}: {why}" for source, why in self.unreadable.items())
-        return Failure(f"could not read {causes}", Fault.SOURCE, self.retry_at)
+        return Failure(f"could not read {causes}", Fault.SOURCE, self.retry_in)
 
     def holds(self, expression: Expression, item: Json | None, source: str) -> bool:
         """What cannot be judged is a failure, never false."""

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from bot.operations.pause import pause, resume
@@ -66,3 +68,14 @@ def test_what_is_off_stays_off_through_a_reload_and_a_restart(bench, how):
     bench.reload(config.replace("Check.", "Check again."))
     bench.restart(after="1h").run_for("3h")
     assert not bench.model.log and not bench.runs()
+
+
+def test_a_rate_limit_that_was_read_on_a_wrong_clock_lasts_no_longer_than_it_asked(bench):
+    bench.feed("queue", [])
+    now = bench.start(WATCH % "Deep").clock.now()
+    bench.feed("queue", [{"id": 1, "depth": 9}])
+    bench.web.fail(status=429, headers={"Retry-After": "90"}, when=lambda _: bench.clock.set(now) or True)
+    bench.clock.advance(timedelta(hours=2))
+    bench.wake("backlog")
+    bench.run_for("3m")
+    assert bench.posts() == ["Deep"]
