@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.engine.rewind import rewind
 from bot.operations.pause import pause, resume
 from bot.triggers.health import health_of
 from tests.harness import ME
@@ -74,8 +75,14 @@ def test_a_rate_limit_that_was_read_on_a_wrong_clock_lasts_no_longer_than_it_ask
     bench.feed("queue", [])
     now = bench.start(WATCH % "Deep").clock.now()
     bench.feed("queue", [{"id": 1, "depth": 9}])
-    bench.web.fail(status=429, headers={"Retry-After": "90"}, when=lambda _: bench.clock.set(now) or True)
+
+    def set_back(request):
+        bench.clock.set(now)
+        rewind(bench.ambient.services)  # as a peer's tick does
+        return True
+
+    bench.web.fail(status=429, headers={"Retry-After": "90"}, when=set_back)
     bench.clock.advance(timedelta(hours=2))
-    bench.wake("backlog")
+    bench.wake("watch")
     bench.run_for("3m")
     assert bench.posts() == ["Deep"]
