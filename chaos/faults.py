@@ -79,6 +79,15 @@ def _trap(number: signal.Signals, point: str, scene: Scene, chance: random.Rando
     return not traps.disarm(point, number)
 
 
+def _kill_a_command(scene: Scene, chance: random.Random) -> bool:
+    """With no worker up, `ambient wake` works on its run itself, outside DBOS."""
+    trap = "after a look", signal.SIGKILL
+    with scene.fleet.down():
+        scene.fleet.traps.arm(*trap)
+        chance.choice(scene.fleet.members).run_command("wake", "free_a")
+        return not scene.fleet.traps.disarm(*trap)
+
+
 def _freeze(stop: Strike, scene: Scene, chance: random.Random) -> bool:
     if struck := stop(scene, chance):
         time.sleep(PAST_TAKEOVER_SECONDS)
@@ -148,6 +157,8 @@ KILLS = [
     Fault(Kind.KILL, "kill -9 at a random moment", partial(_signal_one, signal.SIGKILL)),
     Fault(Kind.KILL, "kill -9 every process", _kill_all),
     Fault(Kind.KILL, "kill -9 while starting", _kill_while_starting),
+    Fault(Kind.KILL, "kill -9 a command", _kill_a_command),
+    _kill_at("after a look"),
     Fault(Kind.KILL, "SIGTERM", partial(_signal_one, signal.SIGTERM)),
     *(_kill_at(f"before {deed}") for deed in _BOTH_SIDES),
     *(_kill_at(f"after {deed}") for deed in _BOTH_SIDES if deed != "an action"),

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chaos.clocks import Dial
@@ -17,6 +17,7 @@ from chaos.traps import Traps
 ROOT = Path(__file__).resolve().parent.parent
 READY = b" is running, with "
 RESTART_SECONDS = 0.3
+COMMAND_SECONDS = 30
 
 
 class Member:
@@ -27,11 +28,13 @@ class Member:
         self.dial = Dial(folder / f"{name}.dial")
         self.ready = False
         self.deaths: list[int] = []  # the exit codes of processes that were running, and that nobody ended
-        self._arguments = [f"{name}.dial", "traps", *([guard] if guard else [])]
+        self._arguments = [f"{name}.dial", "traps", *([f"--without={guard}"] if guard else [])]
         self._file_limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._closed = False
+        self.may_start = threading.Event()
+        self.may_start.set()
         self._keeper = threading.Thread(target=self._keep, daemon=True)
 
     def start(self) -> None:
@@ -44,6 +47,14 @@ class Member:
                     self.ready = False
                 self._process.send_signal(number)
 
+    def run_command(self, *command: str) -> None:
+        """As somebody would type it on this member's machine."""
+        with self._start(*command) as process, (self._folder / "commands.log").open("ab") as log:
+            overdue = threading.Timer(COMMAND_SECONDS, process.kill)
+            overdue.start()
+            log.writelines(process.stdout or ())
+            overdue.cancel()
+
     def limit_files(self, size: int) -> None:
         """Writes past `size` bytes of any file fail, in this process and those that follow it."""
         with self._lock:
@@ -53,6 +64,7 @@ class Member:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+        self.may_start.set()
         self.send(signal.SIGKILL)
         if self._keeper.is_alive():
             self._keeper.join()
@@ -78,20 +90,24 @@ class Member:
                 time.sleep(RESTART_SECONDS)
 
     def _spawn(self) -> subprocess.Popen[bytes] | None:
+        self.may_start.wait()
         with self._lock:
             if self._closed:
                 return None
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", "chaos.inside", *self._arguments],
-                cwd=self._folder,
-                env=self._environ,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                process_group=0,
-            )
+            self._process = self._start("run")
             self._apply_limit()
             return self._process
+
+    def _start(self, *command: str) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-m", "chaos.inside", *self._arguments, *command],
+            cwd=self._folder,
+            env=self._environ,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            process_group=0,
+        )
 
 
 class Fleet:
@@ -120,6 +136,18 @@ class Fleet:
     def send(self, number: signal.Signals) -> None:
         for member in self.members:
             member.send(number)
+
+    @contextmanager
+    def down(self) -> Iterator[None]:
+        """Every process is killed, and none starts until the end."""
+        for member in self.members:
+            member.may_start.clear()
+            member.send(signal.SIGKILL)
+        try:
+            yield
+        finally:
+            for member in self.members:
+                member.may_start.set()
 
     def close(self) -> None:
         for member in self.members:

@@ -35,6 +35,13 @@ GUARDS = {
         target="bot.engine.queue.Queue.recover",
         replacement=lambda *_: None,
     ),
+    "sweep": Guard(
+        keeps=Promise.NOT_LOST,
+        without="nobody takes up a run that has no workflow",
+        fault="kill -9 a command",
+        target="bot.engine.sweep.Sweep.sweep",
+        replacement=lambda *_: None,
+    ),
     "history": Guard(
         keeps=Promise.NOT_DOUBLED,
         without="a post whose reply was lost is not looked for",

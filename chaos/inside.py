@@ -1,8 +1,9 @@
-"""`ambient run` as the campaign starts it: on a clock that can jump, with traps, and perhaps without one guard.
+"""`ambient` as the campaign starts it: on a clock that can jump, with traps, and perhaps without one guard.
 
-python -m chaos.inside DIAL TRAPS [GUARD]
+python -m chaos.inside DIAL TRAPS [--without GUARD] COMMAND…
 """
 
+import argparse
 import functools
 import os
 import signal
@@ -23,6 +24,7 @@ from bot.cli import main
 from bot.clock import SystemClock
 from bot.delivery.slack import SlackApi
 from bot.engine import poller
+from bot.sources.http import HttpSource
 from chaos.clocks import Dial
 from chaos.guards import GUARDS
 from chaos.traps import Traps
@@ -62,19 +64,25 @@ def end_with_campaign() -> None:
     signal.raise_signal(signal.SIGKILL)
 
 
-def run(dial: str, folder: str, guard: str | None = None) -> None:
+def run(dial: Path, folder: Path, guard: str | None, command: list[str]) -> None:
     threading.Thread(target=end_with_campaign, daemon=True).start()
-    use_clock(Dial(Path(dial)))
-    traps = Traps(Path(folder))
+    use_clock(Dial(dial))
+    traps = Traps(folder)
     lay(traps, "a commit", Session, "commit")
+    lay(traps, "a look", HttpSource, "read")
     lay(traps, "a post", SlackApi, "call", lambda _, method, *__: method == "chat.postMessage")
     lay(traps, "an action", HttpAction, "perform")
     lay(traps, "a model request", AnthropicModel, "create")
     if guard:
         GUARDS[guard].take_out()
-    sys.argv = ["ambient", "run"]
+    sys.argv = ["ambient", *command]
     main()
 
 
 if __name__ == "__main__":
-    run(*sys.argv[1:])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("dial", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--without", dest="guard", choices=GUARDS)
+    parser.add_argument("command", nargs="+")
+    run(**vars(parser.parse_args()))
