@@ -23,13 +23,16 @@ class Job:
         self.run = run  # as it was when claimed; change it only through claim.transaction()
         self.state, self.record = State.of(run), Record.of(run)
         self.progress = self.state.progress or Progress()
+        self.latest_now: datetime | None = None  # ahead of `now` only if the clock was set back during this turn
         # The runner gives these once the run has looked.
         self.plan: Plan | None = None
         self.take_news: Callable[[Session, Run], PlainPost | None] = lambda session, run: None
 
     @property
     def now(self) -> datetime:
-        return self.services.clock.now()
+        now = self.services.clock.now()
+        self.latest_now = max(now, self.latest_now or now)
+        return now
 
     @property
     def retries(self) -> int:

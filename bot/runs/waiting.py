@@ -1,5 +1,7 @@
 """Storing a run that is not over. It is then a row with a due time, and holds no thread."""
 
+from dataclasses import replace
+
 from sqlmodel import Session
 
 from bot.runs.ending import absorb_deferred
@@ -16,6 +18,8 @@ MAX_WAITS_KEPT = 20
 
 def wait(session: Session, job: Job, run: Run, stop: Stop) -> None:
     now, state, record = job.now, job.state, job.record
+    if stop.until and job.latest_now != now:  # it may be a time of the false future, so the run decides again
+        stop = replace(stop, until=now)
     if stop.outcome == Outcome.DEFERRED:
         absorb_deferred(session, job.services, run)
         state.progress, state.deferred_until = None, stop.until  # by tomorrow the world has moved on
