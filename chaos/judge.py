@@ -14,7 +14,6 @@ from tests.standins.model import ModelRequest
 
 Account = tuple[date, str]  # a day, and ambient or chat
 
-PATIENCE_SECONDS = 24 * 3600  # of a reflection with a model that fails; a clock jump can use it up
 _WRITTEN_ON = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d)")
 
 
@@ -103,22 +102,18 @@ class Judge:
                 yield Breach(Promise.LEDGER, f"the whole {cap} bill is {bill:,}, and the ledger has {charged:,}")
 
     def _asked_in_vain(self) -> Iterator[Breach]:
-        reflections: dict[str, list[ModelRequest]] = defaultdict(list)
-        for request in filter(is_reflection, list(self._world.model.requests)):
-            for token in questions_in(request):
-                reflections[token].append(request)
+        reflections = filter(is_reflection, list(self._world.model.requests))
+        reflected_on = {token for request in reflections for token in questions_in(request)}
         for token, question in list(self._people.questions.items()):
-            thread, tries = thread_of(question), reflections[token]
+            thread = thread_of(question)
             if thread not in self.posts.answers:
                 yield Breach(Promise.NOT_LOST, f"{token} was never answered")
             elif "I could not answer" in self.posts.answers[thread][0].visible:
                 continue  # the person was told, and there is nothing to reflect on
-            elif not tries:
+            elif token not in reflected_on:
                 yield Breach(Promise.NOT_LOST, f"{token} was never reflected on")
             elif token in self._people.unfinished and thread not in self.posts.follow_ups:
-                gave_up = tries[-1].status != 200 and tries[-1].at - tries[0].at > PATIENCE_SECONDS
-                if thread in self.posts.lines or not gave_up:
-                    yield Breach(Promise.NOT_LOST, f"{token} was never followed up")
+                yield Breach(Promise.NOT_LOST, f"{token} was never followed up")
 
     def _acted_again(self) -> Iterator[Breach]:
         """A second copy of a card has the mark of the first, and a second card has its own."""

@@ -47,6 +47,7 @@ class Outage(BaseModel):
     trials: int = 0
     retry_at: datetime
     trial_run: int | None = None
+    changed_at: datetime | None = None  # shows whether the clock was set back since
 
     def refusal(self) -> NoAnswer:
         cause = Cause.ACCOUNT if self.trouble is Trouble.ACCOUNT else Cause.UNAVAILABLE
@@ -66,14 +67,13 @@ def admit(job: Caller, model: Model, model_name: str, time_left: timedelta | Non
     if outage is None or outage.trouble is None:
         return None
     with db.write() as session:
-        values.lock(session, KEY)
-        outage = current(session, settings)
+        outage, now = _lock(session, job)
         if outage is None or outage.trouble is None:
             return None
-        if not _is_due(job, outage):
+        if not _is_due(job, outage, now):
             return outage.refusal()
-        outage.trial_run, outage.retry_at = job.run.id, job.now + 2 * settings.model_timeout
-        _store(session, outage)
+        outage.trial_run, outage.retry_at = job.run.id, now + 2 * settings.model_timeout
+        _store(session, now, outage)
     limit = time_left / 2 if time_left else 2 * settings.model_timeout
     return _probe(job, model, model_name, limit) if outage.trouble is Trouble.UNKNOWN else None
 
@@ -87,13 +87,13 @@ def answered(session: Session) -> None:
 
 
 def failed(session: Session, job: Caller, error: ModelError) -> NoAnswer:
-    now, settings, trouble = job.now, job.services.settings, error.trouble
+    settings, trouble = job.services.settings, error.trouble
     reason = scrub(str(error), job.shared.secrets)
     if trouble is Trouble.REJECTED:
         give_up_trial(session, job)
         return NoAnswer(Cause.UNUSABLE, reason, by_model=True)
-    values.lock(session, KEY)
-    outage = current(session, settings) or Outage(account=_account(settings), since=now, failed_at=now, retry_at=now)
+    outage, now = _lock(session, job)
+    outage = outage or Outage(account=_account(settings), since=now, failed_at=now, retry_at=now)
     outage.failures[trouble] = outage.failures.get(trouble, 0) + 1
     on_trial = outage.trial_run == job.run.id
     # Requests that were in flight together fail together, and lengthen the pause only once.
@@ -103,7 +103,7 @@ def failed(session: Session, job: Caller, error: ModelError) -> NoAnswer:
         pause = timedelta(seconds=PAUSES[trouble][min(outage.trials, len(PAUSES[trouble]) - 1)])
         outage.retry_at = now + max(pause, error.retry_after or pause)
         _tell(session, now, outage, trouble)
-    _store(session, outage)
+    _store(session, now, outage)
     retry_at = (
         outage.retry_at if outage.trouble and not _may_insist(job, outage) else now + (error.retry_after or timedelta())
     )
@@ -112,18 +112,23 @@ def failed(session: Session, job: Caller, error: ModelError) -> NoAnswer:
 
 def give_up_trial(session: Session, job: Caller, retry_in: timedelta = timedelta()) -> None:
     """The run's trial, if it held one, showed nothing; another may try."""
-    values.lock(session, KEY)
-    outage = current(session, job.services.settings)
+    outage, now = _lock(session, job)
     if outage and outage.trial_run == job.run.id:
-        outage.trial_run, outage.retry_at = None, job.now + retry_in
-        _store(session, outage)
+        outage.trial_run, outage.retry_at = None, now + retry_in
+        _store(session, now, outage)
 
 
-def _is_due(job: Caller, outage: Outage) -> bool:
-    now = job.now
+def _lock(session: Session, job: Caller) -> tuple[Outage | None, datetime]:
+    """The outage, and the time. If the clock was set back since it last changed, a trial is due."""
+    values.lock(session, KEY)
+    outage, now = current(session, job.services.settings), job.now
+    if outage and now < (outage.changed_at or outage.failed_at) - PROBE_EVERY:
+        outage.retry_at, outage.failed_at, outage.since = now, min(outage.failed_at, now), min(outage.since, now)
+    return outage, now
+
+
+def _is_due(job: Caller, outage: Outage, now: datetime) -> bool:
     if now >= outage.retry_at or outage.trial_run == job.run.id:
-        return True
-    if now < outage.failed_at - PROBE_EVERY:  # the clock was set back
         return True
     attended = job.run.woke_by in ATTENDED and (not job.retries or _may_insist(job, outage)) and not outage.trial_run
     least = PAUSES[Trouble.UNKNOWN][0] if outage.trouble is Trouble.UNKNOWN else 0
@@ -159,7 +164,8 @@ def _tell(session: Session, now: datetime, outage: Outage, trouble: Trouble) -> 
     notices.tell(session, now, f"model-{trouble}", text)
 
 
-def _store(session: Session, outage: Outage) -> None:
+def _store(session: Session, now: datetime, outage: Outage) -> None:
+    outage.changed_at = now
     values.put(session, KEY, outage.model_dump(mode="json"))
 
 

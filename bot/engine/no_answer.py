@@ -49,13 +49,15 @@ def _defer(job: Job, work: Work[Any], refusal: NoAnswer) -> Stop:
 
 def _next_try(job: Job, plan: Plan, refusal: NoAnswer) -> datetime | None:
     """Patience counts from the first failure, so that time spent down, deferred or on a card does not use it up."""
-    state = job.state
-    state.retries, state.failing_since = state.retries + 1, min(state.failing_since or job.now, job.now)
-    again = job.now + min(FIRST_RETRY * 2 ** min(state.retries - 1, 10), plan.longest_pause)
-    again = max(again, refusal.retry_at or again)
+    state, now = job.state, job.now
+    failing_since = state.count_failure(now)
+    again = now + min(FIRST_RETRY * 2 ** min(state.retries - 1, 10), plan.longest_pause)
+    if refusal.retry_at and job.latest_now == now:  # else the clock that named it has been set back
+        again = max(again, refusal.retry_at)
+    state.next_try = again
     patience = (plan.account_patience if refusal.cause is Cause.ACCOUNT else None) or plan.patience
     patience = patience or (LAST_PATIENCE if job.consumed and plan.retry_until else None)
-    limits = plan.retry_until, state.failing_since + patience if patience else None
+    limits = plan.retry_until, failing_since + patience if patience else None
     return again if any(limit and again <= limit for limit in limits) else None
 
 

@@ -9,6 +9,7 @@ from bot.agent.progress import Progress
 from bot.store.tables import Json, Run
 
 SHORT_WAITS = 1, 2, 4, 8, 15  # seconds
+LEAP = timedelta(hours=1)  # a try that is this far from its time was not held up by the model
 
 
 class PlainPost(BaseModel):
@@ -27,6 +28,7 @@ class State(BaseModel):
     short_waits: int = 0
     retries: int = 0  # of the model, since `failing_since`
     failing_since: datetime | None = None
+    next_try: datetime | None = None  # as it was planned after the last failure
     told_of_delay: bool = False
     deferred_until: datetime | None = None  # the end of its last deferral
     looked_again: bool = False
@@ -39,7 +41,13 @@ class State(BaseModel):
         run.state = self.model_dump(exclude_defaults=True)
 
     def forget_failures(self) -> None:
-        self.retries, self.failing_since = 0, None
+        self.retries, self.failing_since, self.next_try = 0, None, None
+
+    def count_failure(self, now: datetime) -> datetime:
+        """Returns `failing_since`, which moves along with downtime and with leaps of the clock."""
+        since, gap = self.failing_since or now, now - (self.next_try or now)
+        self.retries, self.failing_since = self.retries + 1, min(since + gap if abs(gap) > LEAP else since, now)
+        return self.failing_since
 
     def next_short_wait(self) -> timedelta:
         """For a run that waits for others to get out of its way. Each is longer than the last."""

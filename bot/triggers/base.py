@@ -155,6 +155,7 @@ class TriggerWork(Work[P], Generic[S, P]):
             on_budget=self.spec.on_budget or "defer",
             last_try=self.trigger.failures + 1 >= health.RED_AT,
             retry_until=self._retry_until(),
+            patience=RETRY_ONE_OFF if isinstance(self.cadence, Once) and not self._by_hand else None,
             **fields,
         )
 
@@ -173,11 +174,9 @@ class TriggerWork(Work[P], Generic[S, P]):
 
     def _retry_until(self) -> datetime | None:
         """Within `catchUp`, and only until the next slot, which will try anyway. Nobody is kept waiting at `wake`."""
-        if self._by_hand:
+        if self._by_hand or isinstance(self.cadence, Once):
             return None
         began = self.job.state.deferred_until or self.job.run.scheduled_for
-        if isinstance(self.cadence, Once):
-            return began + RETRY_ONE_OFF
         following = self.trigger.next_fire_at
         if following and following == self.job.run.slot:  # a poll moves it only when it is stored
             following = self.cadence.next_after(following)

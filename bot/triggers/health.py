@@ -14,7 +14,7 @@ from bot.delivery import notices
 from bot.delivery.text import literal
 from bot.runs.stop import Fault
 from bot.runs.work import Ending
-from bot.schedule import Every
+from bot.schedule import Every, Once
 from bot.settings import Settings
 from bot.store import tallies, values
 from bot.store.tables import Outcome, Trigger
@@ -103,7 +103,8 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
         trigger.next_fire_at = max(trigger.next_fire_at, now + stop.retry_in)
         trigger.planned_at = max(trigger.planned_at or now, now)
-    following = cadence.next_after(now) if cadence else trigger.next_fire_at
+    # A one-off that has fired is spent, even if the clock was set back to before its time.
+    following = cadence.next_after(now) if cadence and not isinstance(cadence, Once) else trigger.next_fire_at
     seldom = following is None or following - now >= SELDOM
     if stop.fault is Fault.AMBIENT or (
         seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at
