@@ -52,7 +52,7 @@ def _next_try(job: Job, plan: Plan, refusal: NoAnswer) -> datetime | None:
     state, now = job.state, job.now
     failing_since = state.count_failure(now)
     again = now + min(FIRST_RETRY * 2 ** min(state.retries - 1, 10), plan.longest_pause)
-    if refusal.retry_at and job.latest_now == now:  # else the clock that named it has been set back
+    if refusal.retry_at and not job.clock_was_set_back(now):
         again = max(again, refusal.retry_at)
     state.next_try = again
     patience = (plan.account_patience if refusal.cause is Cause.ACCOUNT else None) or plan.patience

@@ -23,7 +23,7 @@ class Job:
         self.run = run  # as it was when claimed; change it only through claim.transaction()
         self.state, self.record = State.of(run), Record.of(run)
         self.progress = self.state.progress or Progress()
-        self.latest_now: datetime | None = None  # ahead of `now` only if the clock was set back during this turn
+        self._latest_now: datetime | None = None
         # The runner gives these once the run has looked.
         self.plan: Plan | None = None
         self.take_news: Callable[[Session, Run], PlainPost | None] = lambda session, run: None
@@ -31,8 +31,12 @@ class Job:
     @property
     def now(self) -> datetime:
         now = self.services.clock.now()
-        self.latest_now = max(now, self.latest_now or now)
+        self._latest_now = max(now, self._latest_now or now)
         return now
+
+    def clock_was_set_back(self, now: datetime) -> bool:
+        """Whether this turn has read a later time than `now`, its newest reading."""
+        return self._latest_now != now
 
     @property
     def retries(self) -> int:

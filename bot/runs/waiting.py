@@ -18,7 +18,7 @@ MAX_WAITS_KEPT = 20
 
 def wait(session: Session, job: Job, run: Run, stop: Stop) -> None:
     now, state, record = job.now, job.state, job.record
-    if stop.until and job.latest_now != now:  # it may be a time of the false future, so the run decides again
+    if stop.until and job.clock_was_set_back(now):  # it may be a time of the false future, so the run decides again
         stop = replace(stop, until=now)
     if stop.outcome == Outcome.DEFERRED:
         absorb_deferred(session, job.services, run)
