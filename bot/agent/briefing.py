@@ -20,6 +20,7 @@ from bot.agent.tools.mcp import ListTools
 from bot.agent.tools.offer import offer
 from bot.budget.prices import Price, Unpriced, price_of
 from bot.config.shared import Shared
+from bot.people.audience import Audience
 from bot.settings import Settings
 from bot.store.privacy import readable
 from bot.store.tables import Skill
@@ -34,9 +35,10 @@ _SKILLS = (
 )
 
 
-def knowledge(session: Session, job: Caller, persona: Persona, ask: Ask, reader: str | None) -> Knowledge:
+def knowledge(session: Session, job: Caller, persona: Persona, ask: Ask, audience: Audience) -> Knowledge:
+    reader = audience.reader
     about = [*ask.about, *([reader] if reader else [])]
-    facts = memory.recall(session, reader, agent=persona.slug, about=about)
+    facts = memory.recall(session, audience, job.shared, agent=persona.slug, about=about)
     skills: Sequence[Skill] = ()
     if ask.tools and "load_skill" in persona.allowed:
         skills = session.exec(_SKILLS, params={"reader": reader}).all()
@@ -49,6 +51,7 @@ def knowledge(session: Session, job: Caller, persona: Persona, ask: Ask, reader:
         skills=[f"- {skill.name}: {clip(skill.description, MAX_DESCRIPTION_BYTES)}" for skill in skills],
         proposed=[clip(" ".join(f"{card.title}: {card.shown}".split()), MAX_CARD_BYTES) for card in cards],
         private=any(row.private_to for rows in (facts, skills, cards) for row in rows),
+        drawn_from=[source for fact in facts for source in fact.sources],
     )
 
 

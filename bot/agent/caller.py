@@ -10,6 +10,7 @@ from bot.agent.progress import ModelUse, Progress
 from bot.agent.providers.base import Model
 from bot.clock import Clock
 from bot.config.shared import Shared
+from bot.people.audience import Audience
 from bot.people.directory import People
 from bot.settings import Settings
 from bot.sources.reader import SourceReader
@@ -33,6 +34,7 @@ class Caller(Protocol):
     run: Run
     claim: Claim
     progress: Progress
+    audience: Audience
 
     @property
     def services(self) -> Connections: ...

@@ -89,8 +89,9 @@ class Loop:
         if job.services.model is None and persona.spec.executor is None:
             return meter.NO_KEY
         with job.services.db.read() as session:
-            known = briefing.knowledge(session, job, persona, self.ask, thought.reader)
+            known = briefing.knowledge(session, job, persona, self.ask, thought.audience)
         thought.progress.private |= known.private
+        thought.has_read(known.drawn_from)
         if persona.spec.executor:
             frame = executor.frame_for(job.shared, persona, self.ask, known)
             self.keep(frame)

@@ -8,6 +8,9 @@ from sqlalchemy import and_, bindparam, or_
 from sqlmodel import Session, col, delete, select
 
 from bot.agent.data import clip
+from bot.config.shared import Shared
+from bot.people.audience import Audience
+from bot.sources import readers
 from bot.store import values
 from bot.store.privacy import readable
 from bot.store.tables import Fact
@@ -56,21 +59,23 @@ def remember(
 
 def recall(
     session: Session,
-    reader: str | None,
+    audience: Audience,
+    shared: Shared,
     *,
     agent: str | None = None,
     about: Sequence[str] | None = None,
     query: str = "",
 ) -> list[Fact]:
-    """An agent's facts that `reader` may see: the best match for `query` first, else the newest.
+    """An agent's facts that the audience may see: the best match for `query` first, else the newest.
 
     Every agent also knows what conversations taught about people. `about` narrows facts on people to those people.
     """
-    params = {"agent": agent or DEFAULT_AGENT, "reader": reader, "about": list(about or ())}
-    facts = session.exec(_KNOWN if about is None else _KNOWN_ABOUT, params=params).all()
+    params = {"agent": agent or DEFAULT_AGENT, "reader": audience.reader, "about": list(about or ())}
+    rows = session.exec(_KNOWN if about is None else _KNOWN_ABOUT, params=params).all()
+    facts = [fact for fact in rows if readers.shows_fact(audience, shared, fact)]
     words = re.findall(r"\w+", query.casefold())
     if not words:
-        return list(facts)
+        return facts
 
     def matches(fact: Fact) -> int:
         return sum(word in line_of(fact).casefold() for word in words)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from bot.agent import briefing, executor
 from bot.agent.ask import Ask
-from bot.agent.audience import audience_of
+from bot.agent.audience import outset_of
 from bot.agent.caller import Caller
 from bot.agent.data import size
 from bot.agent.fit import MIN_TOKENS, Request, body_of, bytes_of, needs
@@ -41,11 +41,11 @@ def preview(job: Caller, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
     """As it would be sent now, with what is left of today's money."""
     try:
         persona = Persona.named(job.shared, ask.agent)
-        audience = audience_of(job, ask)
+        outset = outset_of(job, ask)
         with job.services.db.read() as session:
-            known = briefing.knowledge(session, job, persona, ask, audience.reader)
+            known = briefing.knowledge(session, job, persona, ask, outset.audience)
             funds = Funds.of(session, job, ask)
-        seen = _preview(job.services.settings, job.shared, persona, audience.ask, known, tools, funds)
+        seen = _preview(job.services.settings, job.shared, persona, outset.ask, known, tools, funds)
     except Unusable as error:
         return _impossible(job.services.settings, job.shared, ask, error)
     if not seen.lacks:

@@ -52,6 +52,7 @@ class ToolUse(BaseModel):
 class Progress(BaseModel):
     frame: Frame | None = None
     private: bool = False  # it has seen something that is for the reader alone
+    sources: list[str] = []  # those that it has read, or has seen facts or notes of, and that not every user may
     seconds: float = 0  # spent working, not waiting
     writes: int = 0  # cards, Auto Pilot uses and notifications
     acted: bool = False  # something was done that starting afresh would do again

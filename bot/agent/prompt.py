@@ -42,6 +42,7 @@ class Knowledge:
     skills: Sequence[str] = ()
     proposed: Sequence[str] = ()  # cards of earlier runs that still wait
     private: bool = False  # some of this is for the reader alone
+    drawn_from: Sequence[str] = ()  # the sources behind the facts that not every user may read
 
 
 def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
-from bot.agent.audience import audience_of
+from bot.agent.audience import Outset, outset_of
 from bot.agent.caller import Caller
 from bot.agent.loop import Loop
 from bot.agent.persona import Unusable
@@ -21,19 +21,21 @@ def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = 
     """
     if ask.budget <= 0:
         return NoAnswer(Cause.NO_MODEL, "its budgetUsd is 0")
-    progress, reader = job.progress, ask.reader
+    progress = job.progress
     try:
-        audience = audience_of(job, ask)
-        ask, reader, progress.private = audience.ask, audience.reader, progress.private or audience.private
+        outset = outset_of(job, ask)
     except Unusable as error:
         if not job.consumed:
             return error.refusal()
-        halt = halt or str(error)
+        outset, halt = Outset(job.audience, False, ask), halt or str(error)
+    ask, progress.private = outset.ask, progress.private or outset.private
 
     def keep(frame: Frame) -> None:
         progress.frame = frame
 
-    loop = Loop(Thought(job, ask, tools, reader, job.now), ask, progress.frame, keep, halt)
+    thought = Thought(job, outset, tools, job.now)
+    thought.has_read(finding.source for finding in ask.findings)
+    loop = Loop(thought, ask, progress.frame, keep, halt)
     answer = loop.run()
     if frame := loop.frame or loop.unanswered:
         job.note(_use_of(job, ask, frame, answer))

@@ -1,6 +1,6 @@
 """What all the parts of one call of `think` share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,19 +8,38 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from bot.agent.ask import Ask
+from bot.agent.audience import Outset, in_dm
 from bot.agent.caller import Caller
 from bot.agent.progress import Progress
 from bot.agent.tool import Tool
+from bot.people.audience import Audience
+from bot.sources import readers
 from bot.store.tables import Run
 
 
 @dataclass
 class Thought:
     job: Caller
-    ask: Ask
+    outset: Outset
     extra_tools: Sequence[Tool]
-    reader: str | None  # whose private rows its prompt and tools may show
     since: datetime  # when its seconds were last counted
+
+    @property
+    def audience(self) -> Audience:
+        return self.job.audience if self.job.audience.moved else self.outset.audience
+
+    @property
+    def ask(self) -> Ask:
+        return in_dm(self.outset.ask, self.audience) if self.audience.moved else self.outset.ask
+
+    @property
+    def reader(self) -> str | None:
+        """Whose private rows its prompt and tools may show."""
+        return self.audience.reader
+
+    def has_read(self, sources: Iterable[str]) -> None:
+        """What it writes down from now on is kept from those who may not read these."""
+        self.progress.sources = sorted({*self.progress.sources, *readers.restricted(self.job.shared, sources)})
 
     @property
     def progress(self) -> Progress:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.store.tables import Json
 
 MAX_RESULT_BYTES = 16_000
+MAX_LIST_BYTES = MAX_RESULT_BYTES - 1_000  # the rest is for saying what was left out
 
 
 class ToolError(Exception):

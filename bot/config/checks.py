@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import ConfigError, KeyPath
+from bot.config.readers import check_readers
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.config.triggers import Proposal, TriggerSpec
@@ -15,7 +16,18 @@ from bot.schedule import Cron, next_slot
 from bot.units import did_you_mean
 
 DEFAULT_AGENT = "default"
-BUILT_IN_TOOLS = ("look", "remember", "recall", "load_skill", "notify", "notes", "read_note", "write_note", "delegate")
+BUILT_IN_TOOLS = (
+    "look",
+    "remember",
+    "recall",
+    "forget",
+    "load_skill",
+    "notify",
+    "notes",
+    "read_note",
+    "write_note",
+    "delegate",
+)
 
 Finding = tuple[str, str, ConfigError]  # section, name, what
 
@@ -58,6 +70,7 @@ def shared_errors(shared: Shared) -> Iterator[Finding]:
     for name, source in shared.sources.items():
         try:
             source.check_against(shared)
+            check_readers(source.readers, shared)
         except ConfigError as error:
             yield "sources", name, error
     for name, agent in shared.agents.items():

@@ -13,6 +13,7 @@ from jmespath.exceptions import JMESPathError
 from pydantic import AfterValidator, Field, model_validator
 
 from bot.config.fields import ConfigError, Interval, Names, Spec, Text, parse_typed
+from bot.config.readers import Readers
 from bot.config.templates import TemplateError, names_in
 from bot.registry import Kinds
 
@@ -75,6 +76,7 @@ class Source(Spec):
     lists_all: ClassVar[bool] = True  # False: it shows only the latest items, so an absent one is not gone
     is_local: ClassVar[bool] = False  # it runs a command or reads a file on this machine
     is_pushed: ClassVar[bool] = False  # its items arrive, and wake the triggers that name it
+    may_be_public: ClassVar[bool] = False  # any user may read it by default, if its `url` and `headers` hide nothing
     in_our_database: ClassVar[bool] = False  # so a look is cheap, cannot hang, and is never shared
     templated: ClassVar[tuple[str, ...]] = ()  # the fields that may use {{ now }} and {{ last_run }}
     # With credentials, the fields whose change starts no new baseline. Stored cursors depend on them.
@@ -90,6 +92,7 @@ class Source(Spec):
 
     type: str
     description: str | None = Field(default=None, description="A note on what it holds.")
+    readers: Readers = None
     noun: str | None = Field(default=None, description="What to call the items, in the plural.")
     track: Names | None = Field(default=None, description="The fields whose change is news.")
     timeout: Interval = Field(default=timedelta(seconds=30), description="For the whole look, all pages together.")
@@ -136,7 +139,7 @@ class Source(Spec):
     @property
     def points_at(self) -> dict[str, Any]:
         """Its keys without the means of getting there: a new token is not a new source."""
-        means = {*self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
+        means = {"readers", *self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
         return self.model_dump(mode="json", exclude=means, exclude_defaults=True) | {"type": self.type}
 
     def __repr_args__(self) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.conversations import scheduling, threads, transcript
 from bot.conversations.schedule_tools import ScheduleTools
-from bot.conversations.work import ThreadWork, footer, with_caveat
+from bot.conversations.work import ThreadWork, footer, say, with_caveat
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.runs.plan import Plan
@@ -137,8 +137,7 @@ class ChatWork(ThreadWork[Plan]):
 def _say(session: Session, services: Services, run: Run, text: str, refused: bool = False) -> Thread:
     thread = threads.lock(session, threads.thread_id_of(run))
     now = thread.last_message_at = services.clock.now()
-    threads.add_turn(session, now, thread, "assistant", text, refused=refused)
-    threads.post(session, now, thread, text, transcript.ANSWER, run=run, footer=footer(session, services, run, "chat"))
+    say(session, now, thread, run, text, transcript.ANSWER, refused, footer=footer(session, services, run, "chat"))
     return thread
 
 

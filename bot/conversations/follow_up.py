@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from bot.agent.ask import Answer, Cause
 from bot.conversations import scheduling, threads, transcript
-from bot.conversations.work import ThreadWork, footer, with_caveat
+from bot.conversations.work import ThreadWork, footer, say, with_caveat
 from bot.delivery.outbox import Button
 from bot.delivery.text import aside, literal
 from bot.runs.plan import Plan
@@ -112,6 +112,5 @@ def _fire(session: Session, services: Services, run: Run, thread: Thread, words:
     buttons = [Button(scheduling.DONE, "Done", str(run.id))]
     if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
         buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
-    threads.add_turn(session, now, thread, "assistant", text)
     signed = footer(session, services, run, "ambient")
-    threads.post(session, now, thread, text, transcript.FOLLOW_UP, run=run, buttons=buttons, footer=signed)
+    say(session, now, thread, run, text, transcript.FOLLOW_UP, buttons=buttons, footer=signed)

@@ -1,6 +1,7 @@
 """What the runs of a thread share."""
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -9,8 +10,10 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Ask
 from bot.budget import ledger
 from bot.conversations import threads
-from bot.delivery.text import literal
+from bot.delivery import outbox
+from bot.delivery.text import aside, literal
 from bot.money import dollars
+from bot.people.audience import Audience
 from bot.runs.job import Job
 from bot.runs.services import Services
 from bot.runs.stop import Stop
@@ -20,6 +23,7 @@ from bot.triggers import health
 
 LOOK_AGAIN = timedelta(minutes=1)
 GIVE_WAY = timedelta(seconds=10)
+MOVED = "That needs something which not everyone here may read, so I have answered in your DM."
 
 
 class ThreadWork(Work[P]):
@@ -28,7 +32,11 @@ class ThreadWork(Work[P]):
         self.db, self.people, self.settings = job.services.db, job.services.people, job.services.settings
         with self.db.read() as session:
             self.thread = session.get_one(Thread, threads.thread_id_of(job.run))  # as it was when the turn began
-        job.record.to = self.thread.channel
+        job.record.to, private_to = self.thread.channel, self.thread.private_to
+        asker = self.people.canonical(self.person)
+        job.audience = Audience(self.people, self.thread.channel, private_to, asker, may_move=private_to is None)
+        if job.run.private_to and not private_to:  # in an earlier turn, it read what only the asker may
+            job.audience = replace(job.audience, asker=job.run.private_to).in_dm()
 
     @property
     def zone(self) -> ZoneInfo:
@@ -61,6 +69,25 @@ class ThreadWork(Work[P]):
             thread_ts=None if thread.opener_id else thread.thread_ts,
             **fields,
         )
+
+
+def say(
+    session: Session,
+    now: datetime,
+    thread: Thread,
+    run: Run,
+    text: str,
+    kind: str,
+    refused: bool = False,
+    **options: Any,
+) -> None:
+    """Add a run's words to its thread, which is locked. One that has moved says them in the DM, and only that here."""
+    if run.private_to and not thread.private_to:
+        about = aside(f"About your message in a channel: {thread.title}")
+        outbox.post(session, now, f"{about}\n\n{text}", to=run.private_to, run=run, footer=options.pop("footer", ""))
+        text, options["run"] = MOVED, None
+    threads.add_turn(session, now, thread, "assistant", text, refused=refused)
+    threads.post(session, now, thread, text, kind, **{"run": run, **options})
 
 
 def footer(session: Session, services: Services, run: Run, cap: str) -> str:

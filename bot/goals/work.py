@@ -1,6 +1,7 @@
 """One run of a goal: a free look at its measure and, if a round is due or under way, one phase of that round."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
@@ -29,7 +30,6 @@ from bot.runs.work import Ending, Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
 from bot.store.tables import Goal, Json, Outcome, Phase, Run, RunKind, Trigger
 from bot.triggers.base import TriggerPlan, TriggerWork
-from bot.triggers.looks import Looks
 from bot.triggers.scheduling import add_trigger_run
 from bot.triggers.spec import TriggerType
 
@@ -80,7 +80,9 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             self.goal = session.get_one(Goal, spec.goal)  # as it was when the turn began
             self.replies = thread.replies(session, self.goal, trigger)
         # Its progress may reach any digest, so a shared goal sees nothing private even when it posts to a DM.
-        self.looks = Looks(job, trigger, self.zone, self.goal.private_to)
+        job.audience = replace(job.audience, reader=self.goal.private_to, asker=self.goal.person or job.audience.asker)
+        if self.goal.vision and self.goal.measure:
+            job.audience = replace(job.audience, own_sources=Expression(self.goal.measure).sources)
         self.lead = self.goal.agent or DEFAULT_AGENT
         agents = job.shared.agents
         self.team = [slug for slug in agents[self.lead].team if slug != self.lead] if self.lead in agents else []

@@ -3,6 +3,7 @@
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.operations.access import NotFound, offer
 from bot.operations.ambient import Ambient, Refused
+from bot.people.audience import Audience
 from bot.sources.errors import SourceError
 from bot.sources.reader import Look
 
@@ -16,7 +17,8 @@ def look(ambient: Ambient, source: str) -> Look:
         raise Refused(f"The source {source} cannot be used: {problem}")
     if source not in (names := sources.names(shared)) and source not in BUILT_IN_SOURCES:
         raise NotFound(f"There is no source named '{source}'{offer(source, names)}")
+    audience = Audience(ambient.people, reader=ambient.people.owner)
     try:
-        return sources.look(source, shared, reader=ambient.people.owner, zone=ambient.people.zone())
+        return sources.look(source, shared, audience=audience, zone=ambient.people.zone())
     except SourceError as error:
         raise Refused(f"Could not read {source}: {error}") from error

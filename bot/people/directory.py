@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from bot.clock import Clock
+from bot.people.channels import Channels
 from bot.settings import Settings
 from bot.store import values
 from bot.store.database import Database
@@ -53,7 +54,7 @@ def is_dm_id(name: str) -> bool:
 
 
 class People:
-    """Only `refresh`, `meet_owner`, `learn` and `find` use the network or write; the rest is safe in a transaction."""
+    """From `refresh` on, its methods use the network and write. Those before it are safe in a transaction."""
 
     def __init__(
         self,
@@ -65,6 +66,7 @@ class People:
     ) -> None:
         self._on_lookup = on_lookup
         self._settings, self._db, self._slack, self._clock = settings, db, slack, clock
+        self.channels = Channels(db, slack, clock)
         self._owners = [tidy(entry) for entry in settings.owner]
         self._approvers = [*self._owners, *map(tidy, settings.approvers)]
         self._users = [*self._approvers, *map(tidy, settings.users)]
@@ -91,6 +93,14 @@ class People:
     def canonical(self, id: str | None) -> str:
         """The owner's id for LOCAL or None, and any other as it is."""
         return self.owner if id is None or id == LOCAL else id
+
+    def id_of(self, name: str) -> str | None:
+        """The Slack id of somebody whom the configuration names, as far as it is known."""
+        return self._id(tidy(name))
+
+    def key_of(self, id: str) -> str:
+        """How the configuration would name them."""
+        return id
 
     def name(self, id: str | None = None) -> str:
         """The owner's by default. Plain text."""
@@ -145,6 +155,15 @@ class People:
             self.learn(name)
         return self._id(name)
 
+    def is_insider(self, id: str) -> bool:
+        """Whether they can read any public channel, which a guest or somebody of another organisation cannot."""
+        self.learn(id)
+        return self._profile(id).get("guest") is False
+
+    def is_bot(self, id: str) -> bool:
+        self.learn(id)
+        return bool(self._profile(id).get("bot"))
+
     @cached_property
     def _machine_zone(self) -> ZoneInfo:
         return self._settings.machine_zone
@@ -184,6 +203,8 @@ class People:
     def _keep(self, entry: str, user: dict[str, Any]) -> None:
         name = user.get("profile", {}).get("display_name") or user.get("real_name") or user.get("name")
         profile = {"id": user["id"], "name": name, "zone": user.get("tz"), "at": self._clock.now().isoformat()}
+        profile["guest"] = any(map(user.get, ("is_restricted", "is_ultra_restricted", "is_stranger")))
+        profile["bot"] = bool(user.get("is_bot"))
         with self._db.write() as session:
             for key in dict.fromkeys((user["id"], entry)):
                 values.put(session, f"person:{key}", profile)

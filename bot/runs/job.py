@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from bot.agent.progress import ModelUse, Progress
 from bot.config.shared import Shared
+from bot.people.audience import Audience
 from bot.runs.plan import Plan
 from bot.runs.record import Record
 from bot.runs.services import Services
@@ -23,6 +24,9 @@ class Job:
         self.run = run  # as it was when claimed; change it only through claim.transaction()
         self.state, self.record = State.of(run), Record.of(run)
         self.progress = self.state.progress or Progress()
+        self.audience = Audience(
+            services.people, asker=run.private_to or services.people.owner
+        )  # its Work knows better
         self._latest_now: datetime | None = None
         # The runner gives these once the run has looked.
         self.plan: Plan | None = None

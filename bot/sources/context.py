@@ -16,6 +16,7 @@ from bot.config.secrets import scrub
 from bot.config.shared import Shared
 from bot.config.sources import Source
 from bot.deadline import Deadline, DeadlinePassed
+from bot.people.audience import Audience
 from bot.settings import Settings
 from bot.sources.errors import SourceError
 from bot.sources.kept import Kept
@@ -42,7 +43,7 @@ class Context:
     db: Database
     now: datetime
     since: datetime  # `last_run`, for code that has already allowed for it
-    reader: str | None
+    audience: Audience | None  # None where nobody is shown the items
     zone: ZoneInfo | None
     window: tuple[datetime, datetime] | None
     kept: Kept
@@ -59,6 +60,11 @@ class Context:
         """A look that asks for it sees only a stretch of time: it is not complete, and suits no other trigger."""
         self.asked_last_run = True
         return self.since
+
+    @property
+    def reader(self) -> str | None:
+        """The person whose private rows may be shown."""
+        return self.audience.reader if self.audience else None
 
     @cached_property
     def http(self) -> "httpx2.Client":

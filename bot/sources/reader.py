@@ -12,11 +12,14 @@ from zoneinfo import ZoneInfo
 
 from bot.background import in_background
 from bot.clock import Clock
+from bot.config.readers import readers_of
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES, MAX_ITEMS, RESERVED_NAMES, STATUS_SOURCE, Source
 from bot.config.templates import TemplateError
+from bot.people.audience import Audience
 from bot.registry import is_plug_in
 from bot.settings import Settings
+from bot.sources import readers
 from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import SourceError
 from bot.sources.items import finished, plain
@@ -87,20 +90,22 @@ class SourceReader:
         shared: Shared,
         *,
         last_run: datetime | None = None,
-        reader: str | None = None,
+        audience: Audience | None = None,
         fresh_since: datetime | None = None,
         zone: ZoneInfo | None = None,
         window: tuple[datetime, datetime] | None = None,
     ) -> Look:
         """A look that began at or after `fresh_since` is shared; without it, one under way. Raises SourceError.
 
-        `reader` is the person whose private rows may be shown. `zone` and `window` are for calendars.
+        It is refused unless `audience` is among its readers. `zone` and `window` are for calendars.
         """
         if name == STATUS_SOURCE and self.settings.status_disabled:
             raise SourceError("ANTHROPIC_STATUS_DISABLED is set")
         now, source = self.clock.now(), self.source(name, shared)
+        if audience and not readers.may_read(audience, shared, name):
+            raise SourceError(readers.refusal(audience, f"the source {name}", readers_of(shared, name)))
         since = last_run or now - FIRST_LOOK_BACK
-        context = Context(name, source, shared, self.settings, self.db, now, since, reader, zone, window, self._kept)
+        context = Context(name, source, shared, self.settings, self.db, now, since, audience, zone, window, self._kept)
         # What is in our database is not shared: a webhook's run must see the event that woke it.
         taken = json.loads(self._take(context)) if source.in_our_database else self._share(context, fresh_since)
         return Look(**taken["look"])

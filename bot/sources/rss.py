@@ -34,6 +34,7 @@ class RssSource(Source):
     item_noun = "entries"
     tracked_fields = ("title",)
     lists_all = False
+    may_be_public = True
 
     type: Literal["rss"] = "rss"
     url: Url = Field(description="The feed's address.")

@@ -27,6 +27,7 @@ class StatuspageSource(Source):
     item_noun = "incidents"
     tracked_fields = ("status", "impact", "updates")
     lists_all = False  # it holds the latest 50, so one that has left it is not thereby resolved
+    may_be_public = True
 
     type: Literal["statuspage"] = "statuspage"
     url: BaseUrl = Field(description="The page's address.")

@@ -10,6 +10,7 @@ from sqlmodel import Session
 from bot.agent.ask import Ask, Finding
 from bot.config.fields import ConfigError
 from bot.money import micros
+from bot.people.audience import Audience
 from bot.runs.job import Job
 from bot.runs.plan import Plan
 from bot.runs.stop import Failure, Fault, Stop
@@ -46,7 +47,14 @@ class TriggerWork(Work[P], Generic[S, P]):
         self.zone, self.cadence = spec.zone(self._user_zone), spec.cadence(self._user_zone)
         self.posts = Posts(job, trigger, spec)
         self.templates = Templates(job, trigger, spec)
-        self.looks = Looks(job, trigger, self.zone, self.posts.reader)
+        self.looks = Looks(job, trigger, self.zone)
+        job.audience = Audience(
+            job.services.people,
+            self.posts.to,
+            self.posts.reader,
+            asker=trigger.person or job.run.input.get("person"),
+            own_sources=spec.source_names if trigger.file else (),
+        )
         self._by_hand = job.run.woke_by == "wake"
         job.record.to = self.posts.to
 

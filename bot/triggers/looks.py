@@ -56,8 +56,8 @@ class MarkedLook:
 
 
 class Looks:
-    def __init__(self, job: Job, trigger: Trigger, zone: ZoneInfo, reader: str | None) -> None:
-        self._job, self._trigger, self._zone, self._reader = job, trigger, zone, reader
+    def __init__(self, job: Job, trigger: Trigger, zone: ZoneInfo) -> None:
+        self._job, self._trigger, self._zone = job, trigger, zone
         self.taken: dict[str, MarkedLook] = {}
         self.unreadable: dict[str, str] = {}
         self.retry_in: timedelta | None = None  # for which a source has asked to be left alone
@@ -117,7 +117,7 @@ class Looks:
             source,
             self._job.shared,
             last_run=min(cursor.read_at, self.at) if cursor and cursor.read_at else None,
-            reader=self._reader,
+            audience=self._job.audience,
             fresh_since=self._fresh_since(),
             zone=self._zone,
             window=window,

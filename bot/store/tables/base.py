@@ -13,8 +13,9 @@ Id: Any = BigInteger().with_variant(Integer, "sqlite")
 
 # Ids are shown to people and stand in buttons, so SQLite must not hand out a deleted row's again.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
-# For a flag that rows of an earlier release lack.
+# For a flag or a list that rows of an earlier release lack.
 FALSE_BY_DEFAULT = {"server_default": false()}
+EMPTY_BY_DEFAULT = {"server_default": "[]"}
 
 
 class Prose(TypeDecorator[str]):

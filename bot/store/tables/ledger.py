@@ -32,6 +32,7 @@ class Charge(SQLModel, table=True):
     trigger: str | None = None
     tally: str = ""  # the name under which it counts, also once its run is pruned
     agent: str | None = None
+    person: str | None = None  # whose chat it was for
     model: str
     status: str = Field(index=True)  # open, settled, released or unknown
     reserved: int = Field(sa_type=BigInteger)

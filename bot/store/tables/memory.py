@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from bot.store.tables.base import FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Prose
+from bot.store.tables.base import EMPTY_BY_DEFAULT, FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Json, Prose
 
 
 class Turn(SQLModel, table=True):
@@ -19,6 +19,7 @@ class Turn(SQLModel, table=True):
     role: str  # user or assistant
     person: str | None = None
     text: str = Field(sa_type=Prose)
+    files: list[Json] = Field(default_factory=list, sa_type=JSON, sa_column_kwargs=EMPTY_BY_DEFAULT)  # not their bytes
     ts: str | None = None
     private_to: str | None = Field(default=None, index=True)
     private: bool = Field(default=False, sa_column_kwargs=FALSE_BY_DEFAULT)  # its run had seen what only they may see
@@ -37,6 +38,9 @@ class Fact(SQLModel, table=True):
     person: str | None = Field(default=None, index=True)
     text: str = Field(sa_type=Prose)
     private_to: str | None = None
+    channel: str | None = None  # the private channel or group DM in which it was learnt, and stays
+    # Those that its run had read, and that not every user may.
+    sources: list[str] = Field(default_factory=list, sa_type=JSON, sa_column_kwargs=EMPTY_BY_DEFAULT)
     created_at: datetime
 
 
