@@ -43,7 +43,7 @@ OnReady = Callable[[str | None], None]  # is given the dashboard's link; a worke
 
 RELOAD_SECONDS = 0.5
 PEOPLE_SECONDS = 3600
-PEOPLE_RETRY_SECONDS = 30  # while Slack has not said who the owner is
+PEOPLE_RETRY_SECONDS = 30  # while Slack has not said who the owner, or somebody under `people`, is
 # Hosts kill ten seconds after SIGTERM. The runs in flight get most of that, then their messages, then the rest.
 RUNS_GRACE_SECONDS = 5.0
 MESSAGES_GRACE_SECONDS = 1.5
@@ -178,3 +178,5 @@ class _Process:
         if time.monotonic() - self._people_asked >= (PEOPLE_RETRY_SECONDS if unknown else PEOPLE_SECONDS):
             self._people_asked = time.monotonic()
             people.refresh()
+        else:
+            people.meet()

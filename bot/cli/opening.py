@@ -52,7 +52,7 @@ def steering(settings: Settings | None = None) -> Iterator[Ambient]:
     if not _is_installed(settings):
         raise Refused(_NOT_HERE.format(settings.triggers))
     with opened(settings) as ambient:
-        if ambient.people.meet_owner():  # their zone may move the schedules
+        if ambient.people.meet_owner() | ambient.people.meet():  # their zones may move the schedules
             publish_for_command(ambient.services)
         yield ambient
 

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 
 from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import ConfigError, KeyPath
+from bot.config.people import repeated_people
 from bot.config.readers import check_readers
-from bot.config.shared import Shared
+from bot.config.shared import Shared, noun_of
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.config.triggers import Proposal, TriggerSpec
 from bot.schedule import Cron, next_slot
@@ -67,6 +68,8 @@ def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]
 
 
 def shared_errors(shared: Shared) -> Iterator[Finding]:
+    for name, repeated in repeated_people(shared.people):
+        yield "people", name, repeated
     for name, source in shared.sources.items():
         try:
             source.check_against(shared)
@@ -96,7 +99,7 @@ def shared_warnings(shared: Shared) -> Iterator[Finding]:
 
 
 def _check_named(section: str, name: str, known: Collection[str], shared: Shared, path: KeyPath) -> None:
-    noun = "MCP server" if section == "mcpServers" else section[:-1]
+    noun = noun_of(section)
     if (section, name) in shared.problems:
         raise ConfigError(f"it needs the {noun} '{name}', which has an error", path)
     if name not in known:

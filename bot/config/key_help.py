@@ -2,6 +2,7 @@
 
 SECTION_HELP = {
     "triggers": "When to wake, what to look at, what to say, and where.",
+    "people": "Who may talk to the bot, by name, with their accounts elsewhere.",
     "sources": "What can be looked at, by name.",
     "actions": "What a card can run, by name.",
     "agents": "Personas, by name.",

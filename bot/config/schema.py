@@ -14,6 +14,7 @@ from bot.config.agents import AgentSpec, McpServerSpec
 from bot.config.fields import Spec, camel
 from bot.config.heartbeat_md import GIVEN_BY_THE_FILE, OWN_WORDS
 from bot.config.key_help import KEY_HELP, SECTION_HELP
+from bot.config.people import PersonKeys
 from bot.config.shared import AttentionSpec, PriceSpec
 from bot.config.sources import source_types
 from bot.config.triggers import trigger_types
@@ -38,6 +39,7 @@ def file_schema(warn: Callable[[str], None]) -> Schema:
     _accept_args(server)
     sections = {
         "triggers": triggers,
+        "people": _by_name(_with_accounts(defs.describe("person", PersonKeys))),
         "sources": _by_name(defs.any_kind("source", source_types())),
         "actions": _by_name(defs.any_kind("action", action_kinds())),
         "agents": _by_name(agent),
@@ -208,6 +210,11 @@ def _in_snake_case(keys: Mapping[str, Schema]) -> dict[str, Schema]:
 
 def _by_name(entry: Schema) -> Schema:
     return {"type": "object", "additionalProperties": entry}
+
+
+def _with_accounts(person: Schema) -> Schema:
+    account = {"type": ["string", "number"], "description": "One of their accounts, for {{ person.KEY }}."}
+    return person | {"type": ["object", "string"], "additionalProperties": account}
 
 
 def _heartbeat_section(heartbeat: Schema) -> Schema:

@@ -11,6 +11,7 @@ from pydantic import Field
 from bot.config.actions import Action, parse_action
 from bot.config.agents import AgentSpec, McpServerSpec, parse_agent
 from bot.config.fields import ConfigError, KeyPath, Spec, Usd, camel, expand, parse_spec
+from bot.config.people import NOT_PEOPLE, PersonSpec, parse_person
 from bot.config.secrets import secrets_in, settings_secrets
 from bot.config.sources import RESERVED_NAMES, Source, parse_source
 from bot.config.triggers import HoursSpec
@@ -52,6 +53,7 @@ def _channel_url(raw: Any, environ: Environ) -> str:
 # The sections that map names to entries: the attribute of Shared, and how an entry is read.
 NAMED_SECTIONS: dict[str, tuple[str, Callable[[Any, Environ], Any]]] = {
     "vars": ("vars", _text),
+    "people": ("people", parse_person),
     "sources": ("sources", parse_source),
     "actions": ("actions", parse_action),
     "agents": ("agents", parse_agent),
@@ -64,6 +66,12 @@ PLAIN_SECTIONS: dict[str, Callable[[Any, Environ], Any]] = {
     "attention": lambda raw, environ: parse_spec(AttentionSpec, raw, environ),
 }
 _RESERVED = {"sources": {*RESERVED_NAMES, "item"}, "channels": {"inbox", "owner"}}
+_NOUNS = {"mcpServers": "MCP server", "people": "person"}
+
+
+def noun_of(section: str) -> str:
+    """What one of its entries is called."""
+    return _NOUNS.get(section, section[:-1])
 
 
 @dataclass
@@ -75,6 +83,7 @@ class Shared:
 
     raw: dict[str, Any] = field(default_factory=dict, repr=False)
     vars: dict[str, str] = field(default_factory=dict)
+    people: dict[str, PersonSpec] = field(default_factory=dict, repr=False)
     sources: dict[str, Source] = field(default_factory=dict, repr=False)
     actions: dict[str, Action] = field(default_factory=dict, repr=False)
     agents: dict[str, AgentSpec] = field(default_factory=dict)
@@ -112,7 +121,7 @@ class Shared:
 
     def require(self, section: str, name: str, path: KeyPath, built_in: Iterable[str] = ()) -> None:
         """Raises ConfigError, about the key at `path`, unless the section has a usable entry of that name."""
-        noun = "MCP server" if section == "mcpServers" else section[:-1]
+        noun = noun_of(section)
         if (section, name) in self.problems:
             raise ConfigError(f"it needs the {noun} '{name}', which has an error", path)
         if name not in (known := [*getattr(self, NAMED_SECTIONS[section][0]), *built_in]):
@@ -137,7 +146,7 @@ class Shared:
 
 
 def _check_name(section: str, name: str) -> None:
-    if name in _RESERVED.get(section, ()):
+    if name in _RESERVED.get(section, ()) or (section == "people" and name.lower() in NOT_PEOPLE):
         raise ConfigError("that name is built in; choose another")
-    if section != "prices" and not re.fullmatch(r"\w[\w-]{0,63}", name, 0 if section == "vars" else re.A):
+    if section != "prices" and not re.fullmatch(r"\w[\w-]{0,63}", name, 0 if section in ("vars", "people") else re.A):
         raise ConfigError("a name is up to 64 letters, digits, _ and -")

@@ -8,13 +8,11 @@ from bot.config import checks
 from bot.config.document import Document, Fault, FileError
 from bot.config.fields import ConfigError, KeyPath, camel
 from bot.config.loaded import Draft, Loaded, Problem
-from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS, Shared
+from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS, Shared, noun_of
 from bot.units import did_you_mean
 
 SECTIONS = ("triggers", *NAMED_SECTIONS, "heartbeat", *PLAIN_SECTIONS)
 MAX_NAMES = 1_000  # in one section
-
-_NOUNS = {"mcpServers": "MCP server"}
 
 
 class TriggersYaml:
@@ -121,7 +119,7 @@ class TriggersYaml:
         shared.problems[section, name] = str(error)
 
     def _problem(self, section: str, name: str, error: ConfigError, line: int | None = None) -> Problem:
-        about = f"{_NOUNS.get(section, section[:-1])} '{name}'" if section in NAMED_SECTIONS else section
+        about = f"{noun_of(section)} '{name}'" if section in NAMED_SECTIONS else section
         line = line or self.line_of((section, name, *error.path) if name else (section, *error.path))
         return Problem(str(self._path), line, f"{about}: {error}", section, name or None)
 

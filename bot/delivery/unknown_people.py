@@ -1,4 +1,4 @@
-"""Telling the owner of someone in the settings whom Slack does not know."""
+"""Telling the owner of someone in the settings or under `people` whom Slack does not know."""
 
 from datetime import datetime
 
@@ -11,8 +11,13 @@ from bot.people.directory import MENDS
 
 def report(session: Session, now: datetime, entry: str, code: str | None) -> None:
     """For `People`'s `on_lookup`."""
-    key = f"person:{entry}"
     if code is None:
-        notices.clear(session, key)
+        forget(session, entry)
     else:
-        notices.tell(session, now, key, f"I could not find **{literal(entry)}** in Slack ({code}). {MENDS[code]}.")
+        text = f"I could not find **{literal(entry)}** in Slack ({code}). {MENDS[code]}."
+        notices.tell(session, now, f"person:{entry}", text)
+
+
+def forget(session: Session, entry: str) -> None:
+    """They were found, or are no longer looked for."""
+    notices.clear(session, f"person:{entry}")

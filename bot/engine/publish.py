@@ -8,9 +8,11 @@ from sqlmodel import Session, col, select, update
 
 from bot.config.load import Entry, Loaded, Problem
 from bot.config.load import fingerprint as fingerprint_of
-from bot.delivery import notices
+from bot.config.people import same_person
+from bot.delivery import notices, unknown_people
 from bot.delivery.text import literal
 from bot.goals.visions import follow_visions
+from bot.people.roster import Person, repeated
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
 from bot.store import catalog, values
@@ -40,6 +42,8 @@ def publish(services: Services, loaded: Loaded, fingerprint: str = "", *, servin
     Only a process that is `serving` starts a new trigger's welcome or baseline run. Returns False, having done
     nothing, if the files no longer have this `fingerprint`: another process may have published them as they are now.
     """
+    if serving:
+        services.people.meet(loaded.shared.people)
     with services.db.write() as session:
         values.lock(session, "publish")
         if fingerprint and fingerprint != fingerprint_of(services.settings.triggers):
@@ -68,6 +72,7 @@ class _Publishing:
         # A goal's worker locks its run and then its trigger, so we must too, or the two could deadlock.
         session.exec(select(Run.id).where(Run.kind == RunKind.GOAL, UNFINISHED).order_by(col(Run.id)).with_for_update())
         self.rows = {row.name: row for row in session.exec(select(Trigger).order_by(col(Trigger.id)).with_for_update())}
+        self.people: list[Person] = []
         self.had_main = any(row.file == self.main_file and not row.removed_at for row in self.rows.values())
 
     def run(self, fingerprint: str, serving: bool) -> None:
@@ -75,7 +80,11 @@ class _Publishing:
         named = {entry.name for entry in entries}
         absent = [row for row in self.rows.values() if row.file and row.name not in named]
         kept = self._to_keep([row for row in absent if not row.removed_at], fingerprint)
+        before = self.catalog.shared(self.session).people
         catalog.store_shared(self.session, self._shared(bool(kept)))
+        self.people = self.services.people.everybody(self.catalog.shared(self.session).people)
+        for gone in {each.slack for each in before.values()} - {each.spec.slack for each in self.people}:
+            unknown_people.forget(self.session, gone)
         # By what they say apart from their names, to tell a renamed trigger from a new one.
         leaving = {_unnamed(row.spec): row for row in absent if row.name not in kept}
         for entry in entries:
@@ -121,7 +130,17 @@ class _Publishing:
             }
             if last_good:
                 raw[section] = {**new, **last_good}
+        if people := self._people(old.get("people") or {}, cut_off=keeps_triggers and bool(self.loaded.unfinished)):
+            raw["people"] = people
+        else:
+            raw.pop("people", None)
         return raw
+
+    def _people(self, old: Json, *, cut_off: bool) -> Json:
+        """Somebody who was taken out must lose their access, whatever else is wrong in that save."""
+        bad = {error.name for error in self.loaded.errors if error.section == "people"}
+        new = {name: entry for name, entry in self.loaded.shared.raw.get("people", {}).items() if name not in bad}
+        return new | {name: entry for name, entry in old.items() if name in bad or (cut_off and name not in new)}
 
     def _row_for(self, entry: Entry, leaving: dict[str, Trigger]) -> Trigger:
         row = self.rows.get(entry.name)
@@ -180,6 +199,7 @@ class _Publishing:
             problems = [
                 f"{self.main_file} looks cut off. End it with a line break, or for no triggers write triggers: []"
             ]
+        problems += [f"person '{key}': {same_person(other)}" for key, other in repeated(self.people).items()]
         if not problems:
             notices.clear(self.session, NOTICE)
             return

@@ -94,7 +94,7 @@ class Sight:
 
 def ids_of(ambient: Ambient, person: str) -> set[str]:
     """The owner is one person, in Slack and at the terminal."""
-    owner = {LOCAL, ambient.people.owner}
+    owner = ambient.people.owner_ids
     return owner if person in owner else {person}
 
 

@@ -1,9 +1,10 @@
-"""Who the owner, the approvers and the users are, and what Slack has said of them."""
+"""Who the owner, the approvers, the users and the `people` are, and what Slack has said of them."""
 
+import hashlib
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -14,7 +15,10 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from bot.clock import Clock
+from bot.config.people import EMAIL, USER_ID, PersonSpec
+from bot.config.people import tidy as tidy
 from bot.people.channels import Channels
+from bot.people.roster import Person, Roster
 from bot.settings import Settings
 from bot.store import values
 from bot.store.database import Database
@@ -30,11 +34,10 @@ LOCAL = "local"  # the person at the terminal or the dashboard, who counts as th
 OWNER = "owner"  # as a destination: their DM, or the inbox where there is none
 INBOX = "inbox"
 FRESH_FOR = timedelta(hours=1)  # before `learn` asks Slack about someone again
+DENIED_FOR = timedelta(minutes=5)  # before `meet` asks again about someone whom Slack did not know
 REREAD_SECONDS = 5  # before we look for what another process has learnt
 
-_USER_ID = re.compile(r"[UW][A-Z0-9_]+")
 _DM_ID = re.compile(r"D[A-Z0-9_]+")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 MENDS = {
     "users_not_found": "Use the address of their Slack account, or their member id",
     "user_not_found": "Use their email address, or the member id from their Slack profile (⋮, Copy member ID)",
@@ -46,7 +49,7 @@ OnLookup = Callable[[Session, datetime, str, str | None], None]
 
 
 def is_user_id(name: str) -> bool:
-    return bool(_USER_ID.fullmatch(name))
+    return bool(USER_ID.fullmatch(name))
 
 
 def is_dm_id(name: str) -> bool:
@@ -70,6 +73,8 @@ class People:
         self._owners = [tidy(entry) for entry in settings.owner]
         self._approvers = [*self._owners, *map(tidy, settings.approvers)]
         self._users = [*self._approvers, *map(tidy, settings.users)]
+        self._roster = Roster(settings, db)
+        self._denied: dict[str, datetime] = {}
         self._profiles: dict[str, tuple[float, Json]] = {}  # by id or email, with when it was read
 
     @property
@@ -81,6 +86,11 @@ class People:
     def has_owner(self) -> bool:
         return self.owner != LOCAL
 
+    @property
+    def owner_ids(self) -> set[str]:
+        """The owner is one person, in Slack and at the terminal."""
+        return {LOCAL, (self._id(self._owners[0]) if self._owners else None) or LOCAL}
+
     def is_owner(self, id: str) -> bool:
         return self._among(id, self._owners)
 
@@ -88,7 +98,7 @@ class People:
         return self._among(id, self._approvers)
 
     def is_user(self, id: str) -> bool:
-        return self._among(id, self._users)
+        return self._among(id, self._users) or self._listed(id) is not None
 
     def canonical(self, id: str | None) -> str:
         """The owner's id for LOCAL or None, and any other as it is."""
@@ -96,21 +106,41 @@ class People:
 
     def id_of(self, name: str) -> str | None:
         """The Slack id of somebody whom the configuration names, as far as it is known."""
-        return self._id(tidy(name))
+        spec = self._roster.entries().get(name)
+        return self._id_for(spec) if spec else self._id(tidy(name))
 
     def key_of(self, id: str) -> str:
         """How the configuration would name them."""
-        return id
+        listed = self._listed(id)
+        return listed[0] if listed else id
+
+    def accounts(self, id: str | None = None) -> dict[str, str]:
+        """Their free keys under `people`, but for secrets. The owner's by default."""
+        listed = self._listed(self.canonical(id))
+        return dict(listed[1].accounts) if listed else {}
+
+    def everybody(self, entries: Mapping[str, PersonSpec] | None = None) -> list[Person]:
+        """All under `people`, in order: as published, or else these `entries`. An id may come twice, by an email."""
+        entries = self._roster.entries() if entries is None else entries
+        return [self._person(key, spec) for key, spec in entries.items()]
+
+    def person(self, id: str | None, entries: Mapping[str, PersonSpec] | None = None) -> Person | None:
+        """Their entry under `people`, if they have one. The owner's for None."""
+        listed = self._listed(self.canonical(id), entries)
+        return self._person(*listed) if listed else None
 
     def name(self, id: str | None = None) -> str:
         """The owner's by default. Plain text."""
         id = self.canonical(id)
-        return "the owner" if id == LOCAL else self._profile(id).get("name") or id
+        if id != LOCAL and (name := self._profile(id).get("name")):
+            return str(name)
+        person = self.person(id)
+        return person.name if person else "the owner" if id == LOCAL else id
 
     def zone(self, id: str | None = None) -> ZoneInfo:
         """The owner's by default: AMBIENT_TIMEZONE, else their Slack zone, else the machine's."""
         id = self.canonical(id)
-        is_owner = id == self.owner
+        is_owner = id in self.owner_ids
         if is_owner and self._settings.timezone:
             return self._settings.timezone
         if id != LOCAL and (name := self._profile(id).get("zone")):
@@ -132,10 +162,22 @@ class People:
         return person
 
     def refresh(self) -> None:
-        """Ask Slack about everyone in the settings. If it does not answer, what was known stays."""
-        for entry in dict.fromkeys(self._users):
-            if not self._fetch(entry):
+        """Ask Slack about everyone in the settings and under `people`. If it does not answer, what was known stays."""
+        for entry in dict.fromkeys([*self._users, *self._in_slack(self._roster.entries())]):
+            if not self._fetch(entry, expected=True):
                 return
+
+    def meet(self, entries: Mapping[str, PersonSpec] | None = None, others: Iterable[str] = ()) -> bool:
+        """Ask Slack about the strangers among `people` and these `others`, and say whether that taught us anything."""
+        entries = self._roster.entries() if entries is None else entries
+        strangers = [entry for entry in dict.fromkeys([*self._in_slack(entries), *others]) if not self._profile(entry)]
+        for entry in strangers:
+            denied_at = self._denied.get(entry)
+            if denied_at and abs(self._clock.now() - denied_at) < DENIED_FOR:
+                continue
+            if not self._fetch(entry, expected=True):
+                break
+        return any(map(self._profile, strangers))
 
     def meet_owner(self) -> bool:
         """Ask Slack about the owner if it never has been, and say whether that taught us anything."""
@@ -150,7 +192,7 @@ class People:
 
     def find(self, name: str) -> str | None:
         """The id that an id or an email stands for."""
-        if _EMAIL.fullmatch(name):
+        if EMAIL.fullmatch(name):
             name = name.lower()
             self.learn(name)
         return self._id(name)
@@ -171,6 +213,26 @@ class People:
     def _among(self, id: str, entries: list[str]) -> bool:
         return id == LOCAL or any(self._id(entry) == id for entry in entries)
 
+    def _in_slack(self, entries: Mapping[str, PersonSpec]) -> list[str]:
+        return [spec.slack for spec in entries.values() if spec.slack != OWNER]
+
+    def _listed(self, id: str, entries: Mapping[str, PersonSpec] | None = None) -> tuple[str, PersonSpec] | None:
+        entries = self._roster.entries() if entries is None else entries
+        ids = self.owner_ids if entries and id in self.owner_ids else {id}
+        return next(((key, spec) for key, spec in entries.items() if self._id_for(spec) in ids), None)
+
+    def _person(self, key: str, spec: PersonSpec) -> Person:
+        id = self._id_for(spec)
+        in_slack = self._profile(id).get("name") if id and id != LOCAL else None
+        return Person(key, id, in_slack or spec.accounts.get("name", key), spec)
+
+    def _id_for(self, spec: PersonSpec) -> str | None:
+        """With no Slack to ask, as in a simulation, an email stands for an id that is made from it."""
+        if spec.slack in (OWNER, *self._owners[:1]):
+            return (self._id(self._owners[0]) if self._owners else None) or LOCAL
+        id = self._id(spec.slack)
+        return id if id or self._slack else f"U{hashlib.sha256(spec.slack.encode()).hexdigest()[:10].upper()}"
+
     def _id(self, entry: str) -> str | None:
         return entry if is_user_id(entry) else self._profile(entry).get("id")
 
@@ -181,19 +243,20 @@ class People:
                 known = self._profiles[entry] = time.monotonic(), values.get(session, f"person:{entry}", {})
         return known[1]
 
-    def _fetch(self, entry: str) -> bool:
-        """False if Slack cannot be asked just now."""
+    def _fetch(self, entry: str, *, expected: bool = False) -> bool:
+        """False if Slack cannot be asked just now. It is reported if it does not know one who is `expected`."""
         if self._slack is None:
             return False
         from slack_sdk.errors import SlackApiError, SlackClientError
 
         try:
-            by_email = _EMAIL.fullmatch(entry)
+            by_email = EMAIL.fullmatch(entry)
             reply = self._slack.users_lookupByEmail(email=entry) if by_email else self._slack.users_info(user=entry)
         except (SlackClientError, OSError, HTTPException) as error:
             code = str(error.response.get("error")) if isinstance(error, SlackApiError) else type(error).__name__
             log.warning("Slack did not say who %s is: %s", entry, code[:60])
-            if code in MENDS and entry in self._users:
+            if code in MENDS and (expected or entry in self._users):
+                self._denied[entry] = self._clock.now()
                 with self._db.write() as session:
                     self._on_lookup(session, self._clock.now(), entry, code)
             return code in MENDS
@@ -215,9 +278,3 @@ class People:
 def dm_key(channel: str) -> str:
     """The name of the value that says whose DM a channel is."""
     return f"dm:{channel}"
-
-
-def tidy(entry: str) -> str:
-    """An id or an email, also as Slack pastes them: <@U123>, <mailto:a@b.c|a@b.c>."""
-    bare = entry.strip("<>").partition("|")[0].removeprefix("mailto:").removeprefix("@")
-    return bare.lower() if "@" in bare else bare.upper()

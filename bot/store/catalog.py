@@ -10,10 +10,12 @@ from bot.config.shared import Shared
 from bot.config.triggers import TriggerSpec, parse_trigger
 from bot.settings import Settings
 from bot.store import values
+from bot.store.database import signal
 from bot.store.tables import Json, Trigger
 
 SHARED = "config.shared"
 VERSION = "config.version"
+PEOPLE = "config.people"  # that section alone, and the topic that is signalled when it is stored
 MAX_CACHED_SPECS = 50_000
 
 
@@ -50,3 +52,5 @@ class Catalog:
 def store_shared(session: Session, raw: Json) -> None:
     values.put(session, SHARED, raw)
     values.put(session, VERSION, digest(raw))
+    values.put(session, PEOPLE, raw.get("people") or {})
+    signal(session, PEOPLE)
