@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from bot.config.expressions import Expression
 from bot.config.fields import Argv, ConfigError, Interval, Moment, Names, Spec, Text, Usd, parse_spec
+from bot.config.readers import Readers
 from bot.config.triggers import Channel, CronText
 
 
@@ -80,6 +81,7 @@ class McpServerSpec(Spec):
     env: dict[str, Text] = Field(default_factory=dict, repr=False)
     headers: dict[str, Text] = Field(default_factory=dict, repr=False)
     reads: Names = Field(default_factory=list, description="The tools that only read. Any other needs approval.")
+    readers: Readers = None
     timeout: Interval = Field(default=timedelta(seconds=30), description="For one call, connecting included.")
 
     @model_validator(mode="before")

@@ -1,6 +1,7 @@
 """The `readers` key, and what it is where a source does not set it."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
@@ -13,8 +14,10 @@ from bot.units import did_you_mean
 
 if TYPE_CHECKING:
     from bot.config.shared import Shared
+    from bot.config.triggers import TriggerSpec
 
 OWNER, USERS = "owner", "users"
+PERSONAL = {"imap": "mail", "ics": "a calendar"}
 
 _IN_SLACK = re.compile(r"#[^\s#]+|[CGUW][A-Z0-9_]+|[^@\s]+@[^@\s]+")
 
@@ -50,3 +53,26 @@ def check_readers(readers: list[str] | None, shared: "Shared") -> None:
                 "; give owner, users, a name from 'people', a Slack id or email, or a \"#channel\" in quotes"
             )
             raise ConfigError(f"readers: '{name}' is no person or channel{hint}", ("readers",))
+
+
+def carry_warnings(spec: "TriggerSpec", shared: "Shared") -> Iterator[ConfigError]:
+    """Where a trigger could bring mail or a calendar, of which nobody has said who may read it, before others."""
+    if not re.match(r"#|[CG][A-Z0-9_]+$", spec.channel or ""):
+        return
+    looks = spec.needs_model and _can_look(shared, spec.agent or "default", set())
+    for name, source in shared.sources.items():
+        if source.readers is None and (holds := PERSONAL.get(source.type)) and (looks or name in spec.source_names):
+            how = "reads" if name in spec.source_names else "can look at"
+            message = (
+                f"it {how} the source '{name}', and so could carry {holds} into {spec.channel}. Give that source "
+                f'readers: ["{spec.channel}"] if that is meant'
+            )
+            yield ConfigError(message + ("" if how == "reads" else ", or else readers: owner"), ("channel",))
+
+
+def _can_look(shared: "Shared", slug: str, seen: set[str]) -> bool:
+    """Itself, or through its team."""
+    agent = shared.agents.get(slug)
+    if agent is None or agent.tools_allowed is None or "look" in agent.tools_allowed:
+        return True
+    return any(_can_look(shared, mate, {*seen, slug}) for mate in agent.team if mate not in seen)

@@ -20,6 +20,7 @@ from bot.money import dollars, usd
 from bot.people.directory import LOCAL
 from bot.runs.job import Job
 from bot.schedule import Once, Schedule, describe_duration
+from bot.sources import readers
 from bot.store.catalog import digest
 from bot.store.tables import Approval, Json, Thread, Trigger
 from bot.triggers.scheduling import add_trigger
@@ -102,7 +103,8 @@ class ScheduleTools:
                     subject=subject,
                     person=self.person,
                 )
-        return "Not scheduled yet: a card in this thread shows the times and the cost, and waits for approval."
+        where = "their DM" if self.job.audience.moved else "this thread"
+        return f"Not scheduled yet: a card in {where} shows the times and the cost, and waits for approval."
 
     def list_schedules(self, arguments: Json) -> str:
         with self.job.services.db.read() as session:
@@ -151,6 +153,8 @@ class ScheduleTools:
         for name in names:
             if name not in known:
                 raise ToolError(f"There is no source named {name}{did_you_mean(str(name), known) or '.'}")
+            if not readers.may_read(in_dm := self.job.audience.in_dm(), self.job.shared, name):
+                raise ToolError(f"Not scheduled: {readers.source_refusal(in_dm, self.job.shared, name)}")
         return names
 
     def _need_room(self, session: Session) -> None:

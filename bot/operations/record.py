@@ -84,9 +84,9 @@ def _ended_late(run: Run) -> bool:
 
 
 def steps(
-    run: Run, messages: list[MessageView], approvals: list[ApprovalView], now: datetime, zone: tzinfo
+    run: Run, messages: list[MessageView], approvals: list[ApprovalView], now: datetime, zone: tzinfo, *, quoting: bool
 ) -> Iterator[Step]:
-    """In the order in which it happened."""
+    """In the order in which it happened. Without `quoting`, what tools were given and gave is left out."""
     record = Record.of(run)
     lines = [
         ("Woken by", [_woken_by(run)]),
@@ -95,7 +95,7 @@ def steps(
         ("Saw", saw_lines(record)),
         ("Waited", [_wait(wait, now, zone) for wait in record.waits]),
         ("Model", _model(run, record)),
-        ("Tool", [_tool(call) for call in record.tools]),
+        ("Tool", [_tool(call) if quoting else call.tool for call in record.tools]),
         ("Message", [_delivery(message, now, zone) for message in messages]),
         ("Approval", [_approval(approval) for approval in approvals]),
     ]

@@ -29,6 +29,8 @@ def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_
             _leave_note(trigger, text)
             return None
         words = {"text": text} if text else {}
+        if text and not ambient.people.is_owner(actor.id):  # their words steer it, so it reads only what they may
+            words["person"] = actor.id
         return add_trigger_run(session, ambient.now, trigger, "wake", input={**words, "by": actor.name})
 
 

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from bot.config.readers import OWNER, USERS, readers_of
 from bot.config.shared import Shared
+from bot.config.sources import BUILT_IN_SOURCES
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
 from bot.store.tables import Fact
+
+SERVER = "mcp:"  # before an MCP server's name, where it stands among the names of sources
 
 
 def may_read(audience: Audience, shared: Shared, name: str) -> bool:
@@ -34,6 +37,10 @@ def admits(audience: Audience, shared: Shared, readers: Sequence[str]) -> bool:
     return any(map(audience.is_at, places))
 
 
+def source_refusal(audience: Audience, shared: Shared, name: str) -> str:
+    return refusal(audience, f"the source {name}", readers_of(shared, name))
+
+
 def refusal(audience: Audience, entry: str, readers: Sequence[str]) -> str:
     """Why not, with the line that would allow it. `entry` is such as "the source calendar"."""
     people, here = audience.people, audience.channel
@@ -53,18 +60,27 @@ def refusal(audience: Audience, entry: str, readers: Sequence[str]) -> str:
 
 
 def restricted(shared: Shared, names: Iterable[str]) -> list[str]:
-    """Those of these sources that not every user may read."""
-    return sorted({name for name in names if name in shared.sources and USERS not in readers_of(shared, name)})
+    """Those of these sources and servers that not every user may read."""
+    own = (name for name in names if name in shared.sources or name not in BUILT_IN_SOURCES)
+    return sorted({name for name in own if USERS not in _readers(shared, name)})
 
 
-def may_know(audience: Audience, shared: Shared, sources: Iterable[str]) -> bool:
-    """For a fact or a note that a run wrote after it had read these. One that has left the file is the owner's."""
+def may_know(audience: Audience, shared: Shared, names: Iterable[str]) -> bool:
+    """For a fact or a note that a run wrote after it had read these sources and servers."""
     return all(
         may_read(audience, shared, name)
         if name in shared.sources
-        else audience.asker is None or admits(audience, shared, [OWNER])
-        for name in sources
+        else audience.asker is None or admits(audience, shared, _readers(shared, name))
+        for name in names
     )
+
+
+def _readers(shared: Shared, name: str) -> list[str]:
+    """What has left the file is the owner's."""
+    if name in shared.sources:
+        return readers_of(shared, name)
+    server = shared.mcp_servers.get(name.removeprefix(SERVER)) if name.startswith(SERVER) else None
+    return (server.readers if server else None) or [OWNER]
 
 
 def shows_fact(audience: Audience, shared: Shared, fact: Fact) -> bool:

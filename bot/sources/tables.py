@@ -1,4 +1,4 @@
-"""The built-in sources that read Ambient's own tables. Each shows only what its reader may see."""
+"""The built-in sources that read Ambient's own tables. Each shows only what its audience may see."""
 
 from datetime import timedelta
 from typing import TypeVar
@@ -8,9 +8,12 @@ from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.config.sources import MAX_ITEMS, Source
+from bot.people.channels import NO_ANSWER, is_channel
+from bot.people.directory import OWNER
+from bot.sources import readers
 from bot.sources.context import Context
 from bot.store.privacy import readable
-from bot.store.tables import Approval, Fact, Goal, Json, Skill, Thread, Trigger
+from bot.store.tables import Approval, Fact, Goal, Json, Message, Skill, Thread, Trigger
 
 RECENT = timedelta(days=7)  # how long a quiet thread or a finished goal is still listed
 HOUR = timedelta(hours=1)
@@ -32,6 +35,27 @@ def _rows(query: SelectOfScalar[Row], context: Context) -> list[Row]:
     return rows[:MAX_ITEMS]
 
 
+def _is_shown(context: Context, private_to: str | None, place: str) -> bool:
+    """For a row that the query has found readable: a shared one is for those who can read the place that it is of.
+
+    What goes to the owner is also for the triggers of the file, which are the owner's.
+    """
+    audience = context.audience
+    if audience is None or private_to or (audience.asker is None and not is_channel(place)):
+        return True
+    if audience.alone and audience.people.is_owner(audience.alone) and not is_channel(place):
+        return True
+    if audience.sees(place):
+        return True
+    if is_channel(place) and audience.described(place).trouble == NO_ANSWER:
+        context.leave_out("Slack did not say who can read a channel, so what belongs to it is left out")
+    return False
+
+
+def _destination(trigger: Trigger | None) -> str:
+    return str((trigger and (trigger.spec.get("channel") or trigger.person)) or OWNER)
+
+
 class SkillDrafts(Table):
     item_noun = "skill drafts"
     tracked_fields = ("name", "description")
@@ -47,6 +71,7 @@ class SkillDrafts(Table):
                 "pending_days": max((context.now - skill.created_at).days, 0),
             }
             for skill in _rows(query.order_by(col(Skill.id)), context)
+            if _is_shown(context, skill.private_to, OWNER)
         ]
 
 
@@ -69,6 +94,7 @@ class Threads(Table):
                 "quiet_hours": max((context.now - thread.last_message_at) // HOUR, 0),
             }
             for thread in _rows(query.order_by(col(Thread.last_message_at).desc()), context)
+            if _is_shown(context, thread.private_to, thread.channel)
         ]
 
 
@@ -78,6 +104,8 @@ class Approvals(Table):
 
     def read(self, context: Context) -> list[Json]:
         query = select(Approval).where(Approval.status == "pending", readable(Approval.private_to, context.reader))
+        cards = select(Message).where(col(Message.id).in_(query.with_only_columns(col(Approval.message_id))))
+        places = {card.id: card.channel or card.to for card in _rows(cards, context)}
         return [
             {
                 "id": approval.id,
@@ -89,6 +117,7 @@ class Approvals(Table):
                 "pending_hours": max((context.now - approval.created_at) // HOUR, 0),
             }
             for approval in _rows(query.order_by(col(Approval.id)), context)
+            if _is_shown(context, approval.private_to, places.get(approval.message_id or 0, OWNER))
         ]
 
 
@@ -109,6 +138,9 @@ class Runs(Table):
             col(Trigger.paused_by).is_(None),
             readable(Trigger.person, context.reader),
         )
+        # A trigger's health is the owner's to know, wherever it posts.
+        audience = context.audience
+        sees_all = audience is None or audience.asker is None or audience.people.is_owner(audience.alone or "")
         return [
             {
                 "id": trigger.name,
@@ -119,6 +151,7 @@ class Runs(Table):
                 "last_ok_at": trigger.last_ok_at,
             }
             for trigger in _rows(query.order_by(col(Trigger.name)), context)
+            if sees_all or _is_shown(context, trigger.person, _destination(trigger))
         ]
 
 
@@ -137,6 +170,7 @@ class Memory(Table):
                 "created_at": fact.created_at,
             }
             for fact in _rows(query.order_by(col(Fact.id).desc()), context)
+            if context.audience is None or readers.shows_fact(context.audience, context.shared, fact)
         ]
 
 
@@ -147,6 +181,8 @@ class Goals(Table):
     def read(self, context: Context) -> list[Json]:
         current = or_(col(Goal.status).in_(("active", "paused")), col(Goal.updated_at) > context.now - RECENT)
         query = select(Goal).where(current, readable(Goal.private_to, context.reader))
+        cadences = select(Trigger).where(col(Trigger.id).in_(query.with_only_columns(col(Goal.trigger_id))))
+        triggers = {trigger.id: trigger for trigger in _rows(cadences, context)}
         return [
             {
                 "id": goal.id,
@@ -159,6 +195,7 @@ class Goals(Table):
                 "deadline": goal.deadline,
             }
             for goal in _rows(query.order_by(col(Goal.id)), context)
+            if _is_shown(context, goal.private_to, _destination(triggers.get(goal.trigger_id or 0)))
         ]
 
 

@@ -5,6 +5,8 @@ import pytest
 from bot.agent import history, memory
 from bot.agent.ask import Ask, Cause, Finding, Said
 from bot.agent.preview import estimate, preview
+from bot.config.shared import Shared
+from bot.people.audience import Audience
 from bot.store.tables import Skill
 from tests.standins.model import Answer
 
@@ -97,7 +99,7 @@ def test_memory_and_history_are_bounded(desk):
         for number in range(60):
             memory.remember(session, desk.clock.now(), f"Fact {number}: " + "x" * 400)
             history.append(session, desk.clock.now(), "main", "user", f"{number:03}" + "y" * 97)
-        assert len(memory.recall(session, None)) == memory.MAX_FACTS
+        assert len(memory.recall(session, Audience(desk.ambient.people), Shared())) == memory.MAX_FACTS
         assert [said.text[:3] for said in history.recent(session, "main", None, 250)] == ["058", "059"]
     desk.think()
     assert "Fact 59" in desk.model.requests[0].system and desk.model.requests[0].size < 4_000

@@ -11,7 +11,7 @@ from tests.harness import ME
 from tests.standins.model import Answer, tool_call
 from tests.standins.slack_workspace import APPROVER, MEMBER, OWNER
 
-PRS = 'sources: {prs: {type: http, url: "${WEB}/prs"}}\ntriggers: []\n'
+PRS = 'sources: {prs: {type: http, url: "${WEB}/prs", readers: users}}\ntriggers: []\n'
 WEEKDAYS = {"prompt": "Which PRs wait on me?", "cron": "0 8 * * 1-5", "sources": ["prs"]}
 
 

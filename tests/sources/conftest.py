@@ -1,6 +1,8 @@
 import pytest
 
 from bot.config.shared import Shared
+from bot.people.audience import Audience
+from bot.people.directory import People
 from bot.settings import Settings
 from bot.sources.errors import SourceError
 from bot.sources.reader import SourceReader
@@ -14,13 +16,16 @@ class Desk:
     def __init__(self, db, clock, directory, environ):
         self.directory, self.environ = directory, environ
         self.sources = SourceReader(Settings.load(environ, None), db, clock)
+        self.people = People(self.sources.settings, db, None, clock)
 
     def shared(self, source, **sections):
         shared = Shared.parse({"sources": {"it": source}, "directory": str(self.directory), **sections}, self.environ)
         assert not shared.problems
         return shared
 
-    def look(self, source, **options):
+    def look(self, source, reader=None, **options):
+        if reader:
+            options["audience"] = Audience(self.people, reader, reader)
         if isinstance(source, str):
             return self.sources.look(source, Shared.parse({}, self.environ), **options)
         return self.sources.look("it", source if isinstance(source, Shared) else self.shared(source), **options)

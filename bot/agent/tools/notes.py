@@ -1,8 +1,11 @@
 """Notes: small text files in an agent's working directory.
 
-What a private run writes goes to a copy under .private/<person>/, which only runs for that person read.
+What a private run writes goes to a copy under .private/<person>/, which only runs for that person read. A conversation
+in a channel has such a copy too, for what must stay there. A trigger of the file writes the shared note, which is then
+marked with where its words came from, and kept from those who may not read that.
 """
 
+import os
 import re
 from pathlib import Path
 
@@ -10,6 +13,8 @@ from bot.agent.data import size
 from bot.agent.persona import Persona, Unusable
 from bot.agent.thought import Thought
 from bot.agent.tool import MAX_RESULT_BYTES, ToolError, text_in
+from bot.sources import readers
+from bot.store import values
 from bot.store.tables import Json
 
 PRIVATE = ".private"
@@ -24,19 +29,23 @@ def read_note(thought: Thought, persona: Persona, arguments: Json) -> str:
     shared, own = _places(thought, persona)
     if not name:
         own_names = _names(own) if own else []
-        thought.progress.private |= bool(own_names)
-        return "\n".join(sorted({*_names(shared), *own_names})) or "There are no notes yet."
+        thought.progress.private |= bool(own_names and thought.reader)
+        open_names = [each for each in _names(shared) if _is_open(thought, shared / each)]
+        return "\n".join(sorted({*open_names, *own_names})) or "There are no notes yet."
     path = _current(thought, shared, own, name)
-    return (_read(path) or "It is empty.") if path.exists() else "There is no such note yet."
+    return (_read(path) or "It is empty.") if path else "There is no such note yet."
 
 
 def write_note(thought: Thought, persona: Persona, arguments: Json) -> str:
     name, text = text_in(arguments, "name"), text_in(arguments, "text")
     shared, own = _places(thought, persona)
     current = _current(thought, shared, own, name)
-    place = own if own and thought.progress.private else shared
-    before = _read(current) if current.exists() else ""
-    if current.exists() and current.stat().st_size > MAX_NOTE_BYTES:
+    is_hidden = current is None and _path(shared, name).exists()
+    if is_hidden and own is None:
+        raise ToolError("That note holds what this run may not read. Use another note.")
+    place = own if own and (is_hidden or _stays_here(thought, own, current)) else shared
+    before = _read(current) if current else ""
+    if current and current.stat().st_size > MAX_NOTE_BYTES:
         raise ToolError(f"It is longer than {MAX_NOTE_BYTES:,} bytes, so part of it would be lost. Use another note.")
     if arguments.get("append") is True and before.strip():
         # The same call is made again if the run dies before its result is stored.
@@ -44,8 +53,9 @@ def write_note(thought: Thought, persona: Persona, arguments: Json) -> str:
         text = before if ends_with_it else f"{before.rstrip()}\n{text}"
     if size(text) > MAX_NOTE_BYTES:
         raise ToolError(f"A note holds at most {MAX_NOTE_BYTES:,} bytes. Write a shorter version of the whole note.")
-    if not current.exists() and len(_names(place)) >= MAX_NOTES:
+    if not current and len(_names(place)) >= MAX_NOTES:
         raise ToolError(f"There are {MAX_NOTES} notes already, which is the limit.")
+    _mark(thought, _path(place, name))
     result = thought.job.services.actions.perform({"type": "note", "path": str(_path(place, name)), "text": text})
     if not result.ok:
         raise ToolError(result.text)
@@ -57,14 +67,51 @@ def _places(thought: Thought, persona: Persona) -> tuple[Path, Path | None]:
         shared = persona.workdir(thought.job.shared)
     except Unusable as error:
         raise ToolError(str(error)) from None
-    return shared, shared / PRIVATE / re.sub(r"\W", "_", thought.reader) if thought.reader else None
+    here = thought.audience.channel if thought.audience.asker else None
+    whose = thought.reader or (here.id if here else None)
+    return shared, shared / PRIVATE / re.sub(r"\W", "_", whose) if whose else None
 
 
-def _current(thought: Thought, shared: Path, own: Path | None, name: str) -> Path:
+def _stays_here(thought: Thought, own: Path, current: Path | None) -> bool:
+    here = thought.audience.channel
+    if here is None:
+        return thought.progress.private
+    return here.private or bool(thought.progress.sources) or (current is not None and current.is_relative_to(own))
+
+
+def _current(thought: Thought, shared: Path, own: Path | None, name: str) -> Path | None:
+    """The copy that this run reads, if there is one that it may."""
     if own and (path := _path(own, name)).exists():
-        thought.progress.private = True
-        return path
-    return _path(shared, name)
+        thought.progress.private |= thought.reader is not None
+    elif not ((path := _path(shared, name)).exists() and _is_open(thought, path)):
+        return None
+    thought.has_read(_origin(thought, path)["sources"])
+    return path
+
+
+def _is_open(thought: Thought, path: Path) -> bool:
+    audience, origin = thought.audience, _origin(thought, path)
+    is_here = audience.asker is None or all(map(audience.sees, origin["channels"]))
+    return is_here and readers.may_know(audience, thought.job.shared, origin["sources"])
+
+
+def _origin(thought: Thought, path: Path) -> dict[str, list[str]]:
+    """The sources that not every user may read, and the private channels, that a note has drawn on."""
+    with thought.job.services.db.read() as session:
+        return {"sources": [], "channels": []} | (values.get(session, _key(thought, path), {}) if path.exists() else {})
+
+
+def _mark(thought: Thought, path: Path) -> None:
+    """Before the note is written, so that it never stands unmarked."""
+    origin, here = _origin(thought, path), thought.audience.channel
+    added = {"sources": thought.progress.sources, "channels": [here.id] if here and here.private else []}
+    with thought.job.claim.transaction() as (session, _):
+        values.put(session, _key(thought, path), {key: sorted({*origin[key], *added[key]}) for key in origin})
+
+
+def _key(thought: Thought, path: Path) -> str:
+    """Relative, as the directory may be moved."""
+    return f"note:{os.path.relpath(path, thought.job.shared.directory.resolve())}"
 
 
 def _path(place: Path, name: str) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, prepare, visible
 from bot.agent.ask import Cause, NoAnswer
+from bot.agent.audience import admit
 from bot.agent.data import as_json, clip
 from bot.agent.persona import Persona
 from bot.agent.progress import Call, Frame, ToolUse
@@ -17,6 +18,8 @@ from bot.agent.tools.runner import ToolRunner
 from bot.approvals import acting, cards
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
+from bot.sources import readers
+from bot.sources.mcp import McpSource
 from bot.store.tables import Approval, Json
 
 MAX_RECORDED_BYTES = 1_000
@@ -108,12 +111,31 @@ def _at_once(thought: Thought, persona: Persona, frame: Frame, call: Call) -> st
     server, tool = frame.routes[call.name]
     if not mcp.is_read(shared, server, tool):
         return None
+    _check_readers(thought, server, tool)
     if not isinstance(actions, ToolRunner):
         raise ToolError("MCP servers are not connected here.")
     result = actions.mcp_call(shared.mcp_servers[server], shared.directory, tool, call.arguments)
     if not result.ok:
         raise ToolError(result.text)
     return result.text
+
+
+def _check_readers(thought: Thought, server: str, tool: str) -> None:
+    """A tool that reads is bound by its server's `readers`; without those, by the sources that call the same tool."""
+    job, given = thought.job, thought.job.shared.mcp_servers[server].readers
+    if given is not None:
+        if not admit(job, thought.audience, lambda audience: readers.admits(audience, job.shared, given)):
+            raise ToolError(f"Not run: {readers.refusal(thought.audience, f'the MCP server {server}', given)}")
+        thought.has_read([readers.SERVER + server])
+        return
+    sources = job.shared.sources.items()
+    same = [
+        name for name, each in sources if isinstance(each, McpSource) and (each.server, each.tool) == (server, tool)
+    ]
+    if not admit(job, thought.audience, lambda audience: readers.may_know(audience, job.shared, same)):
+        closed = next(name for name in same if not readers.may_read(thought.audience, job.shared, name))
+        raise ToolError(f"Not run: {readers.source_refusal(thought.audience, job.shared, closed)}")
+    thought.has_read(same)
 
 
 def _prepare(thought: Thought, frame: Frame, call: Call) -> Prepared:
