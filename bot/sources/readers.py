@@ -7,6 +7,7 @@ from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
+from bot.people.directory import People
 from bot.store.tables import Fact
 
 SERVER = "mcp:"  # before an MCP server's name, where it stands among the names of sources
@@ -25,7 +26,7 @@ def admits(audience: Audience, shared: Shared, readers: Sequence[str]) -> bool:
     places = [each for each in readers if is_channel(each) or each in shared.channels]
 
     def is_reader(person: str) -> bool:
-        named = (people.id_of(each) for each in readers if each not in (OWNER, USERS, *places))
+        named = (_id_of(people, each) for each in readers if each not in (OWNER, USERS, *places))
         return people.is_owner(person) or (people.is_user(person) and (USERS in readers or person in named))
 
     if alone:
@@ -35,6 +36,11 @@ def admits(audience: Audience, shared: Shared, readers: Sequence[str]) -> bool:
     if USERS in readers and not (audience.channel and audience.channel.external):
         return True
     return any(map(audience.is_at, places))
+
+
+def _id_of(people: People, name: str) -> str | None:
+    """An email that stands only under `readers` may not have been looked up yet."""
+    return people.id_of(name) or people.find(name)
 
 
 def source_refusal(audience: Audience, shared: Shared, name: str) -> str:

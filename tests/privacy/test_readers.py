@@ -139,7 +139,7 @@ def test_a_schedule_needs_its_sources_when_it_is_asked_for_and_at_each_run(team,
     bench.reload(config())
     bench.run_for("4d")
     assert bench.web.requests == [] and f"readers: [{MEMBER}]" in team.runs("trigger")[0].reason
-    assert team.shown_in(MEMBER).count(f"readers: [{MEMBER}]") == 2  # the refusal above, and why the schedule fails
+    assert f"readers: [{MEMBER}]" in team.shown_in(OWNER)
 
 
 def test_a_goal_reads_as_the_person_who_set_it(team, bench):
