@@ -96,12 +96,12 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     )
     approvals = [approval_view(approval) for approval in session.exec(cards)]
     # A run may have read more than it said, so what it was shown is for those who may read every source.
-    whole = sight.is_owner or run.private_to is not None
+    recorded = Record.of(run)
+    whole = sight.is_owner or run.private_to is not None or not (recorded.saw or recorded.tools)
     steps = list(record.steps(run, messages, approvals, now, zone, quoting=whole))
     if run.count > 1 and moment.startswith("at "):
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
         label, what = ("Merged", "slots in one run") if record.was_deferred(run) else ("Repeated", "times in a row")
         steps.insert(0, Step(label=label, text=f"{run.count:,} {what}, {span}"))
-    recorded = Record.of(run)
     details = {"prompt": record.recorded_prompt(recorded), "answer": recorded.answer} if whole else {}
     return brief.model_copy(update={"steps": steps, "messages": messages, "approvals": approvals, **details})

@@ -4,6 +4,7 @@ import pytest
 
 from bot.config.readers import readers_of
 from bot.config.shared import Shared
+from bot.conversations.work import MOVED
 from bot.operations import goals
 from bot.operations.access import Reader
 from bot.operations.decide import decide
@@ -83,9 +84,7 @@ def test_a_reader_who_is_nobody_is_an_error(team, bench):
 
 def test_an_answer_that_moved_leaves_nothing_in_the_thread_or_its_transcript(team, bench):
     question = team.start(config()).use(OWNER, "look", "#general", source="diary")
-    assert team.texts(question) == [
-        "That needs something which not everyone here may read, so I have answered in your DM."
-    ]
+    assert team.texts(question) == [MOVED]
     assert team.runs("chat")[0].private_to == OWNER and team.runs("chat")[0].outcome == "posted"
     team.say(MEMBER, "What did it say?", "#general", under=question)
     bench.run_for("1h")
