@@ -69,7 +69,8 @@ class SlackSource(Source):
         me = api.remembered("me", lambda: api.call("auth.test"))
         channel = api.remembered(self.channel, lambda: {"id": _channel_id(api, self.channel)})["id"]
         oldest = context.now - timedelta(days=self.days)
-        history = api.pages("conversations.history", "messages", channel=channel, oldest=int(oldest.timestamp()))
+        span = {"oldest": int(oldest.timestamp()), "latest": int((context.now + timedelta(days=1)).timestamp())}
+        history = api.pages("conversations.history", "messages", channel=channel, **span)
         try:
             messages = list(islice(history, self.limit))
         except SourceError:

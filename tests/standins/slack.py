@@ -18,6 +18,7 @@ from urllib.parse import parse_qsl, urlsplit
 from tests.standins.loopback import HOST, Fault, LoopbackServer, Response, json_response
 from tests.standins.slack_api import WebApi, content_of, flag
 from tests.standins.slack_blocks import SlackError, visible_text
+from tests.standins.slack_files import FILES_PATH, LOGIN_PAGE, File
 from tests.standins.slack_people import People
 from tests.standins.slack_socket import Delivery
 from tests.standins.slack_workspace import (
@@ -25,6 +26,7 @@ from tests.standins.slack_workspace import (
     APPROVER,
     BOT,
     BOT_TOKEN,
+    FIRST_SCOPES,
     GENERAL,
     MEMBER,
     OPS,
@@ -42,6 +44,7 @@ __all__ = [
     "APP_TOKEN",
     "BOT",
     "BOT_TOKEN",
+    "FIRST_SCOPES",
     "GENERAL",
     "MEMBER",
     "OPS",
@@ -51,6 +54,7 @@ __all__ = [
     "SIGNING_SECRET",
     "STRANGER",
     "UNJOINED",
+    "File",
     "SlackServer",
 ]
 ANY = object()
@@ -58,7 +62,7 @@ ANY = object()
 
 @dataclass
 class Call:
-    method: str  # such as "chat.postMessage", or "response_url"
+    method: str  # such as "chat.postMessage", "response_url", or "url_private" for a download
     args: dict
     token: str | None
     at: float
@@ -110,6 +114,11 @@ class SlackServer(People, LoopbackServer):
             if channel := self.workspace.find(name):
                 return channel
         raise LookupError(f"No channel {name!r}")
+
+    def group_dm(self, *users, channel_id=None):
+        """The id of the group DM of these people and the bot."""
+        with self.lock:
+            return self.workspace.group_dm(users, channel_id).id
 
     def invite(self, channel, user=BOT):
         self.channel(channel).members.add(user)
@@ -242,14 +251,26 @@ class SlackServer(People, LoopbackServer):
         token = request.headers.get("Authorization", "").removeprefix("Bearer ") or args.get("token")
         responder = self.responders.get(request.path)
         call = Call("response_url" if responder else request.path.removeprefix("/api/"), args, token, request.at)
+        if is_download := request.path.startswith(FILES_PATH):
+            call.method, call.args = "url_private", {"path": request.path}
         with self.lock:
             self.calls.append(call)
             call.fault = self.take_fault(call.method, call)
 
         def work():
+            if is_download:
+                return self._download(call)
             return self._work(call, lambda: self._respond(responder, args) if responder else self._dispatch(call))
 
         return call.fault.play(work) if call.fault else work()
+
+    def _download(self, call):
+        """Bad authorisation gets the page for signing in, with status 200, as third parties report of Slack."""
+        if call.token != BOT_TOKEN or self.revoked or "files:read" not in self.scopes:
+            return LOGIN_PAGE
+        with self.lock:
+            found = [file for file in self.workspace.files.values() if file.path == call.args["path"]]
+        return found[0].download() if found and not found[0].deleted else Response(b"Not found", 404)
 
     def _work(self, call, action):
         with self.lock:

@@ -134,13 +134,27 @@ class WebApi:
 
     def conversations_history(self, args):
         channel = self._joined(self._channel(args, "history"))
-        return self._messages(_between((m for m in reversed(channel.messages.values()) if not m.thread_ts), args), args)
+        found = _between((message for message in channel.messages.values() if not message.thread_ts), args)
+        if not args.get("oldest") or args.get("latest"):
+            return self._messages(found[::-1], args)
+        page = self._messages(found, args)  # the pages then begin at `oldest`, though each has its newest first
+        return page | {"messages": page["messages"][::-1]}
 
     def conversations_replies(self, args):
         channel = self._joined(self._channel(args, "history"))
         if (parent := channel.messages.get(args.get("ts"))) is None:
             raise SlackError("thread_not_found")
+        if parent.thread_ts:  # a reply's ts gives that reply alone
+            return self._messages([parent], args)
         return self._messages([parent, *_between(parent.replies, args)], args)
+
+    def files_info(self, args):
+        self._need("files:read")
+        if (file := self._workspace.files.get(args.get("file"))) is None:
+            raise SlackError("file_not_found")
+        if file.deleted:
+            raise SlackError("file_deleted")
+        return {"file": file.as_json()}
 
     def reactions_add(self, args):
         users = self._reactors(args)
@@ -213,7 +227,7 @@ class WebApi:
     def _writable(self, args):
         self._need("chat:write")
         found = self._workspace.find(args.get("channel") or "")
-        channel = self._channel({"channel": found.id} if found and found.kind != "group" else args)
+        channel = self._channel({"channel": found.id} if found and found.kind not in ("group", "mpim") else args)
         if channel.archived:
             raise SlackError("is_archived")
         return channel if "chat:write.public" in self._server.scopes else self._joined(channel)
@@ -267,7 +281,8 @@ class WebApi:
     def _describe(self, channel):
         if channel.kind == "im":
             return {"id": channel.id, "is_im": True, "is_archived": False, "user": min(channel.members - {BOT})}
-        state = {"is_private": channel.kind == "group", "is_archived": channel.archived, "is_im": False}
+        state = {"is_private": channel.kind != "channel", "is_archived": channel.archived, "is_im": False}
+        state |= {"is_mpim": channel.kind == "mpim", "is_shared": channel.shared, "is_ext_shared": channel.shared}
         return {"id": channel.id, "name": channel.name, "is_channel": True, "is_member": BOT in channel.members} | state
 
     def _profile(self, user):
@@ -277,8 +292,9 @@ class WebApi:
         if user.email and "users:read.email" in self._server.scopes:
             profile["email"] = user.email
         zone = {"tz": user.tz, "tz_label": local.tzname(), "tz_offset": int(local.utcoffset().total_seconds())}
-        names = {"id": user.id, "team_id": TEAM, "name": first.lower(), "real_name": user.name}
-        return names | zone | {"deleted": False, "is_bot": user.id == BOT, "profile": profile}
+        names = {"id": user.id, "team_id": user.team, "name": first.lower(), "real_name": user.name}
+        standing = {"deleted": False, "is_bot": user.id == BOT, "is_restricted": user.guest}
+        return names | zone | standing | {"is_ultra_restricted": False, "profile": profile}
 
     def _view(self, args, kind):
         view = structured(args, "view") or {}

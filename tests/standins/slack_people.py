@@ -30,26 +30,61 @@ class People:
     A `channel` is an id, a name, or None for the person's DM with the bot.
     """
 
-    def say(self, user, text, channel=None, thread_ts=None, *, deliver=True):
-        """A mention in a channel arrives twice, as in Slack: as `message`, and as `app_mention`, which is returned."""
+    def say(self, user, text, channel=None, thread_ts=None, *, deliver=True, files=(), **content):
+        """A mention in a channel arrives twice, as in Slack: as `message`, and as `app_mention`, which is returned.
+
+        `files` are Files, and `content` may be `blocks` and `attachments`.
+        """
         with self.lock:
             where = self.channel(channel or user)
-            message = self.workspace.add(where, user, text=text, thread_ts=thread_ts)
+            for file in files:
+                file.host = self.url
+            message = self.workspace.add(where, user, text=text, thread_ts=thread_ts, files=list(files), **content)
             deliver = deliver and BOT in where.members
-            envelope = self._event(self._message_event(message), message, deliver)
+            envelope = self._event(self._message_event(message), message, deliver and self._hears(where))
             if f"<@{BOT}>" in text and where.kind != "im":
                 mention = message.as_json() | {"type": "app_mention", "channel": where.id, "event_ts": message.ts}
+                mention.pop("subtype", None)
                 envelope = self._event(mention, message, deliver)
             return envelope
 
-    def mention(self, user, text, channel="#general", thread_ts=None, *, deliver=True):
-        return self.say(user, f"<@{BOT}> {text}", channel, thread_ts, deliver=deliver)
+    def mention(self, user, text, channel="#general", thread_ts=None, **options):
+        return self.say(user, f"<@{BOT}> {text}", channel, thread_ts, **options)
+
+    def app_says(self, app, text, channel, thread_ts=None, **options):
+        """Another app's post, as through a webhook. It takes `blocks` and `attachments`."""
+        return self.say(None, text, channel, thread_ts, app=app, **options)
 
     def edit(self, message, text, *, deliver=True):
         with self.lock:
             before, message.text = message.as_json(), text
             message.edits += 1
+            message.edited = self.workspace.next_ts()
             return self._event(self._edit_event(message, before), message, deliver)
+
+    def unfurl(self, message, url, title, text="", *, deliver=True):
+        """Slack adds a link's preview, which arrives as a change, though nobody has edited anything."""
+        with self.lock:
+            before = message.as_json()
+            preview = {"from_url": url, "original_url": url, "title": title, "title_link": url, "text": text}
+            message.attachments = [*message.attachments, preview | {"fallback": title}]
+            return self._event(self._edit_event(message, before), message, deliver)
+
+    def delete_file(self, message, file, *, deliver=True):
+        with self.lock:
+            before, file.deleted = message.as_json(), True
+            return self._event(self._edit_event(message, before), message, deliver)
+
+    def delete(self, message, *, deliver=True):
+        """One with replies is not removed, but changed into a tombstone."""
+        with self.lock:
+            before = message.as_json()
+            self.workspace.delete(message, tombstone=True)
+            event = self._edit_event(message, before)
+            if not message.replies:
+                del event["message"]
+                event |= {"subtype": "message_deleted", "deleted_ts": message.ts}
+            return self._event(event, message, deliver)
 
     def react(self, user, message, name="white_check_mark", *, remove=False, deliver=True):
         with self.lock:
@@ -149,6 +184,9 @@ class People:
         if time.monotonic() - made > 3:
             raise SlackError("expired_trigger_id")
         self.triggers[trigger_id] = None
+
+    def _hears(self, channel):
+        return channel.kind != "mpim" or "mpim:history" in self.scopes
 
     def _offer(self, envelope, deliver):
         self.changed()
