@@ -177,6 +177,6 @@ class _Process:
         unknown = bool(self._ambient.settings.owner) and not people.has_owner
         if time.monotonic() - self._people_asked >= (PEOPLE_RETRY_SECONDS if unknown else PEOPLE_SECONDS):
             self._people_asked = time.monotonic()
-            people.refresh()
+            people.refresh(self._reloader.recipients)
         else:
-            people.meet()
+            people.meet(others=self._reloader.recipients)

@@ -7,8 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 from zoneinfo import ZoneInfo
 
 from bot.config.agents import AgentSpec, Vision
-from bot.config.fields import ConfigError, KeyPath
-from bot.config.people import repeated_people
+from bot.config.fields import PERSON_ZONE, ConfigError, KeyPath
+from bot.config.people import EVERYBODY, USER_ID, repeated_people
 from bot.config.readers import check_readers
 from bot.config.shared import Shared, noun_of
 from bot.config.sources import BUILT_IN_SOURCES
@@ -45,7 +45,7 @@ def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> Non
         _check_named("agents", spec.agent, shared.agents, shared, ("agent",))
     if spec.propose:
         _check_proposal(spec.propose, shared)
-    _check_channel(spec.channel, shared, ("channel",))
+    _check_recipients(spec, shared)
     if not any(("sources", name) in shared.problems for name in spec.source_names):
         spec.check(shared)
     _check_ever_due(spec, user_zone)
@@ -64,6 +64,8 @@ def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]
         for name in names:
             if ("sources", name) in shared.problems:
                 yield ConfigError(f"it cannot read the source '{name}' until that is mended", (key,))
+    if spec.for_each == [EVERYBODY] and not shared.raw.get("people"):
+        yield ConfigError("it runs for nobody, as there is nobody under 'people'", ("forEach",))
     yield from map(ConfigError, spec.warnings(shared))
 
 
@@ -112,11 +114,32 @@ def _check_source(name: str, shared: Shared, path: KeyPath) -> None:
         _check_named("sources", name, [*shared.sources, *BUILT_IN_SOURCES], shared, path)
 
 
-def _check_channel(channel: str | None, shared: Shared, path: KeyPath) -> None:
+def _check_recipients(spec: TriggerSpec, shared: Shared) -> None:
+    for name in spec.for_each or ():
+        if name != EVERYBODY and ("people", name) not in shared.problems:  # then the others still get their copies
+            _check_named("people", name, [*shared.people, EVERYBODY], shared, ("forEach",))
+    to = spec.channel or "owner"
+    if to in ("owner", "inbox"):
+        return
+    if _has("people", to, shared) and not _has("channels", to, shared):
+        _check_named("people", to, shared.people, shared, ("channel",))
+        return
+    _check_channel(to, shared, ("channel",), shared.people)
+    if spec.uses_persons_zone and not USER_ID.fullmatch(to):
+        message = f"'timezone: person' needs one person to post to, and {to} is not one; name a zone, or use 'forEach'"
+        raise ConfigError(message, ("timezone",) if spec.timezone == PERSON_ZONE else ("activeHours",))
+
+
+def _has(section: str, name: str, shared: Shared) -> bool:
+    """Whether it is written there, with or without an error."""
+    return name in shared.raw.get(section, ()) or (section, name) in shared.problems
+
+
+def _check_channel(channel: str | None, shared: Shared, path: KeyPath, people: Collection[str] = ()) -> None:
     if not channel or _DESTINATION.fullmatch(channel):
         return
     if channel not in shared.channels and ("channels", channel) not in shared.problems:
-        hint = did_you_mean(channel, shared.channels) or (
+        hint = did_you_mean(channel, [*shared.channels, *people]) or (
             "; write a Slack channel as \"#name\" in quotes, or give an id, inbox or a name from 'channels'"
         )
         raise ConfigError(f"unknown channel '{channel}'{hint}", path)

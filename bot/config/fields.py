@@ -24,7 +24,7 @@ from bot.registry import PluginError, is_plug_in
 from bot.units import did_you_mean, parse_clock_time, parse_duration, parse_moment, parse_usd, parse_zone
 
 KeyPath = tuple[str | int, ...]
-USER_ZONE = "user"
+USER_ZONE, PERSON_ZONE = "user", "person"
 
 
 class ConfigError(ValueError):
@@ -117,6 +117,10 @@ def _zone_name(value: object) -> str:
     return USER_ZONE if str(value).strip().lower() == USER_ZONE else parse_zone(value).key
 
 
+def _zone_or_person(value: object) -> str:
+    return PERSON_ZONE if str(value).strip().lower() == PERSON_ZONE else _zone_name(value)
+
+
 def _as_list(value: Any) -> Any:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
@@ -151,6 +155,7 @@ Usd = Annotated[Decimal, BeforeValidator(parse_usd), _USD]
 ClockTime = Annotated[time, BeforeValidator(parse_clock_time), _CLOCK_TIME]
 Moment = Annotated[datetime, BeforeValidator(parse_moment), _MOMENT]
 ZoneName = Annotated[str, BeforeValidator(_zone_name)]
+ZoneOrPerson = Annotated[str, BeforeValidator(_zone_or_person)]
 Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
 Argv = Annotated[list[str], BeforeValidator(_argument_list, json_schema_input_type=list[Text])]
 

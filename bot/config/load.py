@@ -13,7 +13,7 @@ from bot.config.fields import ConfigError, parse_typed
 from bot.config.loaded import Draft, Entry, Loaded, Problem
 from bot.config.secrets import scrub, secrets_in, variable_names
 from bot.config.templates import texts_in
-from bot.config.triggers import TriggerSpec, trigger_types
+from bot.config.triggers import TriggerSpec, copy_name, trigger_types
 from bot.config.triggers_yaml import TriggersYaml
 from bot.config.yaml_reader import read_yaml
 from bot.settings import Settings
@@ -74,6 +74,7 @@ class _Loading:
         self._zone = settings.timezone or settings.machine_zone
         self._loaded = Loaded()
         self._entries: dict[str, Entry] = {}
+        self._taken: dict[str, Entry] = {}  # by its name, and by those of its copies
         self._variables: set[str] = set()
         self._defaults: Draft | None = None
         self._errors_before = 0  # those of the files before this one
@@ -181,11 +182,14 @@ class _Loading:
         spec = self._parse(draft)
         if spec is None:
             return
-        if first := self._entries.get(spec.name):
+        everybody = list(self._loaded.shared.raw.get("people", ()))
+        names = [spec.name, *(copy_name(spec.name, person) for person in spec.people_among(everybody))]
+        if first := next((self._taken[name] for name in names if name in self._taken), None):
             message = f"the name is repeated; it is already in {Path(first.file).name}, line {first.line}"
             self._loaded.errors.append(draft.problem(message, ("name",)))
             return
         self._entries[spec.name] = Entry(spec.name, draft.raw, spec, draft.file, draft.line_of(()))
+        self._taken |= dict.fromkeys(names, self._entries[spec.name])
         for warning in checks.trigger_warnings(spec, self._loaded.shared):
             self._loaded.warnings.append(draft.problem(str(warning), warning.path))
 

@@ -55,6 +55,10 @@ class PersonSpec:
     accounts: dict[str, str]
     secrets: dict[str, str] = field(repr=False)  # those such as a token, which only a source's templates are given
 
+    @property
+    def all(self) -> dict[str, str]:
+        return self.accounts | self.secrets
+
 
 def parse_person(raw: Any, environ: Mapping[str, str] | None) -> PersonSpec:
     """Raises ConfigError."""

@@ -1,7 +1,7 @@
 """The keys that every trigger has. Each type adds its own, in its module of `bot.triggers`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import time, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
 from bot.config.fields import (
+    PERSON_ZONE,
     USER_ZONE,
     ClockTime,
     ConfigError,
@@ -20,9 +21,10 @@ from bot.config.fields import (
     Spec,
     Text,
     Usd,
-    ZoneName,
+    ZoneOrPerson,
     parse_typed,
 )
+from bot.config.people import EVERYBODY
 from bot.config.templates import Template, names_in
 from bot.registry import built_in
 from bot.schedule import Cron, Every, Hours, Once, Schedule, describe_duration
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 _UTC = ZoneInfo("UTC")
 POLL_EVERY = timedelta(minutes=1)  # unless an entry says otherwise
+COPY_MARK = "/"
 
 
 def _name(value: str) -> str:
@@ -58,10 +61,22 @@ def _channel(name: str) -> str:
     return name.strip().lower() if name.strip().lower() in ("inbox", "owner") else name.strip()
 
 
+def _for_each(names: list[str]) -> list[str]:
+    if not names:
+        raise ValueError("names nobody: write people, or names from that section")
+    return [EVERYBODY if name.lower() == EVERYBODY else name for name in names]
+
+
+def copy_name(entry: str, person: str) -> str:
+    """Of one person's copy of an entry with `forEach`."""
+    return f"{entry}{COPY_MARK}{person}"
+
+
 def _zone(name: str | None, default: ZoneInfo, user_zone: ZoneInfo) -> ZoneInfo:
+    """Where the person is another than the user, publishing has put their zone in the place of `person`."""
     if name is None:
         return default
-    return user_zone if name == USER_ZONE else ZoneInfo(name)
+    return user_zone if name in (USER_ZONE, PERSON_ZONE) else ZoneInfo(name)
 
 
 CronText = Annotated[str, AfterValidator(_cron)]
@@ -71,7 +86,7 @@ Channel = Annotated[str, AfterValidator(_channel)]
 class HoursSpec(Spec):
     start: ClockTime
     end: ClockTime
-    timezone: ZoneName | None = None
+    timezone: ZoneOrPerson | None = None
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:
@@ -112,8 +127,9 @@ class TriggerSpec(Spec):
     type: str
     enabled: bool = True
     welcome: bool = False
-    timezone: ZoneName | None = None
+    timezone: ZoneOrPerson | None = None
     channel: Channel | None = None
+    for_each: Annotated[Names, AfterValidator(_for_each)] | None = None
     mention: Annotated[Names, AfterValidator(_mentions)] = Field(default_factory=list)
     budget_usd: Usd = Decimal("0.25")
     daily_budget_usd: Usd | None = None
@@ -141,6 +157,20 @@ class TriggerSpec(Spec):
             keys = ("schedule", "at", "daily", "weekly", "every")
             spec._written = next((str(data[key]) for key in keys if key in data), None)  # noqa: SLF001
         return spec
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if self.for_each and self.channel:
+            raise ConfigError("'forEach' posts to each person's DM, so remove 'channel'", ("channel",))
+        return self
+
+    def people_among(self, names: Sequence[str]) -> list[str]:
+        """Those of the `names` under `people` who get a copy of it."""
+        return [name for name in names if {name, EVERYBODY} & {*(self.for_each or ())}]
+
+    @property
+    def uses_persons_zone(self) -> bool:
+        return PERSON_ZONE in (self.timezone, self.active_hours and self.active_hours.timezone)
 
     def zone(self, user_zone: ZoneInfo) -> ZoneInfo:
         return _zone(self.timezone, user_zone, user_zone)

@@ -6,20 +6,25 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select, update
 
-from bot.config.load import Entry, Loaded, Problem
+from bot.config.fields import camel
+from bot.config.load import Loaded, Problem
 from bot.config.load import fingerprint as fingerprint_of
 from bot.config.people import same_person
+from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, unknown_people
 from bot.delivery.text import literal
+from bot.engine.placing import Placed, Placing, zones_wanted
 from bot.goals.visions import follow_visions
-from bot.people.roster import Person, repeated
+from bot.people.directory import LOCAL
+from bot.people.roster import repeated
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
+from bot.schedule import Once
 from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, UNFINISHED
 from bot.store.tables import Charge, Json, Message, Run, RunKind, Tally, Trigger
-from bot.triggers import health
+from bot.triggers import copies, health
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
 from bot.triggers.spec import typed
 
@@ -43,7 +48,7 @@ def publish(services: Services, loaded: Loaded, fingerprint: str = "", *, servin
     nothing, if the files no longer have this `fingerprint`: another process may have published them as they are now.
     """
     if serving:
-        services.people.meet(loaded.shared.people)
+        services.people.meet(loaded.shared.people, zones_wanted(loaded))
     with services.db.write() as session:
         values.lock(session, "publish")
         if fingerprint and fingerprint != fingerprint_of(services.settings.triggers):
@@ -65,38 +70,43 @@ def _describe(problem: Problem) -> str:
 class _Publishing:
     def __init__(self, services: Services, session: Session, loaded: Loaded, now: datetime) -> None:
         self.session, self.loaded, self.now, self.catalog = session, loaded, now, services.catalog
-        self.services, self.zone = services, services.people.zone()
+        self.services, self.owner_ids = services, services.people.owner_ids
         self.main_file = _name_of(services.settings.triggers)
         # Its `heartbeat` section and its sources bear on the other files too.
         self.main_unreadable = self.main_file in map(_name_of, {*loaded.broken, *loaded.blank})
         # A goal's worker locks its run and then its trigger, so we must too, or the two could deadlock.
         session.exec(select(Run.id).where(Run.kind == RunKind.GOAL, UNFINISHED).order_by(col(Run.id)).with_for_update())
         self.rows = {row.name: row for row in session.exec(select(Trigger).order_by(col(Trigger.id)).with_for_update())}
-        self.people: list[Person] = []
         self.had_main = any(row.file == self.main_file and not row.removed_at for row in self.rows.values())
 
     def run(self, fingerprint: str, serving: bool) -> None:
         entries = [] if self.main_unreadable and self.had_main else self.loaded.triggers
         named = {entry.name for entry in entries}
-        absent = [row for row in self.rows.values() if row.file and row.name not in named]
-        kept = self._to_keep([row for row in absent if not row.removed_at], fingerprint)
-        before = self.catalog.shared(self.session).people
-        catalog.store_shared(self.session, self._shared(bool(kept)))
-        self.people = self.services.people.everybody(self.catalog.shared(self.session).people)
-        for gone in {each.slack for each in before.values()} - {each.spec.slack for each in self.people}:
-            unknown_people.forget(self.session, gone)
-        # By what they say apart from their names, to tell a renamed trigger from a new one.
-        leaving = {_unnamed(row.spec): row for row in absent if row.name not in kept}
-        for entry in entries:
-            row = self._row_for(entry, leaving)
-            self._update(row, entry)
+        live = [row for row in self.rows.values() if row.file and not row.removed_at]
+        kept = self._to_keep([row for row in live if copies.entry_name(row) not in named], fingerprint)
+        placing = self._store_shared(bool(kept))
+        listed = {None, *(self._holder(each.id) for each in placing.everybody)}
+        kept -= {row.name for row in live if self._holder(row.person) not in listed}
+        staying = {self.rows[name].id for name in kept}
+        rows = self._match([each for entry in entries for each in placing.place(entry)], staying)
+        for row, placed in rows:
+            self._update(row, placed)
             if serving and not row.welcomed and row.enabled:
-                self._first_run(row, entry)
-        for row in absent:
-            if row.name not in named | kept and not row.removed_at:
+                self._first_run(row, placed.entry.spec)
+        staying |= {row.id for row, _ in rows}
+        for row in live:
+            if row.id not in staying:
                 self._remove(row)
         follow_visions(self.session, self.services)
-        self._report(kept)
+        self._report(kept, placing)
+
+    def _store_shared(self, keeps_triggers: bool) -> Placing:
+        before = self.catalog.shared(self.session).people
+        catalog.store_shared(self.session, self._shared(keeps_triggers))
+        shared = self.catalog.shared(self.session)
+        for gone in {each.slack for each in before.values()} - {each.slack for each in shared.people.values()}:
+            unknown_people.forget(self.session, gone)
+        return Placing(self.services.people, shared)
 
     def _to_keep(self, absent: list[Trigger], fingerprint: str) -> set[str]:
         """Triggers whose entry is bad, or that vanished in the very save that broke their file or cut it off."""
@@ -110,6 +120,7 @@ class _Publishing:
         everything = self.main_unreadable and self.had_main
         if any(error.message not in before.get("errors", []) for error in self.loaded.errors):
             notices.clear(self.session, NOTICE)  # the owner has heard only of the others
+        named |= {row.name for row in absent if copies.entry_name(row) in named}
         kept = {row.name for row in absent if everything or row.name in named or row.file in suspect}
         faults = {"errors": [error.message for error in errors], "unfinished": unfinished}
         values.put(self.session, PUBLISHED, {"fingerprint": fingerprint, "kept": sorted(kept), **faults})
@@ -142,18 +153,48 @@ class _Publishing:
         new = {name: entry for name, entry in self.loaded.shared.raw.get("people", {}).items() if name not in bad}
         return new | {name: entry for name, entry in old.items() if name in bad or (cut_off and name not in new)}
 
-    def _row_for(self, entry: Entry, leaving: dict[str, Trigger]) -> Trigger:
-        row = self.rows.get(entry.name)
-        if row and row.file is None:  # a person's trigger gives way to the file's
-            self._rename(row, f"{row.name}-{row.id}")
-        elif row:
-            return row
-        if leaving and (row := leaving.pop(_unnamed(entry.raw), None)):
-            self._rename(row, entry.name)
-            return row
-        row = Trigger(name=entry.name, type=entry.spec.type, spec=entry.raw, created_at=self.now)
+    def _holder(self, person: str | None) -> str | None:
+        """The owner's copy stays theirs when Slack first says who they are."""
+        return LOCAL if person in self.owner_ids else person
+
+    def _match(self, wanted: list[Placed], kept: set[int]) -> list[tuple[Trigger, Placed]]:
+        """The row of each: the one that it had, one that was renamed, or a new one."""
+        holders = {each.name: self._holder(each.person.id) if each.person else None for each in wanted}
+        of_files = [row for row in self.rows.values() if row.file]
+        same = {row.name: row for row in of_files if (row.name, self._holder(row.person)) in holders.items()}
+        absent = [row for row in of_files if row.name not in same and row.id not in kept]
+        # By what they say apart from their names, to tell a renamed trigger from a new one.
+        leaving = {(_unnamed(row.spec), self._holder(row.person)): row for row in absent}
+        just_left = [(row, {copies.entry_name(row), _unnamed(row.spec)}) for row in absent if not row.removed_at]
+        for name in (holders.keys() & self.rows.keys()) - same.keys():  # another person's trigger gives way
+            self._rename(self.rows[name], f"{name}-{self.rows[name].id}")
+        matched = []
+        for each in wanted:
+            row = same.get(each.name)
+            if row is None and leaving and (row := leaving.pop((_unnamed(each.raw), holders[each.name]), None)):
+                self._rename(row, each.name)
+            if row is None or row.removed_at:
+                marks = {each.entry.name, _unnamed(each.raw)} if just_left else set()
+                row = self._arrive(row, each, [old for old, its in just_left if its & marks])
+            matched.append((row, each))
+        return matched
+
+    def _arrive(self, row: Trigger | None, placed: Placed, just_left: list[Trigger]) -> Trigger:
+        """A row that is new, or back. `just_left` are those of its entry that leave in this save."""
+        entry = placed.entry
+        row = row or Trigger(name=placed.name, type=entry.spec.type, spec=placed.raw, created_at=self.now)
         self.session.add(row)
+        if before := [old for old in just_left if copies.is_copy(old) != bool(placed.person)]:
+            copies.take_over(self.session, row, before)
+            row.removed_at = row.removed_at and self.now  # it has missed nothing while it was away
+        elif placed.person:
+            row.paused_by = row.paused_by or values.get(self.session, copies.paused_key(entry.name))
+            if isinstance(entry.spec.cadence(placed.zone), Once) and any(map(_has_fired, self._copies_of(entry.name))):
+                row.last_slot_at = self.now  # so a time that had passed when they joined is not made up
         return row
+
+    def _copies_of(self, entry: str) -> list[Trigger]:
+        return [row for row in self.rows.values() if copies.is_copy(row) and copies.entry_name(row) == entry]
 
     def _rename(self, row: Trigger, name: str) -> None:
         for table in (Run, Message, Charge):
@@ -165,22 +206,25 @@ class _Publishing:
         row.name, row.spec = name, {**row.spec, "name": name}
         self.session.flush()
 
-    def _update(self, row: Trigger, entry: Entry) -> None:
-        sources = self.loaded.shared.raw.get("sources") or {}
-        digest = catalog.digest([_unnamed(entry.raw), [sources.get(name) for name in entry.spec.source_names]])
+    def _update(self, row: Trigger, placed: Placed) -> None:
+        entry, sources = placed.entry, self.loaded.shared.raw.get("sources") or {}
+        read = [sources.get(name) for name in entry.spec.source_names]
+        digest = catalog.digest([_unnamed(placed.raw), read, *([placed.person.spec.all] if placed.person else [])])
         away_since, row.removed_at = row.removed_at, None
-        row.file, row.line = _name_of(entry.file), entry.line
-        replan = adopt(row, entry.raw, entry.spec, self.zone) or away_since is not None
+        row.file, row.line, row.person = _name_of(entry.file), entry.line, placed.person.id if placed.person else None
+        row.spec = placed.raw
+        spec = entry.spec if placed.raw == entry.raw else self.catalog.spec(row)
+        replan = adopt(row, placed.raw, spec, placed.zone) or away_since is not None
         if digest != row.digest:
-            replan |= row.disabled_at is not None
+            replan |= row.disabled_at is not None or bool(placed.person and row.failures)
             row.digest = digest
             health.try_afresh(self.session, row)
         if replan:
-            recently = away_since is not None and self.now - away_since <= entry.spec.catch_up
-            plan(row, entry.spec, self.zone, self.now, since=away_since if recently else None)
+            recently = away_since is not None and self.now - away_since <= spec.catch_up
+            plan(row, spec, placed.zone, self.now, since=away_since if recently else None)
 
-    def _first_run(self, row: Trigger, entry: Entry) -> None:
-        spec, row.welcomed = entry.spec, True
+    def _first_run(self, row: Trigger, spec: TriggerSpec) -> None:
+        row.welcomed = True
         woke_by = "welcome" if spec.welcome else "baseline"
         if spec.welcome or typed(spec).needs_baseline_run:
             self.session.flush()
@@ -193,13 +237,14 @@ class _Publishing:
         not_begun = Run.trigger_id == row.id, Run.turn == 0
         cancel_runs(self.session, self.services, "its trigger left the file", *not_begun)
 
-    def _report(self, kept: set[str]) -> None:
+    def _report(self, kept: set[str], placing: Placing) -> None:
         problems = [_describe(error) for error in self.loaded.errors]
         if kept and not problems:
             problems = [
                 f"{self.main_file} looks cut off. End it with a line break, or for no triggers write triggers: []"
             ]
-        problems += [f"person '{key}': {same_person(other)}" for key, other in repeated(self.people).items()]
+        problems += [f"person '{key}': {same_person(other)}" for key, other in repeated(placing.everybody).items()]
+        problems += placing.unplaced
         if not problems:
             notices.clear(self.session, NOTICE)
             return
@@ -213,5 +258,9 @@ class _Publishing:
         notices.tell(self.session, self.now, NOTICE, text)
 
 
+def _has_fired(row: Trigger) -> bool:
+    return row.last_slot_at is not None
+
+
 def _unnamed(raw: Json) -> str:
-    return catalog.digest({key: value for key, value in raw.items() if key != "name"})
+    return catalog.digest({key: value for key, value in raw.items() if camel(key) not in ("name", "forEach")})

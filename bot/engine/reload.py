@@ -2,29 +2,34 @@
 
 from bot.config.load import Loaded, fingerprint, load
 from bot.engine import rescue
+from bot.engine.placing import zones_wanted
 from bot.engine.publish import publish, published_fingerprint
 from bot.runs.services import Services
 
+_State = tuple[str, list[tuple[str | None, str]]]  # the files' fingerprint, and each person's id and zone
+
 
 class Reloader:
-    """For a process that serves: it publishes at start, and then whenever the files or the owner's zone change."""
+    """For a process that serves: it publishes at start, and then whenever the files, or people and zones, change."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._published: tuple[str, str] | None = None
-        self._seen: tuple[str, str] | None = None
+        self._published: _State | None = None
+        self._seen: _State | None = None
+        self.recipients: list[str] = []  # the ids of those whose zones triggers use, besides `people`
 
     def check(self) -> Loaded | None:
         """Returns what was published, if anything was. A change must stand for two checks, as editors save in steps."""
-        settings = self._services.settings
-        state = fingerprint(settings.triggers), str(self._services.people.zone())
+        settings, people = self._services.settings, self._services.people
+        ids = [people.owner, *(each.id for each in people.everybody()), *self.recipients]
+        state = fingerprint(settings.triggers), [(id, str(people.zone(id))) for id in ids]
         settled, self._seen = self._published is None or state == self._seen, state
         if state == self._published or not settled:
             return None
         loaded = load(settings.triggers, settings)
         if not publish(self._services, loaded, state[0], serving=True):
             return None
-        self._published = state
+        self._published, self.recipients = state, zones_wanted(loaded)
         return loaded
 
 

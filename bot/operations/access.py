@@ -1,6 +1,6 @@
 """Who may see what, and who may change what."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +15,7 @@ from bot.operations.ambient import Actor, Ambient, Refused
 from bot.people.directory import LOCAL
 from bot.runs.record import Record
 from bot.store.tables import Approval, Message, Run, Trigger
+from bot.triggers.copies import entry_name, is_copy
 from bot.triggers.health import is_status_monitor
 from bot.units import did_you_mean
 
@@ -71,7 +72,7 @@ class Sight:
 
     def lists(self, trigger: Trigger) -> bool:
         if trigger.person:
-            return self.is_operator or trigger.person in self.ids
+            return self.is_operator or trigger.person in self.ids or (self.is_owner and is_copy(trigger))
         return self.is_owner or self.reaches(destination(self._ambient, trigger))
 
     def listed_runs(self) -> ColumnElement[bool]:
@@ -107,6 +108,8 @@ def spec_of(ambient: Ambient, trigger: Trigger) -> TriggerSpec | None:
 
 
 def destination(ambient: Ambient, trigger: Trigger) -> str:
+    if is_copy(trigger):
+        return OWNER if trigger.person in (None, LOCAL) else str(trigger.person)
     if is_status_monitor(trigger) and ambient.settings.status_channel is not None:
         return ambient.settings.status_channel
     spec = spec_of(ambient, trigger)
@@ -114,17 +117,32 @@ def destination(ambient: Ambient, trigger: Trigger) -> str:
 
 
 def visible_trigger(ambient: Ambient, session: Session, name: str, reader: Reader, *, removed: bool = False) -> Trigger:
-    """By its name, in any letter case. Raises NotFound."""
+    """Of an entry with `forEach`, the reader's own copy, or else the first. Raises NotFound."""
+    return visible_triggers(ambient, session, name, reader, removed=removed)[0]
+
+
+def visible_triggers(
+    ambient: Ambient, session: Session, name: str, reader: Reader, *, removed: bool = False
+) -> list[Trigger]:
+    """The one of that name, in any letter case; or the copies that the name of their entry means. Raises NotFound."""
     sight = Sight(ambient, session, reader)
     usable = true() if removed else col(Trigger.removed_at).is_(None)
     exact = session.exec(select(Trigger).where(Trigger.name == name, usable)).first() if name.isprintable() else None
-    if exact and sight.lists(exact):
-        return exact
-    known = [trigger for trigger in session.exec(select(Trigger).where(usable)) if sight.lists(trigger)]
-    alike = [trigger for trigger in known if trigger.name.casefold() == name.strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    raise NotFound(f"There is no trigger named '{name}'{offer(name, [trigger.name for trigger in known])}")
+    if exact and sight.lists(exact) and not exact.removed_at:
+        return [exact]
+    known = list(filter(sight.lists, session.exec(select(Trigger).where(usable).order_by(col(Trigger.id)))))
+    for fold, wanted in ((str, name), (str.casefold, name.strip().casefold())):
+        alike = [trigger for trigger in known if wanted in (fold(trigger.name), fold(entry_name(trigger)))]
+        if len({entry_name(trigger) for trigger in alike}) == 1:
+            return _meant([trigger for trigger in alike if not trigger.removed_at] or alike, sight)
+    names = list(dict.fromkeys(map(entry_name, known)))
+    raise NotFound(f"There is no trigger named '{name}'{offer(name, names)}")
+
+
+def _meant(triggers: Sequence[Trigger], sight: Sight) -> list[Trigger]:
+    """In Slack, somebody who has a copy means that one. The operator means all, with their own first."""
+    own = [trigger for trigger in triggers if trigger.person in sight.ids]
+    return own if own and not sight.is_operator else sorted(triggers, key=lambda each: each.person not in sight.ids)
 
 
 def offer(name: str, known: Collection[str]) -> str:
@@ -134,18 +152,32 @@ def offer(name: str, known: Collection[str]) -> str:
 
 
 def trigger_to_change(ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False) -> Trigger:
-    """The row, locked. Whoever alone gets a shared trigger's posts may `quieten` it, and take that back."""
-    people = ambient.people
-    shared = select(Trigger).where(
-        Trigger.name == name, col(Trigger.person).is_(None), col(Trigger.removed_at).is_(None)
-    )
-    trigger = session.exec(shared).first() if name.isprintable() else None
-    trigger = trigger or visible_trigger(ambient, session, name, Reader(actor.id))
-    recipient = trigger.person is not None or (quieten and destination(ambient, trigger) == actor.id)
-    if not people.is_approver(actor.id) and not (recipient and people.is_user(actor.id)):
-        raise NotAllowed(f"Only an approver can do that to {trigger.name}.")
-    session.refresh(trigger, with_for_update=True)
-    return trigger
+    """The first of `triggers_to_change`."""
+    return triggers_to_change(ambient, session, actor, name, quieten=quieten)[0]
+
+
+def triggers_to_change(
+    ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False
+) -> list[Trigger]:
+    """The rows, locked. Whoever alone gets a shared trigger's posts may `quieten` it, and take that back."""
+    people, reader = ambient.people, Reader(actor.id)
+    sight = Sight(ambient, session, reader)
+    triggers = _meant(_not_private(session, name), sight) or visible_triggers(ambient, session, name, reader)
+    for trigger in sorted(triggers, key=lambda each: each.id):
+        recipient = trigger.person in sight.ids or (quieten and destination(ambient, trigger) == actor.id)
+        if not people.is_approver(actor.id) and not (recipient and people.is_user(actor.id)):
+            raise NotAllowed(f"Only an approver can do that to {name if is_copy(trigger) else trigger.name}.")
+        session.refresh(trigger, with_for_update=True)
+    return triggers
+
+
+def _not_private(session: Session, name: str) -> list[Trigger]:
+    """Of exactly that name or entry, and not one that a person asked for in chat."""
+    if not name.isprintable():
+        return []
+    begins = col(Trigger.name).startswith(name, autoescape=True), col(Trigger.removed_at).is_(None)
+    rows = session.exec(select(Trigger).where(*begins).order_by(col(Trigger.id)))
+    return [row for row in rows if name in (row.name, entry_name(row)) and (row.file or not row.person)]
 
 
 def require_approver(ambient: Ambient, actor: Actor, to: str) -> None:

@@ -72,7 +72,7 @@ def report_on(loaded: Loaded, settings: Settings, after: datetime, count: int) -
             Remark(file=str(entry.file), line=entry.line, message=f"trigger '{entry.name}': {each}") for each in words
         ]
     return Report(
-        triggers=[_checked(entry, zone, after, count) for entry in loaded.triggers],
+        triggers=[_checked(entry, loaded.shared, zone, after, count) for entry in loaded.triggers],
         errors=[_remark(problem) for problem in loaded.errors],
         warnings=sorted(warnings, key=lambda remark: (remark.file, remark.line)),
         timezone=str(zone),
@@ -83,7 +83,7 @@ def _remark(problem: Problem) -> Remark:
     return Remark(file=str(problem.file), line=problem.line, message=problem.message)
 
 
-def _checked(entry: Entry, zone: ZoneInfo, after: datetime, count: int) -> Checked:
+def _checked(entry: Entry, shared: Shared, zone: ZoneInfo, after: datetime, count: int) -> Checked:
     spec, slots = entry.spec, [after]
     schedule, hours = spec.cadence(zone), spec.hours(zone)
     while spec.enabled and len(slots) <= count and (slot := next_slot(schedule, hours, slots[-1])):
@@ -92,12 +92,19 @@ def _checked(entry: Entry, zone: ZoneInfo, after: datetime, count: int) -> Check
         name=entry.name,
         type=spec.type,
         schedule=spec.written_schedule,
-        cadence=cadence_of(spec, zone),
+        cadence=cadence_of(spec, zone) + _for_whom(spec, shared),
         enabled=spec.enabled,
         next=slots[1:],
         file=str(entry.file),
         line=entry.line,
     )
+
+
+def _for_whom(spec: TriggerSpec, shared: Shared) -> str:
+    """Only Slack knows their zones, so the times that are shown are the owner's."""
+    if spec.for_each:
+        return f", for each of {', '.join(spec.people_among(list(shared.people))) or 'nobody'} in their own zone"
+    return f", but in the zone of {spec.channel}" if spec.uses_persons_zone and spec.channel else ""
 
 
 def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: datetime) -> Iterator[str]:
@@ -107,7 +114,7 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
         yield "its time has passed; if it has not run yet, it will run at once"
     yield from unknown_names(spec, shared)
     for name in spec.mention:
-        if not can_ping(name):
+        if not can_ping(name) and name not in shared.people:
             yield f"the mention of '{name}' pings nobody: give a member id, a group id or an email address"
     if not spec.needs_model:
         return
@@ -116,8 +123,10 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
         yield str(request.problem)
         return
     if spec.lacks_pre_filter and (first := next_slot(schedule, hours, after)):
-        asks = count_slots(schedule, hours, first, first + MONTH)
-        a_day = min(limit for limit in (settings.daily_cap_usd, spec.daily_budget_usd) if limit is not None)
+        copies = len(spec.people_among(list(shared.people))) if spec.for_each else 1
+        asks = copies * count_slots(schedule, hours, first, first + MONTH)
+        own = None if spec.daily_budget_usd is None else copies * spec.daily_budget_usd
+        a_day = min(limit for limit in (settings.daily_cap_usd, own) if limit is not None)
         most = min(asks * micros(spec.budget_usd), MONTH.days * micros(a_day))  # tool turns may use all of its budget
         yield (
             f"with no preFilter it asks {request.model} at every interval, {counted(asks, 'time')} a month:"

@@ -139,4 +139,5 @@ def _ask(model: AnthropicModel, names: list[str]) -> Iterator[Diagnosis]:
 def slack_channels(loaded: Loaded, settings: Settings) -> list[str]:
     """The places in Slack that the files post to."""
     named = [settings.status_channel, *(entry.spec.channel for entry in loaded.triggers if entry.spec.enabled)]
-    return [name for name in dict.fromkeys(named) if name and name not in (OWNER, INBOX, *loaded.shared.channels)]
+    others = OWNER, INBOX, *loaded.shared.channels, *loaded.shared.people
+    return [name for name in dict.fromkeys(named) if name and name not in others]

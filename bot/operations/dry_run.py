@@ -22,6 +22,7 @@ from bot.runs.record import PASSED
 from bot.runs.stop import Stop, Stopped
 from bot.store.database import Database
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
+from bot.triggers.copies import is_copy
 from bot.triggers.news_work import NewsPlan
 from bot.triggers.scheduling import run_columns
 
@@ -52,7 +53,7 @@ class DryRun(View):
 
 def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     """For the operator. It is the real runner, with a claim that keeps nothing and a model that is never asked."""
-    trigger, shared = _trigger(ambient, name)
+    trigger, shared, private = _trigger(ambient, name)
     times: Json = dict.fromkeys(("scheduled_for", "last_for", "updated_at"), ambient.now)
     text = short_text(ambient, text)
     run = Run(woke_by="wake", input={"text": text} if text else {}, **times, **run_columns(trigger))
@@ -80,15 +81,21 @@ def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
         "request": _shown(model.seen) if model.seen else None,
         "messages": claim.messages,
     }
+    if private:
+        result |= {"findings": [], "messages": [], "reason": f"{reason}; what it would say is for {private} alone"}
+        result["request"] = result["request"] and result["request"] | {"prompt": "", "request": {}}
     return DryRun.model_validate(scrub_data(result, shared.secrets))
 
 
-def _trigger(ambient: Ambient, name: str) -> tuple[Trigger, Shared]:
+def _trigger(ambient: Ambient, name: str) -> tuple[Trigger, Shared, str | None]:
+    """With the name of the person, if it is another's copy."""
     with ambient.db.read() as session:
         trigger = visible_trigger(ambient, session, name, OPERATOR)
-        if trigger.person and trigger.person not in Sight(ambient, session, OPERATOR).ids:
-            raise NotAllowed(f"{trigger.name} is private to {ambient.people.name(trigger.person)}.")
-        return trigger, ambient.services.catalog.shared(session)
+        is_own = trigger.person in (None, *Sight(ambient, session, OPERATOR).ids)
+        private = None if is_own else ambient.people.name(trigger.person)
+        if private and not is_copy(trigger):
+            raise NotAllowed(f"{trigger.name} is private to {private}.")
+        return trigger, ambient.services.catalog.shared(session), private
 
 
 class _KeepsNothing:

@@ -11,13 +11,14 @@ from sqlmodel import Session, col, select
 from bot.delivery import notices
 from bot.engine.rescue import anyone_serves
 from bot.operations import words
-from bot.operations.access import OPERATOR, Reader, Sight, destination, spec_of, visible_trigger
+from bot.operations.access import OPERATOR, Reader, Sight, destination, spec_of, visible_trigger, visible_triggers
 from bot.operations.ambient import Ambient
 from bot.operations.slots import deferrals, next_run, slots_of
 from bot.operations.views import Money, Time, View, named
 from bot.store import values
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
 from bot.triggers import health
+from bot.triggers.copies import entry_name
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
@@ -107,9 +108,10 @@ def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerVi
 
 def spaced_names(ambient: Ambient) -> list[str]:
     """Those of the files' triggers that have a space in them, longest first."""
-    spaced = col(Trigger.name).contains(" "), col(Trigger.removed_at).is_(None), col(Trigger.person).is_(None)
+    spaced = col(Trigger.name).contains(" "), col(Trigger.removed_at).is_(None)
     with ambient.db.read() as session:
-        return sorted(session.exec(select(Trigger.name).where(*spaced)), key=len, reverse=True)
+        rows = [row for row in session.exec(select(Trigger).where(*spaced)) if row.file or not row.person]
+    return sorted({name for row in rows for name in (row.name, entry_name(row))}, key=len, reverse=True)
 
 
 def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> list[TriggerView]:
@@ -174,7 +176,8 @@ def runs(
     with ambient.db.read() as session:
         query = select(Run).where(Sight(ambient, session, reader).listed_runs())
         if name is not None:
-            query = query.where(Run.trigger == visible_trigger(ambient, session, name, reader, removed=True).name)
+            meant = visible_triggers(ambient, session, name, reader, removed=True)
+            query = query.where(col(Run.trigger).in_([each.name for each in meant]))
         for column, wanted in ((Run.outcome, outcome), (Run.kind, kind)):
             if wanted:
                 query = query.where(column == wanted)

@@ -1,18 +1,20 @@
 """Switching triggers off and on. Each operation returns plain words for the person who asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
-from bot.operations.access import Reader, Sight, require_approver, spec_of, trigger_to_change
+from bot.operations.access import Reader, Sight, ids_of, require_approver, spec_of, triggers_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.words import when
+from bot.people.directory import LOCAL
 from bot.store import values
 from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Goal, Trigger
-from bot.triggers import health
+from bot.triggers import copies, health
 from bot.triggers.scheduling import plan
 
 SNOOZE = timedelta(hours=24)
@@ -34,12 +36,29 @@ def pause(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
     if name is None:
         return _pause_everything(ambient, actor)
     with ambient.db.write() as session:
-        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
-        if trigger.paused_by:
-            return f"{trigger.name} was already paused by {trigger.paused_by}."
-        trigger.paused_by, trigger.next_fire_at = actor.name, None
-        _set_break(session, trigger.id, ambient.now, f"it was paused by {actor.name}")
-    return f"Paused {trigger.name}."
+        triggers = triggers_to_change(ambient, session, actor, name, quieten=True)
+        if entry := _whole_entry(ambient, actor, name, triggers):
+            values.put(session, copies.paused_key(entry), actor.name)
+        running = [trigger for trigger in triggers if not trigger.paused_by]
+        for trigger in running:
+            trigger.paused_by, trigger.next_fire_at = actor.name, None
+            _set_break(session, trigger.id, ambient.now, f"it was paused by {actor.name}")
+    if running:
+        return f"Paused {_names(running)}."
+    return " ".join(f"{trigger.name} was already paused by {trigger.paused_by}." for trigger in triggers[:MAX_NAMED])
+
+
+def _whole_entry(ambient: Ambient, actor: Actor, name: str, triggers: Sequence[Trigger]) -> str | None:
+    """The entry with `forEach`, if all its copies are meant."""
+    first = triggers[0]
+    only_theirs = actor.id != LOCAL and first.person in ids_of(ambient, actor.id)
+    one_named = name.strip().casefold() == first.name.casefold()
+    return copies.entry_name(first) if copies.is_copy(first) and not (only_theirs or one_named) else None
+
+
+def _names(triggers: Sequence[Trigger]) -> str:
+    more = f" and {len(triggers) - MAX_NAMED} more" if len(triggers) > MAX_NAMED else ""
+    return ", ".join(trigger.name for trigger in triggers[:MAX_NAMED]) + more
 
 
 def mute(ambient: Ambient, actor: Actor, name: str) -> str:
@@ -50,37 +69,44 @@ def mute(ambient: Ambient, actor: Actor, name: str) -> str:
 def snooze(ambient: Ambient, actor: Actor, name: str, duration: timedelta = SNOOZE) -> str:
     now = ambient.now
     with ambient.db.write() as session:
-        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
-        trigger.snoozed_until = until = now + duration
-        if not trigger.paused_by:
-            _set_break(session, trigger.id, now, f"it was snoozed by {actor.name}", until)
-    return f"Snoozed {trigger.name} until {when(until, now, ambient.people.zone(actor.id))}."
+        triggers, until = triggers_to_change(ambient, session, actor, name, quieten=True), now + duration
+        for trigger in triggers:
+            trigger.snoozed_until = until
+            if not trigger.paused_by:
+                _set_break(session, trigger.id, now, f"it was snoozed by {actor.name}", until)
+    return f"Snoozed {_names(triggers)} until {when(until, now, ambient.people.zone(actor.id))}."
 
 
 def resume(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
     """End a pause or a snooze, and forgive failures. With no name, undo the pause of everything."""
     if name is None:
         return _resume_everything(ambient, actor)
-    now = ambient.now
     with ambient.db.write() as session:
-        trigger = trigger_to_change(ambient, session, actor, name, quieten=True)
-        if not trigger.enabled:
-            raise Refused(f"{trigger.name} says enabled: false in {trigger.file}, line {trigger.line}. Change that.")
-        goal = session.exec(select(Goal).where(Goal.trigger_id == trigger.id, Goal.status == "paused")).first()
-        if goal:
-            raise Refused(f"Its goal is paused. To carry on with it: ambient goals resume {goal.id}")
-        spec = spec_of(ambient, trigger)
-        if spec is None:
-            raise Refused(f"The entry of {trigger.name} cannot be read here; ambient check says why.")
-        stopped = trigger.paused_by or trigger.disabled_at
-        changed = stopped or trigger.failures or health.snoozed(trigger, now)
-        trigger.paused_by = trigger.snoozed_until = None
-        health.forgive(session, trigger)
-        _set_break(session, trigger.id, now, None)
-        if stopped:
-            plan(trigger, spec, ambient.people.zone(trigger.person), now)
-            signal(session, DUE)
-        still_off = health.all_off(session, ambient.settings) or health.switched_off(trigger, ambient.settings)
+        triggers = triggers_to_change(ambient, session, actor, name, quieten=True)
+        if entry := _whole_entry(ambient, actor, name, triggers):
+            values.drop(session, copies.paused_key(entry))
+        return "\n".join(_resume(ambient, session, actor, trigger) for trigger in triggers)
+
+
+def _resume(ambient: Ambient, session: Session, actor: Actor, trigger: Trigger) -> str:
+    now = ambient.now
+    if not trigger.enabled:
+        raise Refused(f"{trigger.name} says enabled: false in {trigger.file}, line {trigger.line}. Change that.")
+    goal = session.exec(select(Goal).where(Goal.trigger_id == trigger.id, Goal.status == "paused")).first()
+    if goal:
+        raise Refused(f"Its goal is paused. To carry on with it: ambient goals resume {goal.id}")
+    spec = spec_of(ambient, trigger)
+    if spec is None:
+        raise Refused(f"The entry of {trigger.name} cannot be read here; ambient check says why.")
+    stopped = trigger.paused_by or trigger.disabled_at
+    changed = stopped or trigger.failures or health.snoozed(trigger, now)
+    trigger.paused_by = trigger.snoozed_until = None
+    health.forgive(session, trigger)
+    _set_break(session, trigger.id, now, None)
+    if stopped:
+        plan(trigger, spec, ambient.people.zone(trigger.person), now)
+        signal(session, DUE)
+    still_off = health.all_off(session, ambient.settings) or health.switched_off(trigger, ambient.settings)
     done = f"Resumed {trigger.name}." if changed else f"{trigger.name} was not paused."
     if still_off:
         return f"{done} But it stays off, because {still_off}."
@@ -107,13 +133,12 @@ def _resume_everything(ambient: Ambient, actor: Actor) -> str:
         signal(session, DUE)
         stopped = col(Trigger.paused_by).is_not(None) | col(Trigger.disabled_at).is_not(None)
         rows = session.exec(select(Trigger).where(stopped, col(Trigger.removed_at).is_(None)))
-        names = sorted(row.name for row in filter(Sight(ambient, session, Reader(actor.id)).lists, rows))
+        off = sorted(filter(Sight(ambient, session, Reader(actor.id)).lists, rows), key=lambda row: row.name)
     words = ["Resumed everything." if was_paused else "There was no pause of everything to end."]
     if ambient.settings.disabled:
         words.append("But AMBIENT_DISABLED is set, so nothing wakes.")
-    if names:
-        more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
-        words.append(f"Still off until resumed by name: {', '.join(names[:MAX_NAMED])}{more}.")
+    if off:
+        words.append(f"Still off until resumed by name: {_names(off)}.")
     return " ".join(words)
 
 

@@ -161,9 +161,9 @@ class People:
             person: str | None = values.get(session, dm_key(to)) or session.exec(talked.limit(1)).first()
         return person
 
-    def refresh(self) -> None:
-        """Ask Slack about everyone in the settings and under `people`. If it does not answer, what was known stays."""
-        for entry in dict.fromkeys([*self._users, *self._in_slack(self._roster.entries())]):
+    def refresh(self, others: Iterable[str] = ()) -> None:
+        """Ask Slack about the users, `people` and these `others`. If it does not answer, what was known stays."""
+        for entry in dict.fromkeys([*self._users, *self._in_slack(self._roster.entries()), *others]):
             if not self._fetch(entry, expected=True):
                 return
 

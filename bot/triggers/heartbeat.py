@@ -26,6 +26,7 @@ from bot.schedule import Cron, Every, Schedule
 from bot.store.catalog import digest
 from bot.store.tables import Outcome, Run, Trigger
 from bot.triggers import news
+from bot.triggers.copies import is_copy
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.prefilter import PreFilter, find_news
 from bot.triggers.spec import TriggerType
@@ -221,7 +222,12 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
 
     @property
     def _conversation(self) -> str:
-        return "main" if self.spec.conversation == "main" else f"agent:{self.spec.agent or ''}"
+        """What was said to a channel or to the owner is no part of the history of a teammate's DM."""
+        if is_copy(self.trigger):
+            return self.trigger.lane
+        shared = "main" if self.spec.conversation == "main" else f"agent:{self.spec.agent or ''}"
+        reader = self.posts.reader
+        return f"{shared}:{reader}" if reader and reader not in self.job.services.people.owner_ids else shared
 
     def _history(self) -> list[Said]:
         if self.spec.conversation == "isolated":

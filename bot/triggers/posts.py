@@ -18,6 +18,7 @@ from bot.money import dollars
 from bot.runs.job import Job
 from bot.schedule import Once
 from bot.store.tables import Json, Message, Run, Trigger
+from bot.triggers.copies import is_copy
 from bot.triggers.health import is_status_monitor
 
 MAX_CARDS = 5  # in one run; the other items wait for the next
@@ -26,6 +27,8 @@ ASKED_FOR = ("wake", "welcome")
 
 def destination(job: Job, trigger: Trigger, spec: TriggerSpec) -> str | None:
     """None for a status monitor that is to watch and post nothing."""
+    if is_copy(trigger):
+        return trigger.person
     override = job.services.settings.status_channel
     if is_status_monitor(trigger):
         return (spec.channel if override is None else override) or None
@@ -42,7 +45,7 @@ class Posts:
         self.reader = job.services.people.reader(self.to)
 
     def post(self, session: Session, run: Run, text: str, *, expires_at: datetime | None = None) -> Message:
-        unasked = run.woke_by not in ASKED_FOR and self._trigger.person is None
+        unasked = run.woke_by not in ASKED_FOR and (self._trigger.person is None or is_copy(self._trigger))
         options = self.options(session, run)
         return outbox.post(
             session,
