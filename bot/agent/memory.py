@@ -1,7 +1,7 @@
-"""Facts, kept per person and per agent. What was learnt in a DM is private to it."""
+"""Facts, per person and agent. Each stays in its scope: its DM or private channel, and its sources' readers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from sqlalchemy import and_, bindparam, or_
@@ -16,9 +16,10 @@ from bot.store.privacy import readable
 from bot.store.tables import Fact
 
 DEFAULT_AGENT = "default"
-MAX_FACTS = 50  # for each agent, person and reader, so that no DM can push out what others rely on
+MAX_FACTS = 50  # for each agent, person and scope, so that no DM or channel can push out what others rely on
 MAX_FACT_BYTES = 500
 
+_NUMBERED = re.compile(r"\[([0-9]+)\]|#?([0-9]+)$")
 _OF_PEOPLE = and_(col(Fact.agent) == DEFAULT_AGENT, col(Fact.person).is_not(None))
 _KNOWN = (
     select(Fact)
@@ -36,22 +37,36 @@ def remember(
     agent: str | None = None,
     person: str | None = None,
     private_to: str | None = None,
+    channel: str | None = None,
+    sources: Collection[str] = (),
 ) -> Fact | None:
-    """Keep a fact about `person`, or for the agent itself. Returns None if it is empty or known already."""
+    """Keep a fact about `person`, or for the agent itself.
+
+    Returns None if it is empty, or known already wherever it would be used.
+    """
     text = clip(" ".join(text.split()), MAX_FACT_BYTES)
     if not text:
         return None
     agent = agent or DEFAULT_AGENT
     values.lock(session, f"facts:{agent}")
     known = session.exec(select(Fact).where(Fact.agent == agent, Fact.person == person).order_by(col(Fact.id))).all()
-    same = [fact for fact in known if _gist(fact.text) == _gist(text)]
-    if any(fact.private_to in (None, private_to) for fact in same):
+    fact = Fact(
+        agent=agent,
+        person=person,
+        text=text,
+        private_to=private_to,
+        channel=channel,
+        sources=sorted(sources),
+        created_at=now,
+    )
+    same = [old for old in known if _gist(old.text) == _gist(text)]
+    if any(_covers(old, fact) for old in same):
         return None
-    beside = [fact for fact in known if fact.private_to == private_to]
-    superseded = same if private_to is None else []  # now that it was said in the open
+    beside = [old for old in known if _covers(old, fact) and _covers(fact, old)]
+    # What a person has now said in the open needs no copy in their own DM.
+    superseded = [old for old in same if person and old.private_to == person and _covers(fact, old)]
     for old in superseded + beside[: max(0, len(beside) + 1 - MAX_FACTS)]:
         session.delete(old)
-    fact = Fact(agent=agent, person=person, text=text, private_to=private_to, created_at=now)
     session.add(fact)
     session.flush()
     return fact
@@ -78,27 +93,45 @@ def recall(
         return facts
 
     def matches(fact: Fact) -> int:
-        return sum(word in line_of(fact).casefold() for word in words)
+        text = f"{fact.person or ''} {_line(fact, audience)}".casefold()
+        return sum(word in text for word in words)
 
     return sorted(filter(matches, facts), key=matches, reverse=True)
 
 
-def facts_about(session: Session, person: str) -> list[Fact]:
-    """What to show a person of themselves: facts about them, and whatever was learnt in their DM. Newest first."""
-    theirs = or_(col(Fact.person) == person, col(Fact.private_to) == person)
-    query = select(Fact).where(theirs, readable(Fact.private_to, person)).order_by(col(Fact.id).desc())
-    return list(session.exec(query))
+def named(facts: Sequence[Fact], name: str) -> list[Fact]:
+    """Those that a model means by a number, by a fact's whole text, or else by a part of it."""
+    if number := _NUMBERED.match(name.strip()):
+        return [fact for fact in facts if str(fact.id) == (number[1] or number[2])]
+    words = _gist(" ".join(name.split()))
+    holding = [fact for fact in facts if words and words in _gist(fact.text)]
+    return [fact for fact in holding if _gist(fact.text) == words] or holding
 
 
-def forget(session: Session, fact_id: int, person: str | None = None) -> bool:
-    """Delete a fact; with `person`, only if it is one of theirs."""
-    if person is not None and fact_id not in {fact.id for fact in facts_about(session, person)}:
-        return False
-    return bool(session.exec(delete(Fact).where(col(Fact.id) == fact_id)).rowcount)
+def forget(session: Session, fact_id: int) -> None:
+    """Who may is for the caller to check, with a `Keeper`."""
+    session.exec(delete(Fact).where(col(Fact.id) == fact_id))
+
+
+def lines(facts: Iterable[Fact], audience: Audience) -> list[str]:
+    """As a model is shown them: each with its number, its date, and whom it is about."""
+    return [_line(fact, audience) for fact in facts]
 
 
 def line_of(fact: Fact) -> str:
-    return f"{fact.person}: {fact.text}" if fact.person else fact.text
+    return f"[{fact.id}] {fact.created_at:%Y-%m-%d}{f', about {fact.person}' if fact.person else ''}: {fact.text}"
+
+
+def _line(fact: Fact, audience: Audience) -> str:
+    people = audience.people
+    about = f", about {people.name(fact.person)}" if fact.person else ""
+    return f"[{fact.id}] {fact.created_at.astimezone(people.zone(audience.person)):%Y-%m-%d}{about}: {fact.text}"
+
+
+def _covers(wide: Fact, narrow: Fact) -> bool:
+    """Whether the first is used wherever the second is."""
+    in_place = wide.private_to in (None, narrow.private_to) and wide.channel in (None, narrow.channel)
+    return in_place and set(wide.sources) <= set(narrow.sources)
 
 
 def _gist(text: str) -> str:

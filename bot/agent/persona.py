@@ -10,6 +10,7 @@ from bot.config.shared import Shared
 from bot.settings import Settings
 from bot.units import did_you_mean
 
+FORGET = "forget"  # it goes with `remember`, and gives way to a user's own tool of that name
 NOTE_TOOLS = ("read_note", "write_note")
 DEFAULT_TOOLS = ("look", "remember", "recall", "load_skill", "notify", *NOTE_TOOLS)
 
@@ -42,7 +43,14 @@ class Persona:
     @property
     def allowed(self) -> list[str]:
         named = DEFAULT_TOOLS if self.spec.tools_allowed is None else self.spec.tools_allowed
-        return list(dict.fromkeys(tool for name in named for tool in (NOTE_TOOLS if name == "notes" else [name])))
+        tools = [tool for name in named for tool in (NOTE_TOOLS if name == "notes" else [name])]
+        if "remember" in tools and not any(tool.endswith((f".{FORGET}", f"__{FORGET}")) for tool in tools):
+            tools.append(FORGET)
+        return list(dict.fromkeys(tools))
+
+    def lists(self, tool: str) -> bool:
+        """Whether its own `toolsAllowed` names it."""
+        return tool in (self.spec.tools_allowed or ())
 
     def model(self, settings: Settings, ask: Ask) -> str:
         return ask.model or self.spec.model or (settings.fast_model if ask.fast else settings.model)

@@ -61,6 +61,7 @@ class Progress(BaseModel):
     tokens_out: int = 0
     uses: list[ToolUse] = []
     done: list[str] = []  # what tools have changed, in words for people
+    forgotten: dict[str, str] = {}  # what `forget` answered, by what it was given
 
 
 class ModelUse(BaseModel):

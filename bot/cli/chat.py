@@ -71,7 +71,8 @@ class _Chat:
                 terminal.say(stop.stop_loops(self.ambient, self.actor))
             case ["/memory"]:
                 facts = memory.facts(self.ambient, self.actor)
-                terminal.say("\n".join(f"{fact.id}  {fact.text}" for fact in facts) or "I remember nothing of you yet.")
+                lines = (f"{fact.id}  {fact.text}  ({fact.details})" for fact in facts)
+                terminal.say("\n".join(lines) or "I remember nothing of you yet.")
             case ["/forget", fact_id]:
                 terminal.say(stop.press(self.ambient, self.actor, "forget", fact_id))
             case ["/schedules"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 
 from sqlmodel import Session
 
@@ -11,6 +12,7 @@ from bot.agent.data import block
 from bot.conversations import reflection_form, scheduling, skill_drafts, threads, transcript
 from bot.conversations.reflection_form import Insight
 from bot.conversations.work import ThreadWork, footer
+from bot.people.channels import is_channel
 from bot.runs.plan import Plan
 from bot.runs.stop import Stop, failed
 from bot.runs.work import Ending, Gate, Reply
@@ -40,6 +42,7 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
 
     def look(self) -> ReflectionPlan | Stop:
         thread = self.thread
+        self.people.channels.learn(thread.channel)
         with self.db.read() as session:
             lines = transcript.lines_of(session, thread)
             first_new = next((at for at, line in enumerate(lines) if line.turn > thread.reflected_to), None)
@@ -95,9 +98,20 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
 
     @property
     def _may_draft(self) -> bool:
-        """Drafts go to the owner, so none may come from anyone else's DM."""
-        private_to = self.thread.private_to
-        return not self.settings.harvest_disabled and (not private_to or private_to == self.people.owner)
+        """Drafts go to the owner and then to everybody, unless they come from the owner's own DM."""
+        if self.settings.harvest_disabled:
+            return False
+        if self.thread.private_to:
+            return self.thread.private_to == self.people.owner
+        return not (self._private_channel or self.job.progress.sources)
+
+    @property
+    def _private_channel(self) -> str | None:
+        """The thread's, if it is in one or in a group DM. As `look` learnt it, since `finish` cannot ask Slack."""
+        if self.thread.private_to or not is_channel(self.thread.channel):
+            return None
+        channel = self.people.channels.get(self.thread.channel)
+        return channel.id if channel.private else None
 
     def _situation(self, session: Session, people: Sequence[str]) -> str:
         thread = self.thread
@@ -135,8 +149,14 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
 
     def _remember(self, session: Session, thread: Thread, found: Insight, people: Sequence[str]) -> str:
         updates = found.user_model_updates or {}
+        keep = partial(
+            memory.remember,
+            private_to=thread.private_to,
+            channel=self._private_channel,
+            sources=self.job.progress.sources,
+        )
         kept = sum(
-            memory.remember(session, self.job.now, text, person=person, private_to=thread.private_to) is not None
+            keep(session, self.job.now, text, person=person) is not None
             for person in people
             for text in (updates.get(person) or [])[:MAX_NEW_FACTS]
         )

@@ -2,7 +2,7 @@
 
 from bot.approvals import cards
 from bot.goals.thread import GOAL_BUTTONS
-from bot.operations import goals, pause, stop
+from bot.operations import goals, memory, pause, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
@@ -10,7 +10,7 @@ from bot.operations.reactions import count_reaction
 from bot.operations.why import why_run
 from bot.store.tables import Trigger
 
-CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze", "forget")
+CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze")
 _UNKNOWN = "That button is not one that I know."
 
 
@@ -32,6 +32,8 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         return words
     if action in GOAL_BUTTONS:
         return goals.set_status(ambient, actor, _id(value), GOAL_BUTTONS[action])
+    if action == "forget":
+        return memory.forget(ambient, actor, _id(value.partition(":")[0]), channel)
     if action in CONVERSATION_BUTTONS:
         return stop.press(ambient, actor, action, value)
     raise Refused(_UNKNOWN)

@@ -1,5 +1,6 @@
 """Seeing, cancelling and snoozing follow-ups, and /loop-stop."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
@@ -89,7 +90,7 @@ def snooze_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
 
 
 def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
-    does = {
+    does: dict[str, Callable[[Ambient, Actor, int], str]] = {
         scheduling.CANCEL: cancel_follow_up,
         scheduling.DONE: finish_follow_up,
         scheduling.SNOOZE: snooze_follow_up,

@@ -5,7 +5,7 @@ from bot.operations.ambient import Refused
 from bot.operations.press import press
 from bot.slack import edit_form, home, summaries
 from bot.slack.answers import Answer
-from bot.slack.commands import MAX_ROWS
+from bot.slack.commands import facts_page
 from bot.slack.workspace import SlackTrouble, Workspace
 from bot.store.tables import Json
 
@@ -28,7 +28,8 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
     if done and action in ("approve", "reject", "edit"):
         return None  # the card or the form shows it
     if done and action == "forget":
-        return Answer([blocks.context(words), *summaries.facts(ambient, actor, MAX_ROWS)], replaces=True)
+        page = button["value"].partition(":")[2]
+        return Answer([blocks.context(words), *facts_page(ambient, actor, channel, page)], replaces=True)
     return Answer(summaries.said(words))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.delivery import blocks
 from bot.delivery.text import literal
-from bot.operations import listing, pause, schedules, skills
+from bot.operations import listing, memory, pause, schedules, skills
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import refusal_for
@@ -62,7 +62,9 @@ def ambient(asked: Asked) -> list[Json]:
     word, rest = _first_word(asked.text)
     name = word.lower().replace("_", "-") or "help"
     name = _ALIASES.get(name, name)
-    if refusal := refusal_for(asked.ambient, asked.actor.id):
+    refusal = refusal_for(asked.ambient, asked.actor.id)
+    # Somebody who is no longer a user, or whom only a trigger writes to, still has a say in what is known of them.
+    if refusal and not (name == "memory" and memory.facts(asked.ambient, asked.actor, asked.channel)):
         return blocks.sections(refusal)
     if name not in SUBCOMMANDS:
         raise Refused(f"There is no /ambient {word}{did_you_mean(name, list(SUBCOMMANDS)) or '; see /ambient help.'}")
@@ -94,8 +96,11 @@ def _why(asked: Asked) -> list[Json]:
 
 
 def _memory(asked: Asked) -> list[Json]:
-    page = max(int(asked.text), 1) if re.fullmatch("[0-9]{1,4}", asked.text) else 1
-    return summaries.facts(asked.ambient, asked.actor, MAX_ROWS, page)
+    return facts_page(asked.ambient, asked.actor, asked.channel, asked.text)
+
+
+def facts_page(ambient: Ambient, actor: Actor, channel: str | None, page: str) -> list[Json]:
+    return summaries.facts(ambient, actor, channel, MAX_ROWS, int(page) if re.fullmatch("[0-9]{1,4}", page) else 1)
 
 
 def _skill(asked: Asked) -> list[Json]:
@@ -148,7 +153,7 @@ SUBCOMMANDS = {
     "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
     "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
     "resume": Subcommand("[NAME]", "Resume a trigger, or everything", _switch(pause.resume)),
-    "memory": Subcommand("", "What I remember of you", _memory),
+    "memory": Subcommand("[page]", "What I remember, to see or forget", _memory),
     "skill": Subcommand("[NAME] [text]", "Run a skill, or list them", _skill),
     "schedules": Subcommand("[delete NAME]", "Your reminders and schedules", _schedules),
     "help": Subcommand("", "This list", _help),

@@ -1,5 +1,6 @@
 """The blocks that /ambient and the Home tab share."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import TypeVar
@@ -115,15 +116,18 @@ def follow_ups(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
     return _listed(stop.follow_ups(ambient, reader), row, most, "No follow-up is pending.")
 
 
-def facts(ambient: Ambient, actor: Actor, most: int, page: int = 1) -> list[Json]:
-    def row(fact: memory.Remembered) -> list[Json]:
-        line = said(f"{' '.join(fact.text.split())}{' (only in our DM)' if fact.private else ''}")[0]
-        return [_with_button(line, Button("forget", "Forget", str(fact.id)))]
+def facts(ambient: Ambient, actor: Actor, here: str | None, most: int, page: int = 1) -> list[Json]:
+    """Past the last page, it gives the last. Each button holds its page, so that the list stays there."""
+    known = memory.facts(ambient, actor, here)
+    page = max(1, min(page, math.ceil(len(known) / most)))
 
-    rest = memory.facts(ambient, actor)[(page - 1) * most :]
-    none = "I remember nothing about you." if page == 1 else f"There is no page {page}."
-    more = [blocks.context(f"/ambient memory {page + 1} shows older ones")] if len(rest) > most else []
-    return _listed(rest[:most], row, most, none) + more
+    def row(fact: memory.Remembered) -> list[Json]:
+        line = said(f"{' '.join(fact.text.split())} ({fact.details})")[0]
+        return [_with_button(line, Button("forget", "Forget", f"{fact.id}:{page}" if page > 1 else str(fact.id)))]
+
+    rest = known[(page - 1) * most :]
+    more = [blocks.context(f"/ambient memory {page + 1} shows more")] if len(rest) > most else []
+    return _listed(rest[:most], row, most, "I remember nothing about you, and nothing else that you can see.") + more
 
 
 def _listed(items: Sequence[T], show: Callable[[T], list[Json]], most: int, none: str) -> list[Json]:

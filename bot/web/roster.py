@@ -11,9 +11,10 @@ from bot.agent.persona import Persona
 from bot.config.agents import AgentSpec
 from bot.config.secrets import scrub
 from bot.operations import listing
-from bot.operations.access import OPERATOR, NotFound, Sight, offer, spec_of
+from bot.operations.access import OPERATOR, NotFound, offer, spec_of
 from bot.operations.ambient import Ambient
 from bot.operations.listing import TriggerView
+from bot.operations.memory import keeper_of
 from bot.operations.views import Money, View, named
 from bot.store.tables import Charge, Fact, Trigger
 
@@ -82,10 +83,10 @@ def agent(ambient: Ambient, slug: str) -> AgentView:
 
 
 def facts(ambient: Ambient, slug: str) -> list[Fact]:
-    """Newest first, and none that was learnt in somebody else's DM."""
+    """Newest first, and none from somebody else's DM, or from a private channel that the owner is not in."""
     with ambient.db.read() as session:
-        readable = Sight(ambient, session, OPERATOR).own_or_shared(Fact.private_to)
-        return list(session.exec(select(Fact).where(Fact.agent == slug, readable).order_by(col(Fact.id).desc())))
+        its = session.exec(select(Fact).where(Fact.agent == slug).order_by(col(Fact.id).desc())).all()
+    return list(filter(keeper_of(ambient, OPERATOR.person).reads, its))
 
 
 def _spent(ambient: Ambient, session: Session, days: int) -> dict[str, int]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.agent.ask import Ask
-from bot.agent.persona import DEFAULT_TOOLS, Persona
+from bot.agent.persona import DEFAULT_TOOLS, FORGET, Persona
 from bot.agent.tool import Tool, texts
 from bot.agent.tools import mcp
 from bot.config.actions import Action
 from bot.config.secrets import scrub, scrub_data
 from bot.config.shared import Shared
+from bot.sources.mcp_client import McpError
 from bot.store.tables import Json
 
 DELEGATE = "delegate"
@@ -18,6 +19,7 @@ _ALWAYS = {
     "look": ("Read a source's items. `find` keeps those that hold a text.", texts("source", find=_TEXT)),
     "remember": ("Keep a short fact for later runs.", texts("fact")),
     "recall": ("Search remembered facts.", texts("query")),
+    FORGET: ("Forget a fact, by its number.", texts("fact")),
     "read_note": ("Read a note, such as MEMORY.md. With no name, list the notes.", texts(name=_TEXT)),
     "write_note": ("Replace a note, or append to it.", texts("name", "text", append={"type": "boolean"})),
 }
@@ -54,6 +56,8 @@ def offer(
     if team := persona.spec.team:
         offered.add(DELEGATE, _team(shared, team), texts("agent", "task"))
     built_in = _built_in(shared, has_skills)
+    if persona.lists(FORGET) and _is_users_own(shared, FORGET, list_tools):
+        del built_in[FORGET]
     for name in persona.allowed:
         if name in built_in:
             offered.add(name, *built_in[name])
@@ -72,6 +76,18 @@ def _built_in(shared: Shared, has_skills: bool) -> dict[str, tuple[str, Json]]:
     if shared.channels:
         tools["notify"] = f"Send a message to a channel: {', '.join(shared.channels)}.", texts("channel", "text")
     return tools
+
+
+def _is_users_own(shared: Shared, name: str, list_tools: mcp.ListTools | None) -> bool:
+    """A server that cannot be asked may have a tool of that name."""
+    if name in shared.actions or ("actions", name) in shared.problems:
+        return True
+    if list_tools is None:
+        return bool(shared.mcp_servers)
+    try:
+        return any(tool.name == name for server in shared.mcp_servers for tool in list_tools(server))
+    except McpError:
+        return True
 
 
 def _action(action: Action) -> tuple[str, Json]:
