@@ -1,5 +1,6 @@
 """Finding a thread, holding it, and posting into it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +10,7 @@ from bot.agent import history
 from bot.delivery import outbox
 from bot.store.database import insert
 from bot.store.runs import UNFINISHED, add_run
-from bot.store.tables import Message, Phase, Run, RunKind, Thread, Turn
+from bot.store.tables import Json, Message, Phase, Run, RunKind, Thread, Turn
 
 MAX_TITLE_CHARS = 120
 
@@ -23,11 +24,15 @@ def thread_at(session: Session, channel: str, thread_ts: str) -> Thread | None:
 def open_thread(session: Session, now: datetime, channel: str, thread_ts: str, text: str, **columns: Any) -> Thread:
     """The thread at that place, made if it is new, and locked. `text` is how it began."""
     if (known := thread_at(session, channel, thread_ts)) is None:
-        title = " ".join(text.split())[:MAX_TITLE_CHARS]
+        title = title_of(text)
         row = Thread(channel=channel, thread_ts=thread_ts, title=title, last_message_at=now, created_at=now, **columns)
         session.exec(insert(session, Thread).values(row.model_dump(exclude={"id"})).on_conflict_do_nothing())
         known = session.exec(select(Thread).where(Thread.channel == channel, Thread.thread_ts == thread_ts)).one()
     return lock(session, known.id)
+
+
+def title_of(text: str) -> str:
+    return " ".join(text.split())[:MAX_TITLE_CHARS]
 
 
 def lock(session: Session, thread_id: int) -> Thread:
@@ -75,10 +80,14 @@ def add_turn(
     person: str | None = None,
     ts: str | None = None,
     refused: bool = False,
+    files: Sequence[Json] = (),
 ) -> Turn:
-    return history.append(
+    turn = history.append(
         session, now, thread.lane, role, text, person=person, ts=ts, private_to=thread.private_to, refused=refused
     )
+    if files:
+        turn.files = list(files)
+    return turn
 
 
 def speakers(session: Session, thread: Thread) -> list[str]:

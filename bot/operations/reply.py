@@ -3,35 +3,37 @@
 import logging
 import re
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, col, select
 
-from bot.config.secrets import scrub
+from bot.config.secrets import scrub, scrub_data
 from bot.config.triggers import trigger_types
 from bot.conversations import scheduling, threads
 from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
+from bot.delivery.slack_messages import time_of
 from bot.operations import stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
-from bot.store.tables import Event, Message, Phase, Run, RunKind, Thread, Trigger, Turn
+from bot.store.tables import Event, Json, Message, Phase, Run, RunKind, Thread, Trigger, Turn
 from bot.units import counted
 
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_CHARS = 40_000  # as in Slack
 MAX_EARLIER = 100
-REFUSAL = "Sorry, I only answer the people on my list. Whoever runs me can add you to `AMBIENT_USERS`."
+REFUSAL = "Sorry, I only answer the people on my list. Whoever runs me can add you to `people` or `AMBIENT_USERS`."
 NO_OWNER = "I have no owner yet. If that is you, put `AMBIENT_OWNER={id}` in my `.env` and start me again."
-NO_WORDS = "(They wrote nothing but your name, or sent only a file, which you cannot open.)"
+NO_WORDS = "(They wrote nothing but your name.)"
+ONLY_FILES = "(They sent this with no words.)"
 
 _STOP = re.compile(r"[\s`*_]*(?:/?loop[- ]?stop|stop)[\s`*_.!]*", re.I)
 _CALLS_SOMEONE = re.compile(r"<(?:@[UW]|!(?:here|channel|everyone|subteam))")
@@ -45,6 +47,7 @@ class Earlier:
     text: str
     ts: str
     ours: bool = False
+    files: Sequence[Json] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class _Heard:
     text: str
     direct: bool
     mentioned: bool
+    files: Sequence[Json] = ()
 
     @property
     def addresses_us(self) -> bool:
@@ -72,13 +76,14 @@ def reply(
     text: str,
     direct: bool,
     mentioned: bool,
+    files: Sequence[Json] = (),
     earlier: Callable[[], Sequence[Earlier]] | None = None,
 ) -> Run | None:
     """Store a Slack message, and return the run that will answer it, if one will. The same message counts once.
 
     `earlier` reads the thread from Slack. It is called only when the bot is first addressed in one.
     """
-    heard = _Heard(actor, channel, ts, thread_ts or ts, text, direct, mentioned)
+    heard = _Heard(actor, channel, ts, thread_ts or ts, text, direct, mentioned, files)
     with ambient.db.read() as session:
         thread = threads.thread_at(session, channel, heard.thread_ts)
         concerns_us = thread is not None or outbox.message_at(session, channel, heard.thread_ts) is not None
@@ -134,12 +139,18 @@ def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Tur
     return threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", **message)
 
 
+def as_stored(text: str, files: Sequence[Json], secrets: Collection[str]) -> tuple[str, list[Json]]:
+    """A message's words and files as a turn holds them."""
+    words = scrub(text, secrets)[:MAX_MESSAGE_CHARS].strip()
+    return words or (ONLY_FILES if files else NO_WORDS), scrub_data(list(files), secrets)
+
+
 def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier]) -> Run | None:
     now, person = ambient.now, heard.actor.id
     secrets = ambient.services.catalog.shared(session).secrets
-    text = scrub(heard.text, secrets)[:MAX_MESSAGE_CHARS].strip()
+    text, files = as_stored(heard.text, heard.files, secrets)
     root = outbox.message_at(session, heard.channel, heard.thread_ts)
-    opening = root.text if root else scrub(before[0].text, secrets) if before else text
+    opening = root.text if root else opening_of(before[0] if before else heard, secrets)
     private_to = person if heard.direct else None
     thread = threads.open_thread(session, now, heard.channel, heard.thread_ts, opening, private_to=private_to)
     _catch_up(ambient, session, thread, root, [each for each in before if each.ts != heard.ts])
@@ -147,10 +158,12 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
     # Slack sends a mention twice, as a message and as a mention; only one of the two may say that it is one.
     turn = session.exec(select(Turn).where(Turn.conversation == thread.lane, Turn.ts == heard.ts)).first()
     if turn is None:
-        turn = threads.add_turn(session, now, thread, "user", text or NO_WORDS, person, heard.ts)
+        turn = threads.add_turn(session, now, thread, "user", text, person, heard.ts, files=files)
         thread.last_message_at = now
         if root and root.trigger:
             tallies.add(session, now.date(), root.trigger, replies=1)
+    elif files and not turn.files and not turn.refused:  # and only one may hold its files
+        turn.text, turn.files = text, files
     if not ambient.people.is_user(person):
         return None
     is_for_us = heard.addresses_us or _talks_to_us(session, thread, root, heard)
@@ -164,6 +177,11 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
         scheduling.ask_for_reflection(session, now, thread, ambient.settings.reflect_after)
         return None
     return _in_order_of_writing(session, thread, ask_for_answer(ambient, session, thread, turn))
+
+
+def opening_of(first: Earlier | _Heard, secrets: Collection[str]) -> str:
+    """What a thread that begins with this message is called."""
+    return scrub(first.text or ", ".join(str(file.get("name", "a file")) for file in first.files), secrets)
 
 
 def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> Run:
@@ -203,11 +221,11 @@ def _catch_up(
     secrets = ambient.services.catalog.shared(session).secrets
     for each in (*before[:1], *before[1:][-MAX_EARLIER:]):
         # What we posted is in the outbox, whole, unless it was pruned with its root.
-        if each.ts in known or not each.text or (each.ours and root):
+        if each.ts in known or not (each.text or each.files) or (each.ours and root):
             continue
-        at, text = min(datetime.fromtimestamp(float(each.ts), UTC), ambient.now), scrub(each.text, secrets)
+        at, (text, files) = min(time_of(each.ts), ambient.now), as_stored(each.text, each.files, secrets)
         role, person = ("assistant", None) if each.ours else ("user", each.person)
-        threads.add_turn(session, at, thread, role, text, person, each.ts)
+        threads.add_turn(session, at, thread, role, text, person, each.ts, files=files)
 
 
 def _in_order_of_writing(session: Session, thread: Thread, new: Run) -> Run:

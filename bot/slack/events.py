@@ -7,11 +7,13 @@ from decimal import Decimal
 from sqlmodel import col, select
 
 from bot.delivery import outbox
+from bot.delivery.slack_messages import WRITTEN, files_of
+from bot.delivery.slack_text import mentions, text_of
 from bot.operations.ambient import Refused
 from bot.operations.reactions import react
 from bot.operations.reply import Earlier, reply
 from bot.people.directory import is_dm_id
-from bot.slack import home, markup
+from bot.slack import home
 from bot.slack.arrivals import NotYet
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json, Message
@@ -28,12 +30,12 @@ def gist(event: Json, bot_user: str | None) -> Json | None:
     if event.get("user") in (None, bot_user, SLACKBOT) or event.get("bot_id") or event.get("hidden"):
         return None
     match event["type"]:
-        case "message" | "app_mention" if event.get("subtype") in markup.WRITTEN:
+        case "message" | "app_mention" if event.get("subtype") in WRITTEN:
             direct = event.get("channel_type") == "im" or is_dm_id(event["channel"])
-            mentioned = event["type"] == "app_mention" or markup.mentions(event.get("text") or "", bot_user)
+            mentioned = event["type"] == "app_mention" or mentions(event.get("text") or "", bot_user)
             if direct or mentioned or event.get("thread_ts"):
-                text = markup.words_of(event, bot_user)
-                return kept | {"type": "message", "text": text, "direct": direct, "mentioned": mentioned}
+                said = {"text": text_of(event, bot_user), "files": files_of(event)}
+                return kept | said | {"type": "message", "direct": direct, "mentioned": mentioned}
         case "reaction_added" if event["item"].get("type") == "message":
             return kept if bot_user is None or event.get("item_user") in (None, bot_user) else None
         case "app_home_opened" if event.get("tab", "home") == "home":
@@ -76,7 +78,7 @@ def _message(workspace: Workspace, event: Json) -> bool:
         """Later messages are left to their own events."""
         return [each for each in workspace.thread(*_thread(event)) if Decimal(each.ts) < Decimal(event["ts"])]
 
-    given = {key: event[key] for key in ("channel", "ts", "text", "direct", "mentioned")}
+    given = {key: event[key] for key in ("channel", "ts", "text", "files", "direct", "mentioned") if key in event}
     actor = workspace.actor(event["user"])
     return reply(workspace.ambient, actor, thread_ts=event.get("thread_ts"), earlier=earlier, **given) is not None
 

@@ -8,7 +8,8 @@ from concurrent.futures import Future
 from slack_bolt import Ack, App, Respond
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.slack import buttons, commands, edit_form, events, markup, shortcut
+from bot.delivery.slack_text import typed
+from bot.slack import buttons, commands, edit_form, events, shortcut
 from bot.slack.answers import A, Answer, answer_of, begin, has_broken, respond_later, trouble_of
 from bot.slack.arrivals import Arrivals
 from bot.slack.manifest import TRACK_AS_GOAL
@@ -50,7 +51,7 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
     def on_command(ack: Ack, command: Json, respond: Respond) -> None:
         # A second app in one workspace needs other names, such as /loop-stop-dev.
         answer = commands.loop_stop if "loop-stop" in command["command"] else commands.ambient
-        person, channel, text = command["user_id"], command["channel_id"], markup.typed(command.get("text") or "")
+        person, channel, text = command["user_id"], command["channel_id"], typed(command.get("text") or "")
         work = begin(lambda: Answer(answer(commands.Asked(workspace, workspace.actor(person), channel, text))))
         if work.done() and (answered := answer_of(work)):
             ack(**answered.message)

@@ -7,6 +7,7 @@ from sqlmodel import col, select
 
 from bot.conversations.threads import thread_at
 from bot.delivery.slack_directory import is_channel_id
+from bot.delivery.slack_messages import AHEAD, ts_of
 from bot.slack import events
 from bot.slack.arrivals import Arrivals
 from bot.slack.workspace import Workspace
@@ -14,6 +15,7 @@ from bot.store.tables import Json, Message, Thread, Turn
 
 # Together they stay within the 50 calls a minute that Slack allows for history.
 MAX_CHANNELS, MAX_THREADS = 15, 25
+MAX_MESSAGES = 2_000  # the newest of one channel
 RECENT = timedelta(days=7)
 
 Place = tuple[str, str | None]  # a channel, or a thread in it
@@ -43,9 +45,11 @@ def collect(workspace: Workspace, arrivals: Arrivals, place: Place, since: datet
     channel, thread_ts = place
     if not is_channel_id(channel):
         channel = workspace.call("conversations.open", users=channel)["channel"]["id"]
-    method = "conversations.replies" if thread_ts else "conversations.history"
-    oldest, bot_user = f"{since.timestamp():.6f}", workspace.bot_user or workspace.identify()
-    written = workspace.pages(method, "messages", channel=channel, ts=thread_ts, oldest=oldest)
+    oldest, bot_user = ts_of(since), workspace.bot_user or workspace.identify()
+    if thread_ts:
+        written, _ = workspace.messages.replies(channel, thread_ts, since)
+    else:
+        written, _ = workspace.messages.history(channel, since, workspace.ambient.now + AHEAD, MAX_MESSAGES)
     for message in sorted(written, key=lambda each: Decimal(each["ts"])):
         gist = events.gist(message | {"type": "message", "channel": channel}, bot_user)
         if gist and Decimal(message["ts"]) > Decimal(oldest) and not _is_known(workspace, gist):

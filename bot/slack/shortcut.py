@@ -3,10 +3,10 @@
 from bot.delivery import blocks
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackRefusal
+from bot.delivery.slack_text import text_of
 from bot.operations.ambient import Refused
 from bot.operations.goals import track_thread
 from bot.operations.reply import refusal_for
-from bot.slack import markup
 from bot.slack.answers import Answer
 from bot.slack.summaries import said
 from bot.slack.workspace import Workspace
@@ -19,7 +19,7 @@ def track_as_goal(workspace: Workspace, body: Json) -> Answer:
     channel, message = body["channel"]["id"], body["message"]
     if refusal := refusal_for(ambient, actor.id):
         return Answer(blocks.sections(refusal))
-    if not (title := markup.words_of(message, workspace.bot_user)):
+    if not (title := text_of(message, workspace.bot_user)):
         raise Refused("That message has no text to make a goal of. Choose one that says what is to be achieved.")
     thread_ts = message.get("thread_ts") or message["ts"]
     try:

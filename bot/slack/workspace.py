@@ -9,11 +9,11 @@ from typing import Any
 from bot.delivery import blocks
 from bot.delivery.channel import Later, Undeliverable
 from bot.delivery.slack import SlackApi, request_timeout, slack_client
+from bot.delivery.slack_messages import MessageReader
 from bot.delivery.text import literal
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.reply import Earlier
-from bot.slack import markup
 from bot.store import values
 from bot.store.tables import Json
 
@@ -41,6 +41,10 @@ class Workspace:
         """Raises Later or SlackRefusal."""
         return self._api.call(method, str(arguments.get("channel", "Slack")), **arguments)
 
+    @property
+    def messages(self) -> MessageReader:
+        return MessageReader(self.call, {"user_id": self.bot_user}, unmention=True)
+
     def pages(self, method: str, key: str, **arguments: Any) -> Iterator[Json]:
         cursor = None
         for _ in range(MAX_PAGES):
@@ -65,7 +69,7 @@ class Workspace:
         """With the channels that they share with the bot. Where Slack will not say, they see less."""
         channels = [here] if here else []
         if not self.ambient.people.is_owner(person):
-            for kind in ("public_channel", "private_channel"):  # each needs a scope of its own
+            for kind in ("public_channel", "private_channel", "mpim"):  # each needs a scope of its own
                 with suppress(*SlackTrouble):
                     for each in self.pages("users.conversations", "channels", user=person, types=kind):
                         channels += [each["id"], f"#{each['name']}"]
@@ -74,14 +78,9 @@ class Workspace:
     def thread(self, channel: str, thread_ts: str) -> list[Earlier]:
         """What has been written in it, oldest first. Raises Later or SlackRefusal."""
         return [
-            Earlier(
-                None if each.get("bot_id") else each.get("user"),
-                markup.words_of(each, self.bot_user),
-                each["ts"],
-                ours=self.bot_user is not None and each.get("user") == self.bot_user,
-            )
-            for each in self.pages("conversations.replies", "messages", channel=channel, ts=thread_ts)
-            if each.get("subtype") in (*markup.WRITTEN, "bot_message")
+            Earlier(None if each.bot else each.user, each.text, each.ts, each.ours, each.files)
+            for each in self.messages.thread(channel, thread_ts).messages
+            if not each.deleted
         ]
 
     def whisper(self, person: str, channel: str, thread_ts: str | None, words: str) -> None:

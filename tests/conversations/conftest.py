@@ -5,6 +5,7 @@ from collections import deque
 import pytest
 
 from bot.budget import ledger
+from bot.delivery.slack_messages import files_of
 from bot.operations.ambient import Actor
 from bot.operations.reply import reply
 from bot.operations.stop import follow_ups, press
@@ -38,11 +39,11 @@ class Talk:
     def ambient(self):
         return self.bench.ambient
 
-    def write(self, person, text, channel=None, under=None):
+    def write(self, person, text, channel=None, under=None, files=()):
         """In Slack only: the bot has not heard it yet."""
         channel = under.channel if under else channel
         thread_ts = (under.thread_ts or under.ts) if under else None
-        return self.bench.slack.say(person, text, channel, thread_ts, deliver=False).message
+        return self.bench.slack.say(person, text, channel, thread_ts, deliver=False, files=files).message
 
     def hear(self, message, *, mentioned=False, earlier=None):
         return reply(
@@ -54,12 +55,13 @@ class Talk:
             text=message.text,
             direct=message.channel.startswith("D"),
             mentioned=mentioned,
+            files=files_of(message.as_json()),
             earlier=earlier,
         )
 
-    def say(self, person, text, channel=None, *, under=None, mentioned=None, drain=True):
+    def say(self, person, text, channel=None, *, under=None, mentioned=None, drain=True, files=()):
         """A new message in a channel mentions the bot, unless told otherwise."""
-        message = self.write(person, text, channel, under)
+        message = self.write(person, text, channel, under, files)
         self.hear(message, mentioned=bool(channel) if mentioned is None else mentioned)
         if drain:
             self.bench.drain()

@@ -5,9 +5,9 @@ import threading
 import pytest
 from sqlalchemy.exc import OperationalError
 
+from bot.delivery.slack_text import typed
 from bot.slack import events
 from bot.slack.arrivals import Arrivals
-from bot.slack.markup import typed
 from bot.store.tables import Event, Run, Turn
 from tests.standins.model import DEFAULT_TEXT
 from tests.standins.slack import APPROVER, BOT, MEMBER, OWNER, STRANGER
