@@ -25,15 +25,19 @@ class Said(BaseModel):
     role: Literal["user", "assistant"]
     text: str
     private: bool = False  # it came from a run that had seen what only its reader may see
+    at: datetime | None = None
+    elsewhere: bool = False  # it stands in another thread
 
 
 class Ask(BaseModel):
     prompt: str
+    at: datetime | None = None  # when a person wrote the prompt
     instructions: str = ""  # for the system prompt, below the agent's own and the global ones
     history: list[Said] = []  # oldest first; in any order of roles
     findings: list[Finding] = []  # marked as data; the last are left out first when money is short
     context: Json = {}  # small further data, also marked as such: unreadable sources, missed runs
     answer_schema: Json | None = None  # asks for structured output
+    verbatim: bool = False  # it works on a file's text, so Slack's ids are left as they are
 
     agent: str | None = None
     model: str | None = None  # else the agent's, else the default or the fast one

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
-from bot.agent import memory
+from bot.agent import memory, naming
 from bot.agent.ask import Ask
 from bot.agent.caller import Caller
 from bot.agent.data import clip
@@ -21,12 +21,15 @@ from bot.agent.tools.offer import offer
 from bot.budget.prices import Price, Unpriced, price_of
 from bot.config.shared import Shared
 from bot.people.audience import Audience
+from bot.people.names import Names
 from bot.settings import Settings
+from bot.sources import readers
 from bot.store.privacy import readable
 from bot.store.tables import Skill
 
 MAX_DESCRIPTION_BYTES = 150
 MAX_CARD_BYTES = 300
+MAX_ACCOUNTS_BYTES = 400
 
 _SKILLS = (
     select(Skill)
@@ -35,24 +38,49 @@ _SKILLS = (
 )
 
 
-def knowledge(session: Session, job: Caller, persona: Persona, ask: Ask, audience: Audience) -> Knowledge:
-    reader = audience.reader
+def brief(job: Caller, persona: Persona, ask: Ask, audience: Audience) -> tuple[Ask, Knowledge]:
+    """The ask with names in it, and what the model is told besides. It asks Slack for those that it lacks."""
+    names = Names(job.services.people, audience)
+    return naming.in_ask(ask, names), _knowledge(job, persona, ask, audience, names)
+
+
+def _knowledge(job: Caller, persona: Persona, ask: Ask, audience: Audience, names: Names) -> Knowledge:
+    reader, shared = audience.reader, job.shared
     about = [*ask.about, *([reader] if reader else [])]
-    facts = memory.recall(session, audience, job.shared, agent=persona.slug, about=about)
     skills: Sequence[Skill] = ()
-    if ask.tools and "load_skill" in persona.allowed:
-        skills = session.exec(_SKILLS, params={"reader": reader}).all()
-    cards = [card for card in waiting_cards(session, job.run) if card.private_to in (None, reader)] if ask.tools else []
+    with job.services.db.read() as session:
+        facts = memory.recall(session, audience, shared, agent=persona.slug, about=about)
+        if ask.tools and "load_skill" in persona.allowed:
+            skills = session.exec(_SKILLS, params={"reader": reader}).all()
+        waiting = waiting_cards(session, job.run) if ask.tools else []
+    cards = [card for card in waiting if card.private_to in (None, reader)]
+    sources = job.services.sources.names(shared)
+    closed = [name for name in sources if not readers.may_read(audience, shared, name)]
+    in_dm = [name for name in closed if audience.may_move and readers.may_read(audience.in_dm(), shared, name)]
     return Knowledge(
         now=job.now,
         zone=job.services.people.zone(ask.reader or next(iter(ask.about), None)),
-        sources=job.services.sources.names(job.shared),
-        facts=[memory.line_of(fact) for fact in facts],
+        sources=[name for name in sources if name not in closed],
+        sources_in_dm=in_dm,
+        closed_sources=[name for name in closed if name not in in_dm],
+        readers="" if ask.answer_schema else _readers(audience, names),
+        facts=[names.in_text(memory.line_of(fact)) for fact in facts],
         skills=[f"- {skill.name}: {clip(skill.description, MAX_DESCRIPTION_BYTES)}" for skill in skills],
         proposed=[clip(" ".join(f"{card.title}: {card.shown}".split()), MAX_CARD_BYTES) for card in cards],
         private=any(row.private_to for rows in (facts, skills, cards) for row in rows),
         drawn_from=[source for fact in facts for source in fact.sources],
     )
+
+
+def _readers(audience: Audience, names: Names) -> str:
+    def described(person: str) -> str:
+        accounts = ", ".join(f"{service}: {account}" for service, account in audience.people.accounts(person).items())
+        return f"{names.person(person)} ({clip(accounts, MAX_ACCOUNTS_BYTES) or 'no known accounts'})"
+
+    if audience.alone:
+        return f"The only reader is {described(audience.alone)}."
+    place = f"You write in {audience.channel.label if audience.channel else audience.place}, which others can read"
+    return f"{place}, for {described(audience.person)}." if audience.asker else f"{place}."
 
 
 def opening(
@@ -76,7 +104,7 @@ def opening(
         routes=offered.routes,
         answer_schema=ask.answer_schema,
     )
-    return Opening(blank, Task(ask, shared.secrets), price)
+    return Opening(blank, Task(ask, shared.secrets, known.zone), price)
 
 
 def priced(shared: Shared, model: str, now: datetime) -> Price:

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.agent.ask import Said
 from bot.agent.data import clip, size
+from bot.agent.timeline import STAMP_BYTES, written_at
 from bot.store.tables import Turn
 
 LAST_TURNS = 8
@@ -28,7 +29,8 @@ def last_turns(session: Session, person: str, *, before: datetime | None = None,
 
 
 def said(turn: Turn) -> Said:
-    return Said(role="assistant" if turn.role == "assistant" else "user", text=turn.text)
+    at = written_at(turn.ts, turn.created_at)
+    return Said(role="assistant" if turn.role == "assistant" else "user", text=turn.text, at=at)
 
 
 def newest_that_fit(lines: Sequence[Said], max_bytes: int) -> list[Said]:
@@ -37,9 +39,9 @@ def newest_that_fit(lines: Sequence[Said], max_bytes: int) -> list[Said]:
     room = max_bytes
     for line in reversed(lines):
         text = clip(line.text, max_bytes // 2)
-        room -= size(text)
+        room -= size(text) + STAMP_BYTES
         if room < 0:
             break
         if text:
-            kept.append(Said(role=line.role, text=text))
+            kept.append(line.model_copy(update={"text": text}))
     return kept[::-1]

@@ -60,7 +60,7 @@ def frame_for(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> F
         *earlier, last = task.messages(findings)
         return "\n\n".join([head, *(f"{each['role']}: {each['content']}" for each in earlier), last["content"]]) + tail
 
-    for task in (Task(ask, shared.secrets), Task(ask, shared.secrets, lean=True)):
+    for task in (Task(ask, shared.secrets, known.zone, lean) for lean in (False, True)):
         count = min(1, len(ask.findings))
         if size(prompt(task, count)) <= MAX_PROMPT_BYTES:
             while count < len(ask.findings) and size(prompt(task, count + 1)) <= MAX_PROMPT_BYTES:

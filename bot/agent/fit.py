@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.agent.data import as_json, size
 from bot.agent.progress import Frame
@@ -64,7 +64,7 @@ class Opening:
 
     def __init__(self, blank: Frame, task: Task, price: Price) -> None:
         self.price = price
-        lean = Task(task.ask, task.secrets, lean=True)
+        lean = replace(task, lean=True)
         if blank.tools:
             bare = blank.model_copy(update={"tools": [], "routes": {}, "system": f"{blank.system}\n\n{NO_TOOLS}"})
             self._forms = [(blank, task), (bare, task), (bare, lean)]

@@ -1,6 +1,7 @@
 """Transcripts, and the bounded part of one that a model is shown."""
 
 from datetime import datetime
+from typing import Literal
 
 from sqlmodel import Session, col, delete, select
 
@@ -51,7 +52,8 @@ def recent(session: Session, conversation: str, reader: str | None, max_bytes: i
             break
         text = clip(turn.text, room)
         room -= size(text)
-        said.append(Said(role="assistant" if turn.role == "assistant" else "user", text=text, private=turn.private))
+        role: Literal["user", "assistant"] = "assistant" if turn.role == "assistant" else "user"
+        said.append(Said(role=role, text=text, private=turn.private, at=turn.created_at))
     return said[::-1]
 
 

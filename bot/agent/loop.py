@@ -20,7 +20,7 @@ MAX_TURNS = 10  # of one agent on one task
 MAX_SECONDS = 600  # of the whole run, waiting aside
 MAX_CALLS = 10  # in one reply
 MAX_DEPTH = 2  # a teammate's teammate delegates no further
-NOT_DELEGATED = {"prompt", "agent", "instructions", "history", "findings", "context", "answer_schema", "model"}
+NOT_DELEGATED = {"prompt", "at", "agent", "instructions", "history", "findings", "context", "answer_schema", "model"}
 PASSING = (Cause.APPROVAL, Cause.RESERVED, Cause.UNAVAILABLE, Cause.ACCOUNT)
 
 
@@ -88,16 +88,15 @@ class Loop:
             return NoAnswer(Cause.HALTED, self.halt)
         if job.services.model is None and persona.spec.executor is None:
             return meter.NO_KEY
-        with job.services.db.read() as session:
-            known = briefing.knowledge(session, job, persona, self.ask, thought.audience)
+        ask, known = briefing.brief(job, persona, self.ask, thought.audience)
         thought.progress.private |= known.private
         thought.has_read(known.drawn_from)
         if persona.spec.executor:
-            frame = executor.frame_for(job.shared, persona, self.ask, known)
+            frame = executor.frame_for(job.shared, persona, ask, known)
             self.keep(frame)
             return frame
         extra = () if self.callers else thought.extra_tools
-        opening = briefing.opening(job.services.settings, job.shared, persona, self.ask, known, extra, mcp.lister(job))
+        opening = briefing.opening(job.services.settings, job.shared, persona, ask, known, extra, mcp.lister(job))
         funds = self._funds()
         request = first_request(opening, funds)
         if not isinstance(request, Request):

@@ -1,4 +1,4 @@
-"""What a run would send and what that could cost, with no network and nothing stored."""
+"""What a run would send and what that could cost, with no request to the model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -42,10 +42,10 @@ def preview(job: Caller, ask: Ask, tools: Sequence[Tool] = ()) -> Preview:
     try:
         persona = Persona.named(job.shared, ask.agent)
         outset = outset_of(job, ask)
+        named, known = briefing.brief(job, persona, outset.ask, outset.audience)
         with job.services.db.read() as session:
-            known = briefing.knowledge(session, job, persona, ask, outset.audience)
             funds = Funds.of(session, job, ask)
-        seen = _preview(job.services.settings, job.shared, persona, outset.ask, known, tools, funds)
+        seen = _preview(job.services.settings, job.shared, persona, named, known, tools, funds)
     except Unusable as error:
         return _impossible(job.services.settings, job.shared, ask, error)
     if not seen.lacks:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
+from bot.agent import timeline
 from bot.agent.ask import Ask, Finding, Said
 from bot.agent.data import as_json, block, clip, clip_values, size
 from bot.agent.persona import Persona
@@ -21,12 +22,20 @@ RULES = (
     "Invent nothing. If asked about a service that is not among the sources, say that it is not connected."
 )
 NO_TOOLS = "This run's budget leaves no room for tools. If the task needs one, say that it was not done."
+IN_DM_ONLY = "Looking at these moves your answer to the asker's DM"
+NOT_OPEN = "Connected, but not open to this reader"
+HOW_TO_OPEN = " (`look` tells what would open one)"
+STAMPS = "The time in brackets before each message is added for you. Write none yourself."
+ANSWER_THIS = "(Now answer this message from above.) {}"
 ALREADY_PROPOSED = "These already wait for approval, so do not propose them again:\n"
 MAX_FINDING_BYTES = 8_000
 LEAN_FINDING_BYTES = 800
 LEAN_HISTORY = 2  # turns
 MAX_CONTEXT_BYTES = 200_000
 MAX_FACTS_BYTES = 1_500
+MAX_ABOUT_SOURCE_BYTES = 200
+MAX_ABOUT_SOURCES_BYTES = 2_000
+MAX_QUOTED_BYTES = 200
 MAX_SKILLS_BYTES = 1_000
 MAX_PROPOSED_BYTES = 1_500
 
@@ -37,7 +46,10 @@ class Knowledge:
 
     now: datetime
     zone: ZoneInfo
-    sources: Sequence[str]
+    sources: Sequence[str]  # those that it may read
+    sources_in_dm: Sequence[str] = ()  # those that it may read if it answers in the asker's DM
+    closed_sources: Sequence[str] = ()
+    readers: str = ""  # who will read the answer, and whom it is for
     facts: Sequence[str] = ()
     skills: Sequence[str] = ()
     proposed: Sequence[str] = ()  # cards of earlier runs that still wait
@@ -47,14 +59,18 @@ class Knowledge:
 
 def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> str:
     local = known.now.astimezone(known.zone)
-    sources = [f"{name} ({shared.sources[name].type})" if name in shared.sources else name for name in known.sources]
+    setting = (
+        known.readers,
+        f"It is {local:%A} {local.isoformat(' ', 'minutes')} in {known.zone.key}, the reader's time zone.",
+        STAMPS if any(each.at and each.role == "assistant" for each in ask.history) else "",
+        *_source_lines(shared, ask, known, can_look=ask.tools and "look" in persona.allowed),
+    )
     facts, skills = within(known.facts, MAX_FACTS_BYTES), within(known.skills, MAX_SKILLS_BYTES)
     proposed = within(known.proposed, MAX_PROPOSED_BYTES)
     parts = (
         persona.spec.system_prompt or ROLE,
         RULES,
-        f"It is {local:%A} {local.isoformat(' ', 'minutes')} in {known.zone.key}, the reader's time zone.\n"
-        f"Sources: {', '.join(sources)}.",
+        "\n".join(filter(None, setting)),
         block("memory", "\n".join(facts)) if facts else "",
         "Skills that you can load:\n" + "\n".join(skills) if skills else "",
         ALREADY_PROPOSED + block("cards", "\n".join(proposed)) if proposed else "",
@@ -62,6 +78,30 @@ def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) ->
         ask.instructions,
     )
     return sendable("\n\n".join(part.strip() for part in parts if part.strip()), shared.secrets)
+
+
+def _source_lines(shared: Shared, ask: Ask, known: Knowledge, *, can_look: bool) -> list[str]:
+    """A description is given where the model has that source's items, or can get them."""
+    shown = dict.fromkeys(each.source for each in ask.findings if each.source in known.sources)
+    shown |= dict.fromkeys([*known.sources, *known.sources_in_dm] if can_look else ())
+    written = {name: shared.sources[name].description or "" for name in shown if name in shared.sources}
+    about = {
+        name: clip(" ".join(scrub(text, shared.secrets).split()), MAX_ABOUT_SOURCE_BYTES)
+        for name, text in written.items()
+        if text.strip()
+    }
+    about = dict(zip(about, within(about.values(), MAX_ABOUT_SOURCES_BYTES), strict=False))
+
+    def entry(name: str) -> str:
+        source = shared.sources.get(name)
+        return f"{name} ({': '.join(filter(None, (source.type, about.get(name))))})" if source else name
+
+    lists = {
+        "Sources": list(map(entry, known.sources)),
+        IN_DM_ONLY: list(map(entry, known.sources_in_dm)),
+        NOT_OPEN + (HOW_TO_OPEN if can_look else ""): known.closed_sources,
+    }
+    return [f"{head}: {', '.join(entries)}." for head, entries in lists.items() if entries]
 
 
 def within(lines: Iterable[str], max_bytes: int) -> list[str]:
@@ -86,8 +126,9 @@ class Task:
 
     ask: Ask
     secrets: frozenset[str]
+    zone: ZoneInfo
     lean: bool = False
-    _lines: list[str] = field(default_factory=list)
+    _lines: list[str] = field(default_factory=list, init=False)
 
     def messages(self, findings: int) -> list[Json]:
         said = [*self._history, Said(role="user", text=self.text(findings))]
@@ -116,15 +157,36 @@ class Task:
     @cached_property
     def _rest(self) -> list[str]:
         context = self.ask.context
-        prompt = sendable(self.ask.prompt, self.secrets).strip() or "(The message is empty.)"
+        prompt = timeline.stamped(self._asked, self.zone)
+        if self._is_overtaken:
+            prompt = ANSWER_THIS.format(clip(prompt, MAX_QUOTED_BYTES))
         if not context:
             return [prompt]
         return [block("context", bounded(scrub_data(context, self.secrets), MAX_CONTEXT_BYTES)), prompt]
 
     @cached_property
     def _history(self) -> list[Said]:
-        history = self.ask.history[-LEAN_HISTORY:] if self.lean else self.ask.history
-        return [Said(role=each.role, text=sendable(each.text, self.secrets)) for each in history if each.text.strip()]
+        said = [*self._earlier, self._asked] if self._is_overtaken else self._earlier
+        return [
+            Said(role=each.role, text=sendable(timeline.stamped(each, self.zone), self.secrets))
+            for each in timeline.in_order(said)
+            if each.text.strip()
+        ]
+
+    @cached_property
+    def _earlier(self) -> list[Said]:
+        return self.ask.history[-LEAN_HISTORY:] if self.lean else self.ask.history
+
+    @cached_property
+    def _asked(self) -> Said:
+        text = sendable(self.ask.prompt, self.secrets).strip() or "(The message is empty.)"
+        return Said(role="user", text=text, at=self.ask.at)
+
+    @property
+    def _is_overtaken(self) -> bool:
+        """More was said after the message that is to be answered, which then stands where it was written."""
+        at = self.ask.at
+        return at is not None and any(each.at and each.at > at for each in self._earlier)
 
 
 def bounded(data: Json, max_bytes: int) -> str:

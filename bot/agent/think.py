@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.agent import naming, timeline
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.audience import Outset, outset_of
 from bot.agent.caller import Caller
@@ -12,6 +13,7 @@ from bot.agent.progress import Frame, ModelUse
 from bot.agent.thought import Thought
 from bot.agent.tool import Tool
 from bot.budget import ledger
+from bot.people.names import Names
 
 
 def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = None) -> Answer | NoAnswer:
@@ -39,7 +41,13 @@ def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = 
     answer = loop.run()
     if frame := loop.frame or loop.unanswered:
         job.note(_use_of(job, ask, frame, answer))
-    return replace(answer, private=progress.private) if isinstance(answer, Answer) else answer
+    return _for_people(thought, answer) if isinstance(answer, Answer) else answer
+
+
+def _for_people(thought: Thought, answer: Answer) -> Answer:
+    names = Names(thought.job.services.people, thought.audience)
+    text = naming.in_answer(timeline.unstamped(answer.text), thought.ask, names)
+    return replace(answer, text=text, private=thought.progress.private)
 
 
 def _use_of(job: Caller, ask: Ask, frame: Frame, answer: Answer | NoAnswer) -> ModelUse:

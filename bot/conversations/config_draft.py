@@ -69,6 +69,7 @@ class DraftWork(Work[Plan]):
             instructions=_RULES + (_CHECKLIST if given["name"].endswith(".md") else _YAML),
             context={"file": given["name"], "text": given["text"], **names},
             answer_schema=Edits.model_json_schema(),
+            verbatim=True,
             tools=False,
             cap="chat",
             budget=BUDGET,

@@ -1,5 +1,6 @@
 """A thread as a model is shown it: what people wrote, and all that the bot posted there."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,9 @@ from bot.agent import dm_history
 from bot.agent.ask import Said
 from bot.agent.data import clip, size
 from bot.agent.history import MAX_TURNS
-from bot.people.directory import People
+from bot.agent.timeline import STAMP_BYTES, stamp, written_at
+from bot.people.directory import INBOX, People
+from bot.people.names import Names
 from bot.store.privacy import readable
 from bot.store.tables import Message, Thread, Turn
 
@@ -42,7 +45,7 @@ def lines_of(session: Session, thread: Thread, without: Collection[int] = ()) ->
     # The copy of a post serves only once the post, which may have been edited since, is pruned.
     live = {post.ts for post in posts}
     kept = {turn.id: turn for turn in (*first, *last) if turn.role != "assistant" or not turn.ts or turn.ts not in live}
-    return _in_order(list(kept.values()), posts)
+    return _in_order(session, thread, list(kept.values()), posts)
 
 
 def earlier_in_dm(session: Session, thread: Thread) -> list[Said]:
@@ -59,22 +62,26 @@ def earlier_in_dm(session: Session, thread: Thread) -> list[Said]:
         readable(Message.private_to, thread.private_to),
     )
     latest = session.exec(posts.order_by(col(Message.id).desc()).limit(EARLIER_POSTS)).all()
-    return dm_history.newest_that_fit([_said(line, "") for line in _in_order(turns, latest)], EARLIER_BYTES)
+    said = [_said(line, "", elsewhere=True) for line in _in_order(session, thread, turns, latest)]
+    return dm_history.newest_that_fit(said, EARLIER_BYTES)
 
 
 def as_history(lines: Sequence[Line], thread: Thread, people: People) -> list[Said]:
-    return _trimmed([_said(line, speaker(line.person, thread, people)) for line in lines], THREAD_BYTES)
+    """It asks Slack for the names that it lacks, those of the latest speakers first."""
+    names = Names(people)
+    said = [_said(line, speaker(line.person, thread, names)) for line in reversed(lines)]
+    return _trimmed(said[::-1], THREAD_BYTES)
 
 
 def as_record(lines: Sequence[Line], zone: ZoneInfo, max_bytes: int) -> str:
     """With times and ids, for a reader who is not in the conversation."""
-    dated = [_said(line, f"[{line.at.astimezone(zone):%a %Y-%m-%d %H:%M}] {line.person or 'bot'}: ") for line in lines]
+    dated = [_said(line, f"{stamp(line.at, zone)} {line.person or 'bot'}: ") for line in lines]
     return "\n".join(line.text for line in _trimmed(dated, max_bytes))
 
 
-def speaker(person: str | None, thread: Thread, people: People) -> str:
+def speaker(person: str | None, thread: Thread, names: Names) -> str:
     """What stands before a person's words where there may be several."""
-    return f"{people.name(person)}: " if person and thread.private_to is None else ""
+    return f"{names.person(person)}: " if person and thread.private_to is None else ""
 
 
 def _posts_in(session: Session, thread: Thread) -> Sequence[Message]:
@@ -86,25 +93,47 @@ def _posts_in(session: Session, thread: Thread) -> Sequence[Message]:
     return [*roots, *session.exec(replies.order_by(col(Message.id).desc()).limit(MAX_TURNS))]
 
 
-def _in_order(turns: Sequence[Turn], posts: Sequence[Message]) -> list[Line]:
-    lines = [Line(post.text, post.created_at) for post in sorted(posts, key=lambda post: post.id) if not post.refused]
-    lines += [Line(turn.text, turn.created_at, _author(turn), turn.id) for turn in sorted(turns, key=lambda t: t.id)]
+def _in_order(session: Session, thread: Thread, turns: Sequence[Turn], posts: Sequence[Message]) -> list[Line]:
+    posts, turns = sorted(posts, key=lambda post: post.id), sorted(turns, key=lambda turn: turn.id)
+    posted = _posted_as(session, thread, turns)
+
+    def at(ts: str | None, stored_at: datetime) -> datetime:
+        return stored_at if thread.channel == INBOX else written_at(ts, stored_at)  # the inbox's are made up
+
+    lines = [Line(post.text, at(post.ts, post.created_at)) for post in posts if not post.refused]
+    lines += [
+        Line(each.text, at(each.ts or posted.get(each.id), each.created_at), _author(each), each.id) for each in turns
+    ]
     return sorted(lines, key=lambda line: line.at)
+
+
+def _posted_as(session: Session, thread: Thread, turns: Sequence[Turn]) -> dict[int, str | None]:
+    """The `ts` of the bot's answers. A turn is stored before Slack has given one, at the same moment as its message."""
+    answers = [turn for turn in turns if turn.role == "assistant" and not turn.ts]
+    query = select(Message.created_at, Message.text, Message.ts).where(
+        Message.channel == thread.channel,
+        col(Message.kind).in_([ANSWER, FOLLOW_UP]),
+        col(Message.created_at).in_({turn.created_at for turn in answers}),
+    )
+    sent = defaultdict(list)
+    for at, text, ts in session.exec(query.order_by(col(Message.id))) if answers else ():
+        sent[at, text].append(ts)
+    return {turn.id: same.pop(0) for turn in answers if (same := sent[turn.created_at, turn.text])}
 
 
 def _author(turn: Turn) -> str | None:
     return None if turn.role == "assistant" else turn.person or APP
 
 
-def _said(line: Line, prefix: str) -> Said:
-    return Said(role="user" if line.person else "assistant", text=prefix + line.text)
+def _said(line: Line, prefix: str, *, elsewhere: bool = False) -> Said:
+    return Said(role="user" if line.person else "assistant", text=prefix + line.text, at=line.at, elsewhere=elsewhere)
 
 
 def _trimmed(lines: Sequence[Said], max_bytes: int) -> list[Said]:
-    if sum(size(line.text) for line in lines) <= max_bytes:
+    if sum(size(line.text) + STAMP_BYTES for line in lines) <= max_bytes:
         return list(lines)
-    opening = Said(role=lines[0].role, text=clip(lines[0].text, min(OPENING_BYTES, max_bytes // 2)))
-    latest = dm_history.newest_that_fit(lines[1:], max_bytes - size(opening.text))
+    opening = lines[0].model_copy(update={"text": clip(lines[0].text, min(OPENING_BYTES, max_bytes // 2))})
+    latest = dm_history.newest_that_fit(lines[1:], max_bytes - size(opening.text) - STAMP_BYTES)
     left_out = len(lines) - 1 - len(latest)
     gap = [Said(role="user", text="[Older messages are left out here.]")] if left_out else []
     return [opening, *gap, *latest]

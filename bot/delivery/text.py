@@ -1,6 +1,7 @@
 """Messages are Markdown. This puts outside text into it so that it stays text, and reads it back out."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -18,6 +19,11 @@ _SAFE_URL = re.compile(r"(?:https?://|mailto:)\S", re.I)
 # Only what could be read as markup is escaped, since models and JSON readers see the Markdown itself.
 _MARKUP = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^([ \t]*)([#>=+:-])|^([ \t]*[0-9]+)([.)])(?!\S)", re.M)
+_CODE = re.compile(
+    r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})[\s\S]*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    r"|(?<![\\`])(?P<ticks>`+)(?!`)(?:(?!\n\n)[\s\S])+?(?<!`)(?P=ticks)(?!`)",
+    re.M,
+)
 
 
 def literal(text: object) -> str:
@@ -30,6 +36,15 @@ def code_block(text: str) -> str:
     """A fenced block that nothing in `text` can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
     return f"{fence}\n{text.removesuffix(chr(10))}\n{fence}"
+
+
+def outside_code(markdown: str, change: Callable[[str], str]) -> str:
+    """With `change` made to all but its code spans and fenced blocks."""
+    parts, start = [], 0
+    for code in _CODE.finditer(markdown):
+        parts += [change(markdown[start : code.start()]), code[0]]
+        start = code.end()
+    return "".join([*parts, change(markdown[start:])])
 
 
 def link(label: object, url: str | None) -> str:

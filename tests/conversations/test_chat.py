@@ -9,6 +9,7 @@ from bot.operations.ambient import Refused
 from bot.operations.reply import Earlier, reply_in_inbox
 from bot.store.tables import Run, Tally, Thread, Turn
 from tests.conversations.conftest import ANSWER
+from tests.conversations.words import words_of
 from tests.harness import ME
 from tests.standins.slack_workspace import APPROVER, MEMBER, OWNER, STRANGER
 
@@ -46,8 +47,9 @@ def test_messages_are_answered_in_the_order_of_writing_and_each_sees_the_last_an
     talk.answers.extend(["answer one", "answer two", "answer three"])
     bench.drain()
     one, two, three = (request.prompt for request in talk.asked("chat"))
-    assert one == "first question"
-    assert two == "first question\nanswer one\nsecond question"
+    assert words_of(one) == ["first question"]
+    again = "(Now answer this message from above.) second question"
+    assert words_of(two) == ["first question", "second question", "answer one", again]
     assert three.endswith("third question") and "answer two" in three
 
 
@@ -58,7 +60,10 @@ def test_a_message_whose_worker_died_is_answered_after_the_restart_before_the_ne
     with bench.db.write() as session:
         rescue.requeue(session, bench.clock.now())
     bench.restart(after="2h")
-    assert [request.prompt.splitlines()[-1] for request in talk.asked("chat")] == ["first question", "second question"]
+    assert [request.prompt.rpartition("] ")[2] for request in talk.asked("chat")] == [
+        "first question",
+        "second question",
+    ]
     assert len(talk.thread(first)) == 2
 
 
@@ -181,7 +186,7 @@ def test_brought_into_a_thread_it_reads_what_came_before_once(talk, bench):
     for text in ("why?", "and now?"):
         talk.hear(talk.write(OWNER, text, under=root), mentioned=True, earlier=earlier)
         bench.drain()
-    assert talk.asked("chat")[0].prompt.split("\n\n") == [
+    assert words_of(talk.asked("chat")[0].prompt) == [
         "Morgan: the deploy failed",
         "an app: build 7 is red",
         "Olive: why?",
@@ -215,7 +220,7 @@ def test_a_long_thread_keeps_its_first_and_latest_messages_within_the_bound(talk
         talk.say(OWNER, f"log {number} " + "é" * 4000, under=root)
     talk.say(OWNER, "so?", under=root)
     prompt = talk.asked("chat")[-1].prompt
-    assert prompt.startswith("the original question") and "log 7" in prompt and "log 0" not in prompt
+    assert words_of(prompt)[0] == "the original question" and "log 7" in prompt and "log 0" not in prompt
     assert len(prompt.encode()) < THREAD_BYTES + 200
 
 

@@ -7,6 +7,7 @@ from bot.cli import main
 from bot.store.tables import Thread
 from tests.conversations.conftest import ANSWER
 from tests.conversations.test_skills import FILE
+from tests.conversations.words import words_of
 from tests.standins.slack_workspace import OWNER
 
 
@@ -32,7 +33,7 @@ def ambient(bench, idle, database_url, monkeypatch, capsys):
 def test_chat_keeps_one_thread_until_a_new_one_is_asked_for(ambient, bench, idle):
     status, output = ambient("chat", typed="first\n\nsecond\n/new\nthird\n/memory\n")
     assert status == 0 and output.count(ANSWER) == 3 and "nothing of you" in output
-    assert idle.asked("chat")[1].prompt == f"first\n{ANSWER}\nsecond"
+    assert words_of(idle.asked("chat")[1].prompt) == ["first", ANSWER, "second"]
     bench.start()
     assert [thread.title for thread in bench.rows(Thread)] == ["first", "third"]
 

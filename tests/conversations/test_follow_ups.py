@@ -177,7 +177,7 @@ def test_messages_that_race_make_one_thread_and_one_reflection(talk, bench):
         runs = [run for run in pool.map(talk.hear, messages * 2) if run]
     bench.run_for("1h")
     assert len(runs) == len(talk.thread(root)) == 4 and len(talk.runs("reflection")) == 1
-    assert [each.prompt.splitlines()[-1] for each in talk.asked("chat")] == [each.text for each in messages]
+    assert [each.prompt.rpartition("] ")[2] for each in talk.asked("chat")] == [each.text for each in messages]
 
 
 def test_the_reason_of_one_in_a_dm_is_listed_only_for_that_person(talk):
