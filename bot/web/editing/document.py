@@ -1,5 +1,6 @@
 """One of the two files that the editor opens, as it is on disk just now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files as package_files
@@ -10,13 +11,18 @@ from sqlmodel import col, select
 
 from bot.config import heartbeat_md
 from bot.config.load import Loaded, load
+from bot.config.shared import Shared
 from bot.operations.ambient import Refused
 from bot.operations.check import Remark, Report, report_on
 from bot.settings import Settings
-from bot.store.tables import Trigger
+from bot.store.tables import Fact, Json, Trigger
+from bot.triggers import copies
 from bot.web.editing import files
-from bot.web.editing.guard import Entries, Guard, entries_of
+from bot.web.editing.guard import Guard, entries_of
 from bot.web.editing.hidden import Mask, secrets_of
+from bot.web.editing.reach import widenings
+from bot.web.editing.readership import Readership
+from bot.web.editing.written import Written
 from bot.web.site import Site
 
 Key = Literal["heartbeat", "triggers"]
@@ -94,18 +100,35 @@ class Document:
 
     def _objections(self, text: str) -> list[str]:
         before, after = self.load(self.disk.text), self.load(text)
-        known = [entries_of(before.shared.raw, ((each.name, each.raw) for each in before.triggers)), self._published()]
-        objections = Guard(known, after, self.mask.marks.keys(), self._settings.environ).objections()
+        shared, triggers = self._published
+        on_disk = entries_of(before.shared.raw, ((each.name, each.raw) for each in before.triggers))
+        guard = Guard(
+            [on_disk, entries_of(shared.raw, triggers)], after, self.mask.marks.keys(), self._settings.environ
+        )
+        # The guard comes first: where an edit reads a variable, the others' words could show its value.
+        objections = guard.objections() or self._widenings(text)
         # Anywhere but under its key, a secret would be shown in the clear once the file is saved.
         still_hidden = Mask(text, secrets_of(text, after), self._site.access.sign).hide(text)
         if str(self.path) not in after.broken and any(secret in still_hidden for secret in self.mask.marks):
             objections.append("it moves a hidden secret to where it would be shown")
         return objections
 
-    def _published(self) -> Entries:
+    def _widenings(self, text: str) -> list[str]:
+        people, after = self._site.ambient.people, self._written(text)
+        known = [self._written(self.disk.text), Written.published(*self._published, self._settings.environ)]
+        with self._site.ambient.db.read() as session:
+            remembered = {name for names in session.exec(select(Fact.sources)) for name in names}
+        readership = Readership(known, after, people, remembered)
+        return [*widenings(known, after, people, self._settings), *readership.widenings()]
+
+    def _written(self, text: str) -> Written:
+        return Written.in_files(self.load(text), None if self.is_checklist else text)
+
+    @cached_property
+    def _published(self) -> tuple[Shared, Sequence[tuple[str, Json]]]:
         """The last good configuration, without which a file that no longer parses could not be mended here."""
         ambient = self._site.ambient
         with ambient.db.read() as session:
             from_files = col(Trigger.file).is_not(None), col(Trigger.removed_at).is_(None)
-            triggers = session.exec(select(Trigger.name, Trigger.spec).where(*from_files)).all()
-            return entries_of(ambient.services.catalog.shared(session).raw, triggers)
+            triggers = {copies.entry_name(row): row.spec for row in session.exec(select(Trigger).where(*from_files))}
+            return ambient.services.catalog.shared(session), list(triggers.items())

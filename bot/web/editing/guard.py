@@ -1,7 +1,7 @@
 """What the editor may not add or change unless AMBIENT_WEB_EDIT=all.
 
 It judges the parsed result, so that anchors, escapes and other spellings of a key make no difference. Removing is
-always allowed.
+always allowed here; `reach` and `readership` judge who would get more by an edit, or by a removal.
 """
 
 import re
@@ -19,17 +19,27 @@ from bot.store.tables import Json
 
 Entries = dict[tuple[str, str], Any]  # as written, by section and name
 
+_LIMITS = {"sources": "readers", "mcpServers": "readers", "people": "dailyChatUsd"}
+
 
 def entries_of(shared: Json, triggers: Iterable[tuple[str, Mapping[str, Any]]]) -> Entries:
     entries: Entries = {("triggers", name): raw for name, raw in triggers}
     entries |= {(section, ""): shared[section] for section in PLAIN_SECTIONS if section in shared}
     for section in NAMED_SECTIONS:
         for name, raw in shared.get(section, {}).items():
-            with_heartbeats = section == "agents" and isinstance(raw, Mapping)  # which are judged as triggers
-            entries[section, name] = {key: raw[key] for key in raw if key != "heartbeats"} if with_heartbeats else raw
+            entries[section, name] = _judged_here(section, raw)
     # Also those of triggers that did not load, whose errors could quote a value.
     entries["variables", ""] = shared.get("variables", [])
     return entries
+
+
+def _judged_here(section: str, raw: Any) -> Any:
+    """An agent's heartbeats are judged as triggers, and a limit by whether it narrows, unless a variable gives it."""
+    if not isinstance(raw, Mapping):
+        return raw
+    if section == "agents":
+        return {key: raw[key] for key in raw if key != "heartbeats"}
+    return {key: raw[key] for key in raw if camel(key) != _LIMITS.get(section) or _variables(raw[key])}
 
 
 class Guard:
