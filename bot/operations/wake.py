@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, or_, select
 
-from bot.operations.access import NotAllowed, NotFound, spec_of, trigger_to_change
+from bot.operations.access import NotAllowed, NotFound, spec_of, triggers_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.typed_text import clean_text
 from bot.sources import webhook
@@ -19,19 +19,25 @@ MAX_NOTES = 20
 
 
 def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> Run | None:
-    """Ask for a run now, or with `at_next` leave `text` for the next one. It does not wait."""
+    """The first run of `wake_all`."""
+    return next(iter(wake_all(ambient, actor, name, text, at_next)), None)
+
+
+def wake_all(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> list[Run]:
+    """Ask for a run now, of each copy that is meant, or with `at_next` leave `text` for the next. It does not wait."""
     text = short_text(ambient, text)
     if at_next and not text:
         raise Refused("There is nothing to add to its next run: give a text.")
+    given = {"text": text, "by": actor.name} if text else {"by": actor.name}
+    if text and not ambient.people.is_owner(actor.id):  # their words steer it, so it reads only what they may
+        given["person"] = actor.id
     with ambient.db.write() as session:
-        trigger = trigger_to_change(ambient, session, actor, name)
+        triggers = triggers_to_change(ambient, session, actor, name)
         if at_next and text:
-            _leave_note(trigger, text)
-            return None
-        words = {"text": text} if text else {}
-        if text and not ambient.people.is_owner(actor.id):  # their words steer it, so it reads only what they may
-            words["person"] = actor.id
-        return add_trigger_run(session, ambient.now, trigger, "wake", input={**words, "by": actor.name})
+            for trigger in triggers:
+                _leave_note(trigger, text)
+            return []
+        return [add_trigger_run(session, ambient.now, trigger, "wake", input=given) for trigger in triggers]
 
 
 def short_text(ambient: Ambient, text: str | None) -> str | None:

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, or_, select
 
 from bot.delivery.text import literal
 from bot.operations import record
-from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_trigger
+from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_triggers
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view, message_view
 from bot.operations.listing import RunView, run_view
@@ -16,6 +16,7 @@ from bot.operations.silence import Silence
 from bot.operations.views import View
 from bot.operations.words import when
 from bot.runs.record import Record
+from bot.sources import readers
 from bot.store.tables import Approval, Message, Run, Trigger
 
 MINUTE = timedelta(minutes=1)
@@ -45,17 +46,23 @@ class Explanation(View):
 
 def why(ambient: Ambient, name: str, at: datetime | None = None, reader: Reader = OPERATOR) -> Explanation:
     """What it did in the minute of `at`; or else its last run, and how it stands now. Raises NotFound."""
-    zone = ambient.people.zone(reader.person)
     with ambient.db.read() as session:
-        trigger = visible_trigger(ambient, session, name, reader, removed=True)
-        silence = Silence(ambient, session, trigger, zone)
-        run = _run_at(session, trigger, at)
-        moment = silence.moment_in(run, at) if run else None
-        if run is None or moment is None:
-            headline, steps = silence.explain(at)
-            return Explanation(trigger=trigger.name, headline=headline, steps=steps, timezone=str(zone))
-        explanation = _explain(ambient, session, run, reader, moment)
-        return explanation if at else explanation.model_copy(update={"steps": explanation.steps + silence.outlook()})
+        meant = visible_triggers(ambient, session, name, reader, removed=True)
+        first, *others = (_why(ambient, session, trigger, at, reader) for trigger in meant)
+    copies = [Step(label=each.trigger or "", text=each.headline) for each in others]
+    return first.model_copy(update={"steps": first.steps + copies})
+
+
+def _why(ambient: Ambient, session: Session, trigger: Trigger, at: datetime | None, reader: Reader) -> Explanation:
+    zone = ambient.people.zone(reader.person)
+    silence = Silence(ambient, session, trigger, zone)
+    run = _run_at(session, trigger, at)
+    moment = silence.moment_in(run, at) if run else None
+    if run is None or moment is None:
+        headline, steps = silence.explain(at)
+        return Explanation(trigger=trigger.name, headline=headline, steps=steps, timezone=str(zone))
+    explanation = _explain(ambient, session, run, reader, moment)
+    return explanation if at else explanation.model_copy(update={"steps": explanation.steps + silence.outlook()})
 
 
 def why_run(ambient: Ambient, run_id: int, reader: Reader = OPERATOR) -> Explanation:
@@ -97,7 +104,8 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     approvals = [approval_view(approval) for approval in session.exec(cards)]
     # A run may have read more than it said, so what it was shown is for those who may read every source.
     recorded = Record.of(run)
-    whole = sight.is_owner or run.private_to is not None or not (recorded.saw or recorded.tools)
+    closed = readers.restricted(ambient.services.catalog.shared(session), [saw.source for saw in recorded.saw])
+    whole = sight.is_owner or run.private_to is not None or not (closed or recorded.tools)
     steps = list(record.steps(run, messages, approvals, now, zone, quoting=whole))
     if run.count > 1 and moment.startswith("at "):
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"

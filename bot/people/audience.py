@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from bot.people.channels import FRESH_FOR, Channel, is_channel
-from bot.people.directory import LOCAL, OWNER, People
+from bot.people.directory import LOCAL, OWNER, People, is_dm_id
 
 MAX_LOOKED_UP = 50  # of one channel's members who are not in another; with more, they count as unable to read it
 
@@ -62,7 +62,7 @@ class Audience:
             return True
         if not is_channel(place):  # a DM; or a destination outside Slack, which is the owner's affair
             theirs = self.people.reader(place)
-            return alone is not None and (alone == theirs if theirs else self.people.is_owner(alone))
+            return alone is not None and (alone == theirs if theirs or is_dm_id(place) else self.people.is_owner(alone))
         if alone == LOCAL or not self.people.channels.connected:
             return True
         other = self.described(place)

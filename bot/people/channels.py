@@ -57,12 +57,12 @@ class Channels:
     """`get` is safe in a transaction. `learn` and `members` use the network, and never raise for it."""
 
     def __init__(self, db: Database, slack: "WebClient | None", clock: Clock) -> None:
-        self._db, self._slack, self._clock = db, slack, clock
+        self._db, self.slack, self._clock = db, slack, clock
         self._members: dict[str, tuple[datetime, frozenset[str]]] = {}
 
     @property
     def connected(self) -> bool:
-        return self._slack is not None
+        return self.slack is not None
 
     def get(self, place: str) -> Channel:
         """A channel by id or #name, as it was last described."""
@@ -129,9 +129,9 @@ class Channels:
     def _call(self, method: str, **arguments: Any) -> Any:
         from slack_sdk.errors import SlackApiError, SlackClientError
 
-        assert self._slack is not None
+        assert self.slack is not None
         try:
-            return getattr(self._slack, method.replace(".", "_"))(**arguments)
+            return getattr(self.slack, method.replace(".", "_"))(**arguments)
         except (SlackClientError, OSError, HTTPException) as error:
             code = str(error.response.get("error")) if isinstance(error, SlackApiError) else type(error).__name__
             log.debug("Slack did not answer %s: %s", method, code[:60])
