@@ -223,6 +223,8 @@ def test_the_pages_keep_the_teams_keys_and_refuse_what_a_draft_widens(dashboard,
     bench.model.queue({"summary": "Opened it.", "edits": [{"find": "[ben, ana]", "replace": "users"}]})
     waiting = send(dashboard, "draft", shown, wish="Let everybody read it")
     bench.drain()
-    page = send(dashboard, "save", dashboard.get(waiting.response.url.path).fields["text"])
+    tags = dashboard.get(waiting.response.url.path).tags
+    drafted, _ = [each["value"] for _, each in tags if each.get("name") == "text"]
+    page = send(dashboard, "save", drafted)
     assert page.status == 400 and "sources → keyed: it adds users to its readers" in page.text
     assert bench.path.read_text() == saved
