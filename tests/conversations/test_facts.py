@@ -107,9 +107,7 @@ def test_no_scope_reveals_or_pushes_out_the_facts_of_another(talk, bench, scope)
 def test_a_fact_has_its_date_in_the_readers_zone_and_a_name(talk, bench):
     bench.run_until("20:00")  # the next day in Tokyo
     fact = keep(bench, "likes tea", person=MEMBER)
-    assert (
-        use(talk, MEMBER, None, "recall", query="morgan") == f"[{fact.id}] 2027-01-05, about Morgan: likes tea"
-    )
+    assert use(talk, MEMBER, None, "recall", query="morgan") == f"[{fact.id}] 2027-01-05, about Morgan: likes tea"
     assert facts(talk.ambient, actor(MEMBER))[0].details == "5 Jan 2027 · about you"
     assert facts(talk.ambient, actor(OWNER))[0].details == "4 Jan 2027 · about Morgan"
 
