@@ -11,8 +11,8 @@ from typing import Any
 from sqlmodel import Session, col, or_, select, update
 
 from bot.actions.proposals import ActionError, Result, revise
-from bot.approvals import card_text
-from bot.approvals.card_text import AUTO_PILOT
+from bot.approvals import asker_notes, card_text
+from bot.approvals.card_text import AUTO_PILOT, SHARE
 from bot.config.secrets import scrub
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
@@ -25,6 +25,7 @@ EXPIRES_AFTER = timedelta(hours=24)
 LATE_REPORT = timedelta(minutes=1)  # how long an action may still report, once its run was cancelled
 MAX_RETURNED_CHARS = 16_000
 EXECUTOR = "executor"  # the type of a proposal that is its run's model call, and is paid for and done by that run
+OF_TOOLS = ("tool", SHARE)  # the kinds of card that an agent's run waits for
 INTERRUPTED = Result(False, "Ambient was interrupted while this was running.", unknown=True)
 _NEVER_STARTED = Result(False, "It was not started: its run ended first.")
 
@@ -82,12 +83,24 @@ def propose(
 
 
 def grant(
-    session: Session, now: datetime, run: Run, *, title: str, shown: str, proposal: Json, place: Json
+    session: Session,
+    now: datetime,
+    run: Run,
+    *,
+    title: str,
+    shown: str,
+    proposal: Json,
+    place: Json,
+    for_owner: str = "",
 ) -> Approval:
-    """Store a tool's proposal as approved by Auto Pilot. It gets no card: its result is told at `place`."""
+    """Store a tool's proposal as approved by Auto Pilot. It gets no card: its result is told at `place`.
+
+    With `for_owner`, which is Markdown, the owner is also told that it was used, and no more.
+    """
     approval = Approval(
         kind="tool",
         title=title,
+        intro=for_owner,
         shown=shown,
         proposal=proposal,
         run_id=run.id,
@@ -148,13 +161,13 @@ def decide(
     if refusal := _refusal(session, now, approval, revision if approve else None):
         return refusal
     approval.decided_by = by
-    status = "approved" if approve else "rejected"
-    _settle(session, now, approval, status, f"{status.capitalize()} by {by_name}")
+    verdict = card_text.verdict(approval.kind, approve)
+    _settle(session, now, approval, "approved" if approve else "rejected", f"{verdict} by {by_name}")
     if approve and _needs_own_run(approval):
         _add_action_run(session, now, approval)
     elif approve and approval.kind == "tool":  # its own run carries it out, and must not queue behind others either
         session.exec(update(Run).where(col(Run.id) == approval.run_id).values(queue=Queue.URGENT))
-    return Decision(approval, True, f"{status.capitalize()}: {approval.title}")
+    return Decision(approval, True, f"{verdict}: {approval.title}")
 
 
 def withdraw(session: Session, now: datetime, subject: str, reason: str) -> list[Approval]:
@@ -181,11 +194,11 @@ def withdraw_one(session: Session, now: datetime, approval_id: int, reason: str)
 
 def close_for_run(session: Session, now: datetime, run: Run, *, may_report: bool) -> None:
     """A run has ended: withdraw its tools' cards, and answer those that only it would have carried out."""
-    its_tools = select(Approval).where(Approval.run_id == run.id, Approval.kind == "tool")
+    its_tools = select(Approval).where(Approval.run_id == run.id, col(Approval.kind).in_(OF_TOOLS))
     for approval in session.exec(its_tools.where(col(Approval.finished_at).is_(None))).all():
         if withdraw_one(session, now, approval.id, run.reason if run.outcome == "cancelled" else "its run has ended"):
             continue
-        if approval.status != "approved" or _needs_own_run(approval):
+        if approval.status != "approved" or approval.kind == SHARE or _needs_own_run(approval):
             continue
         if may_report and approval.started_at:
             approval.due_at = now + LATE_REPORT
@@ -194,7 +207,9 @@ def close_for_run(session: Session, now: datetime, run: Run, *, may_report: bool
 
 
 def any_approved(session: Session, run: Run) -> bool:
-    approved = select(Approval.id).where(Approval.run_id == run.id, Approval.status == "approved")
+    approved = select(Approval.id).where(
+        Approval.run_id == run.id, Approval.status == "approved", Approval.kind != SHARE
+    )
     return session.exec(approved).first() is not None
 
 
@@ -276,10 +291,13 @@ def report(
     approval.finished_at, approval.result, approval.due_at = now, result.text, None
     if approval.place is None:
         _reply_to_card(session, now, approval, result, run)
+        asker_notes.ended(session, now, approval, result)
     else:
         outbox.post(
             session, now, card_text.result_of_auto_pilot(approval, result), kind="notice", run=run, **approval.place
         )
+        if approval.intro:  # it is of no run, as the outbox would turn that of a private run back into its DM
+            outbox.post(session, now, card_text.notice_of_auto_pilot(approval, result), kind="notice")
     if _needs_own_run(approval):
         _wake_agent(session, now, approval)
     return True
@@ -315,7 +333,7 @@ def _add_action_run(session: Session, now: datetime, approval: Approval) -> None
 
 
 def _wake_agent(session: Session, now: datetime, approval: Approval) -> None:
-    if approval.kind == "tool" and approval.run_id is not None:
+    if approval.kind in OF_TOOLS and approval.run_id is not None:
         wake_run(session, approval.run_id, now)
 
 
@@ -335,7 +353,7 @@ def lock(session: Session, approval_id: int) -> Approval | None:
     approval = session.get(Approval, approval_id) if 0 < approval_id < 2**63 else None
     if approval is None:
         return None
-    if approval.kind == "tool":
+    if approval.kind in OF_TOOLS:
         # Settling wakes this run. Its worker locks it before the card, so we must too, or the two could deadlock.
         session.exec(select(Run.id).where(Run.id == approval.run_id).with_for_update())
     session.flush()
@@ -367,6 +385,8 @@ def _settle(session: Session, now: datetime, approval: Approval, status: str, ve
     approval.status, approval.verdict, approval.decided_at, approval.due_at = status, verdict, now, None
     text = card_text.settled(approval)
     outbox.edit(session, now, card_of(session, approval.id).id, text=text, buttons=())
+    if status != "approved":
+        asker_notes.not_approved(session, now, approval)
     if not (status == "approved" and _needs_own_run(approval)):  # else the result will
         _wake_agent(session, now, approval)
 
@@ -385,11 +405,10 @@ def _reply_to_card(session: Session, now: datetime, approval: Approval, result: 
 def _post_card(
     session: Session, now: datetime, approval: Approval, extra_buttons: Sequence[Button], **options: Any
 ) -> None:
-    until = f", open until {approval.due_at:%d %b %H:%M} UTC" if approval.due_at else ""
     approval.message_id = outbox.post(
         session,
         now,
-        card_text.card(approval, f"Approval {approval.id}{until}. ✅ approves, ❌ rejects."),
+        card_text.waiting(approval),
         kind="card",
         buttons=[*_buttons(approval), *extra_buttons],
         approval_id=approval.id,
@@ -400,5 +419,6 @@ def _post_card(
 
 def _buttons(approval: Approval) -> list[Button]:
     value = f"{approval.id}:{approval.revision}" if approval.revision else str(approval.id)
-    buttons = [Button("approve", "Approve", value, "primary"), Button("reject", "Reject", value, "danger")]
+    yes, no = card_text.choices(approval.kind)
+    buttons = [Button("approve", yes, value, "primary"), Button("reject", no, value, "danger")]
     return [*buttons, Button("edit", "Edit", value)] if editable_params(approval) else buttons

@@ -2,7 +2,8 @@
 
 from sqlmodel import Session, select
 
-from bot.approvals import cards
+from bot.approvals import cards, sharing
+from bot.approvals.card_text import SHARE
 from bot.operations import schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
@@ -24,6 +25,8 @@ def decide(
             skills.apply_decision(session, now, approval)
         elif decision.taken and approval.kind == "schedule":
             schedules.apply_decision(session, now, ambient, approval)
+        elif decision.taken and approval.kind == SHARE:
+            sharing.apply_decision(session, now, approval)
     return decision
 
 

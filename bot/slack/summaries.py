@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
+from bot.approvals.card_text import choices
+from bot.approvals.cards import OF_TOOLS
 from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
@@ -96,9 +98,11 @@ def approvals(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
         if len(approval.shown) > MAX_CARD_CHARS or len(shown) > 1:
             return blocks.sections(f"{title}\nToo long to show here. Decide on its card, approval {approval.id}.")
         value = f"{approval.id}:{approval.revision}"
-        buttons = [Button("approve", "Approve", value, "primary"), Button("reject", "Reject", value, "danger")]
+        yes, no = choices(approval.kind)
+        buttons = [Button("approve", yes, value, "primary"), Button("reject", no, value, "danger")]
         buttons += [Button("edit", "Edit", value)] if approval.editable else []
-        return [*blocks.sections(title), *shown, *blocks.actions([asdict(button) for button in buttons])]
+        head = f"{approval.intro}\n\n{title}" if approval.kind in OF_TOOLS else title
+        return [*blocks.sections(head), *shown, *blocks.actions([asdict(button) for button in buttons])]
 
     return _listed(inbox.approvals(ambient, reader), card, most, "Nothing waits for your decision.")
 

@@ -10,7 +10,9 @@ from bot.agent.ask import Cause, NoAnswer
 from bot.agent.progress import Call, Frame
 from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
-from bot.approvals import cards
+from bot.agent.tools import origin
+from bot.approvals import cards, sharing
+from bot.approvals.card_text import SHARE
 from bot.delivery import outbox
 from bot.delivery.text import literal
 from bot.store.tables import Approval, Json, Run
@@ -25,29 +27,62 @@ def seek(
 
     `person` decides in place of the approvers.
     """
-    job = thought.job
-    if not auto_pilot:
-        _refuse_double(thought, prepared)
+    job, people = thought.job, thought.job.services.people
+    sharer = None if person else _who_must_agree(thought)
+    if auto_pilot:
+        _grant(thought, frame, call, prepared, sharer if thought.ask.reader else None)
+        return
+    if sharer and not people.is_user(sharer):
+        raise ToolError(
+            f"Not run: only a user can agree to show this to an approver, and {people.name(sharer)} is none."
+        )
+    _refuse_double(thought, prepared)
     count_write(thought)
-    terms: Json = {"shown": prepared.shown, "proposal": prepared.proposal}
-    origin = f" in {job.run.trigger}" if job.run.trigger else ""
+    intro = origin.intro(thought, frame)
     with thought.step() as (session, run):
         job.consume(session, run)
-        if auto_pilot:
-            title = f"{frame.agent} used {call.name}"
-            call.approval = cards.grant(session, job.now, run, title=title, place=_place(thought), **terms).id
+        if sharer:
+            held = sharing.Held(
+                intro=intro,
+                proposal=prepared.proposal,
+                editable=prepared.editable,
+                approver=people.owner,
+                approver_name=people.name(),
+            )
+            place = _thread(thought) if thought.ask.reader else {"to": sharer}
+            call.approval = sharing.ask(session, job.now, run, prepared, held, sharer, **place).id
             return
         call.approval = cards.propose(
             session,
             job.now,
             kind="tool",
             title=prepared.title,
+            shown=prepared.shown,
+            proposal=prepared.proposal,
             editable=prepared.editable,
-            intro=literal(f"The agent {frame.agent}{origin} asks to do this."),
+            intro=intro,
             run=run,
             person=person,
-            **terms,
             **_place(thought, stays=person is not None),
+        ).id
+
+
+def _grant(thought: Thought, frame: Frame, call: Call, prepared: Prepared, in_dm_of: str | None) -> None:
+    """What is done in the DM of somebody who is no approver is told there. The owner hears only that it was done."""
+    job = thought.job
+    count_write(thought)
+    name = job.services.people.name(in_dm_of)
+    with thought.step() as (session, run):
+        job.consume(session, run)
+        call.approval = cards.grant(
+            session,
+            job.now,
+            run,
+            title=f"{frame.agent} used {call.name}",
+            shown=prepared.shown,
+            proposal=prepared.proposal,
+            place=_place(thought, stays=in_dm_of is not None),
+            for_owner=literal(f"for {name}. The details are in their DM.") if in_dm_of else "",
         ).id
 
 
@@ -55,8 +90,13 @@ def decision(thought: Thought, call: Call) -> Approval | NoAnswer:
     """The call's approval, or what the run waits for. Raises ToolError if the answer is no."""
     with thought.job.services.db.read() as session:
         approval = session.get(Approval, call.approval)
+        if approval and approval.kind == SHARE and approval.status == "approved":
+            approval = sharing.passed_on(session, approval)
+            call.approval = approval.id if approval else call.approval
     if approval and approval.status == "pending":
-        return NoAnswer(Cause.APPROVAL, f"it waits for a decision on approval {approval.id}: {approval.title}")
+        # The operator can read why any run waits.
+        card = "a card in its own DM" if approval.kind == SHARE else f"approval {approval.id}: {approval.title}"
+        return NoAnswer(Cause.APPROVAL, f"it waits for a decision on {card}")
     if approval is None or approval.status != "approved":
         raise ToolError(f"It was not run. {approval.verdict if approval else 'Its card is gone'}. Do not ask again.")
     call.approved_by, thought.progress.acted = approval.decided_by, True
@@ -66,7 +106,7 @@ def decision(thought: Thought, call: Call) -> Approval | NoAnswer:
 _WAITING_IN_LANE = (
     select(Approval)
     .join(Run, col(Run.id) == Approval.run_id)
-    .where(Run.lane == bindparam("lane"), Approval.kind == "tool", Approval.status == "pending")
+    .where(Run.lane == bindparam("lane"), col(Approval.kind).in_(cards.OF_TOOLS), Approval.status == "pending")
     .order_by(col(Approval.id))
 )
 
@@ -90,9 +130,25 @@ def count_write(thought: Thought) -> None:
     thought.progress.writes += 1
 
 
+def _who_must_agree(thought: Thought) -> str | None:
+    """The person whose words would have to leave a DM, or a group DM, to reach an approver."""
+    people, reader, audience = thought.job.services.people, thought.ask.reader, thought.audience
+    if reader:
+        is_private = thought.progress.private or thought.job.run.private_to
+        return reader if is_private and not people.is_approver(reader) else None
+    here, asker = audience.channel, audience.asker
+    if here is None or not here.group or asker is None:
+        return None
+    return None if any(map(people.is_approver, (asker, *(people.channels.members(here) or ())))) else asker
+
+
 def _place(thought: Thought, stays: bool = False) -> Json:
     """Where the run speaks; but the owner's DM in place of one that no approver reads."""
     ask, people = thought.ask, thought.job.services.people
     if ask.reader and not stays and not people.is_approver(ask.reader):
         return {"to": outbox.OWNER, "private_to": people.owner}
-    return {"to": ask.to, "thread_ts": ask.thread_ts, "parent_id": ask.parent_id, "private_to": ask.reader}
+    return {**_thread(thought), "private_to": ask.reader}
+
+
+def _thread(thought: Thought) -> Json:
+    return {"to": thought.ask.to, "thread_ts": thought.ask.thread_ts, "parent_id": thought.ask.parent_id}
