@@ -121,7 +121,7 @@ class ChannelReading:
         if not channel.startswith("#") and admit(job, job.audience, lambda audience: audience.sees(channel)):
             return channel
         trouble = job.audience.described(channel).trouble if is_channel(channel) else None
-        if trouble == NO_ANSWER:
+        if NO_ANSWER in (trouble, *job.audience.troubles):
             raise ToolError("Slack did not answer, so nothing was read. They can ask again in a moment.")
         scopes = ". A private channel also needs the scope groups:read" if trouble == MISSING_SCOPE else ""
         raise ToolError(f"Not read: {CLOSED}{scopes}.")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from bot.people.channels import FRESH_FOR, Channel, is_channel
+from bot.people.channels import FRESH_FOR, NO_ANSWER, Channel, is_channel
 from bot.people.directory import LOCAL, OWNER, People, is_dm_id
 
 MAX_LOOKED_UP = 50  # of one channel's members who are not in another; with more, they count as unable to read it
@@ -21,7 +21,8 @@ class Audience:
     own_sources: Collection[str] = ()  # those that its entry in the file names
     may_move: bool = False  # it can answer in the asker's DM instead
     moved: bool = False  # and it does
-    _channels: dict[str, Channel] = field(default_factory=dict, init=False, repr=False, compare=False)
+    troubles: set[str] = field(default_factory=set, compare=False)  # which it, or a copy, has met in asking Slack
+    _channels: dict[str, Channel] = field(default_factory=dict, repr=False, compare=False)  # shared with its copies
 
     @property
     def alone(self) -> str | None:
@@ -83,7 +84,10 @@ class Audience:
         return all(self.people.is_bot(each) or (is_open and self.people.is_insider(each)) for each in sorted(outside))
 
     def _members(self, channel: Channel) -> frozenset[str] | None:
-        return self.people.channels.members(channel, self._trusted_for)
+        members = self.people.channels.members(channel, self._trusted_for)
+        if members is None and not channel.trouble:
+            self.troubles.add(NO_ANSWER)
+        return members
 
     @property
     def _trusted_for(self) -> timedelta:

@@ -47,7 +47,7 @@ def _is_shown(context: Context, private_to: str | None, place: str) -> bool:
         return True
     if audience.sees(place):
         return True
-    if is_channel(place) and audience.described(place).trouble == NO_ANSWER:
+    if is_channel(place) and NO_ANSWER in (audience.described(place).trouble, *audience.troubles) and not context.cut:
         context.leave_out("Slack did not say who can read a channel, so what belongs to it is left out")
     return False
 

@@ -13,13 +13,13 @@ def results_in(request):
 
 
 class Team(Talk):
-    def use(self, person, tool, channel=None, *, under=None, **arguments):
+    def use(self, person, tool, place=None, /, **arguments):
         """Have the model call a tool, and say what it gave. Returns the question."""
         self.answers.extend([tool_call(tool, **arguments), results_in])
-        return self.say(person, "please", channel, under=under, mentioned=bool(channel))
+        return self.say(person, "please", place)
 
-    def told(self, person, tool, channel=None, **arguments):
-        self.use(person, tool, channel, **arguments)
+    def told(self, person, tool, place=None, /, **arguments):
+        self.use(person, tool, place, **arguments)
         return results_in(self.asked("chat")[-1])
 
     def shown_in(self, place):

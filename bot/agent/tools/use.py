@@ -180,12 +180,12 @@ def prepared_call(shared: Shared, title: str, proposal: Json) -> Prepared:
 
 
 def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> None:
-    """What a private run writes leaves the DM only once its reader has seen it."""
+    """What a private run writes leaves its place only once somebody there has seen it."""
     job = thought.job
     channel, text = _channel(job.shared, text_in(call.arguments, "channel")), text_in(call.arguments, "text")
     if not text.strip() or len(text) > MAX_NOTIFY_CHARS:
         raise ToolError(f"The text must have from 1 to {MAX_NOTIFY_CHARS:,} characters.")
-    if thought.progress.private:
+    if thought.progress.private or _knows_what_stays_here(thought):
         proposal = {"type": acting.NOTIFY, "action": "notify", "channel": channel, "params": {"text": text}}
         prepared = prepared_call(job.shared, f"Send this to {channel}", proposal)
         # The owner's standing approval does not cover other people's words.
@@ -199,6 +199,12 @@ def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> Non
         thought.progress.acted = True
         thought.progress.done.append(result.text)
         keep_result(thought, frame, call, result.text)
+
+
+def _knows_what_stays_here(thought: Thought) -> bool:
+    """For a run that a person caused: it is in a private channel, or has read what not every user may."""
+    audience = thought.audience
+    return bool(audience.asker and (thought.progress.sources or (audience.channel and audience.channel.private)))
 
 
 def _channel(shared: Shared, name: str) -> str:
