@@ -73,6 +73,9 @@ class Kinds(Mapping[str, type[K]]):
             raise PluginError(f"{about} has a field that cannot be built: {str(error).splitlines()[0]}") from error
         if "timeout" in self._base.model_fields and kind.model_fields["timeout"].annotation is not timedelta:
             raise PluginError(f"{about} cannot have a field 'timeout' of its own: it has one already, a timedelta")
+        readers = self._base.model_fields.get("readers")
+        if readers and kind.model_fields["readers"].annotation != readers.annotation:
+            raise PluginError(f"{about} cannot have a field 'readers' of its own: that key says who may read it")
         return kind
 
     @cached_property

@@ -9,7 +9,7 @@ from bot.agent.caller import Caller
 from bot.agent.fit import Opening, Request, bytes_of, needs
 from bot.agent.persona import TooDear, Unusable
 from bot.budget import ledger
-from bot.money import dollars
+from bot.money import dollars, micros
 from bot.settings import Settings
 
 
@@ -29,9 +29,7 @@ class Funds:
     @classmethod
     def of(cls, session: Session, job: Caller, ask: Ask, keep: int = 0) -> "Funds":
         """`keep` is left untouched, for the agent that delegated this work."""
-        limit = ledger.limit_of(job.services.settings, ask.cap)
-        allowance = ledger.Allowance(ask.cap, limit, ask.held_back, ask.daily_budget)
-        used = ledger.cost_of(session, job.run.id)
+        allowance, used = _allowance(job, ask), ledger.cost_of(session, job.run.id)
         return cls(ask.budget, used + keep, allowance, ledger.left_for(session, job.now, job.run, allowance) - keep)
 
     @property
@@ -59,11 +57,21 @@ class Funds:
             variable = "AMBIENT_CHAT_DAILY_CAP_USD" if self.allowance.cap == "chat" else "AMBIENT_DAILY_CAP_USD"
             limit = f"the whole cap of {dollars(self.allowance.limit)} ({variable})"
         elif amount > self.whole_day:
-            limit = f"its dailyBudgetUsd of {dollars(self.whole_day)}"
+            limit = f"{self.allowance.own_limit} of {dollars(self.whole_day)}"
         else:
             left = f"{dollars(max(0, self.budget - self.used))} is left of its budgetUsd of {dollars(self.budget)}"
             return Unusable(f"its next request could cost {dollars(amount)}, and only {left}")
         return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
+
+
+def _allowance(job: Caller, ask: Ask) -> ledger.Allowance:
+    limit, people = ledger.limit_of(job.services.settings, ask.cap), job.services.people
+    if ask.cap != "chat":
+        return ledger.Allowance(ask.cap, limit, ask.held_back, ask.daily_budget)
+    asker = people.canonical(job.audience.asker)
+    person = people.person(asker, job.shared.people)
+    own = person.spec.daily_chat_usd if person else None
+    return ledger.Allowance(ask.cap, limit, ask.held_back, None if own is None else micros(own), asker)
 
 
 def first_request(opening: Opening, funds: Funds) -> Request | int:

@@ -67,14 +67,20 @@ class Allowance:
     cap: str  # ambient or chat
     limit: int
     held_back: int = 0  # to be left for runs of higher priority
-    daily_budget: int | None = None  # of the run's trigger
+    daily_budget: int | None = None  # of the run's trigger, or of `person`
+    person: str | None = None  # whose chat it is
+
+    @property
+    def own_limit(self) -> str:
+        """What `daily_budget` is called."""
+        return "your dailyChatUsd" if self.person else "its dailyBudgetUsd"
 
 
 @dataclass(frozen=True)
 class Refusal:
     reason: str
     passing: bool  # it would fit but for open reservations
-    whole_cap: bool = True  # False when only the trigger's daily budget refused
+    whole_cap: bool = True  # False when only the trigger's or the person's daily budget refused
 
 
 def limit_of(settings: Settings, cap: str) -> int:
@@ -96,7 +102,7 @@ def left_for(session: Session, now: datetime, run: Run, allowance: Allowance) ->
     """The most that `run` could reserve today, were no other reservation open."""
     left = allowance.limit - allowance.held_back - _spent(session, _day(now), allowance.cap)
     if allowance.daily_budget is not None:
-        left = min(left, allowance.daily_budget - _own_sums(session, _day(now), run)[0])
+        left = min(left, allowance.daily_budget - _own_sums(session, _day(now), run, allowance)[0])
     return max(0, left)
 
 
@@ -121,7 +127,7 @@ def reserve(
 ) -> Charge | Refusal:
     """Set `amount` aside for a request that will take at most `timeout`."""
     day = _day(now)
-    # The lock makes a trigger's own sum as safe from races as the day's.
+    # The lock makes a trigger's or a person's own sum as safe from races as the day's.
     spent = prepared.execute(session, _LOCK_DAY, day=day, cap=allowance.cap, spent=0, reserved=0).scalar_one()
     if refusal := _over_cap(spent, amount, allowance) or _over_daily_budget(session, day, run, amount, allowance):
         return refusal
@@ -135,6 +141,7 @@ def reserve(
         trigger=run.trigger,
         tally=tallies.name_of(run),
         agent=agent,
+        person=allowance.person,
         model=model,
         status=Status.OPEN,
         reserved=amount,
@@ -218,12 +225,12 @@ def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allow
     budget = allowance.daily_budget
     if budget is None:
         return None
-    spent, reserved = _own_sums(session, day, run)
+    spent, reserved = _own_sums(session, day, run, allowance)
     if spent + amount > budget:
-        left = f"{dollars(max(0, budget - spent))} is left of its dailyBudgetUsd of {dollars(budget)}"
+        left = f"{dollars(max(0, budget - spent))} is left of {allowance.own_limit} of {dollars(budget)}"
         return Refusal(f"it could cost up to {dollars(amount)}, and {left}", passing=False, whole_cap=False)
     if spent + reserved + amount > budget:
-        return Refusal("another request has reserved the rest of its dailyBudgetUsd", passing=True, whole_cap=False)
+        return Refusal(f"another request has reserved the rest of {allowance.own_limit}", passing=True, whole_cap=False)
     return None
 
 
@@ -231,11 +238,12 @@ def _spent(session: Session, day: date, cap: str) -> int:
     return prepared.execute(session, _BALANCE, on=day, of=cap).scalar() or 0
 
 
-def _own_sums(session: Session, day: date, run: Run) -> tuple[int, int]:
-    """What the run's trigger has spent that day, and what it has reserved."""
+def _own_sums(session: Session, day: date, run: Run, allowance: Allowance) -> tuple[int, int]:
+    """What the person, or else the run's trigger, has spent that day, and what they have reserved."""
+    own = Charge.person == allowance.person if allowance.person else Charge.tally == tallies.name_of(run)
     still_open = case((col(Charge.status) == Status.OPEN, Charge.reserved), else_=0)
     sums = select(func.sum(Charge.cost), func.sum(still_open))
-    spent, reserved = session.exec(sums.where(Charge.day == day, Charge.tally == tallies.name_of(run))).one()
+    spent, reserved = session.exec(sums.where(Charge.day == day, own)).one()
     return int(spent or 0), int(reserved or 0)
 
 

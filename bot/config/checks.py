@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.config.agents import AgentSpec, Vision
 from bot.config.fields import PERSON_ZONE, ConfigError, KeyPath
 from bot.config.people import EVERYBODY, USER_ID, repeated_people
-from bot.config.readers import check_readers
+from bot.config.readers import carry_warnings, check_readers
 from bot.config.shared import Shared, noun_of
 from bot.config.sources import BUILT_IN_SOURCES
 from bot.config.triggers import Proposal, TriggerSpec
@@ -66,6 +66,7 @@ def trigger_warnings(spec: TriggerSpec, shared: Shared) -> Iterator[ConfigError]
                 yield ConfigError(f"it cannot read the source '{name}' until that is mended", (key,))
     if spec.for_each == [EVERYBODY] and not shared.raw.get("people"):
         yield ConfigError("it runs for nobody, as there is nobody under 'people'", ("forEach",))
+    yield from carry_warnings(spec, shared)
     yield from map(ConfigError, spec.warnings(shared))
 
 
@@ -78,6 +79,11 @@ def shared_errors(shared: Shared) -> Iterator[Finding]:
             check_readers(source.readers, shared)
         except ConfigError as error:
             yield "sources", name, error
+    for name, server in shared.mcp_servers.items():
+        try:
+            check_readers(server.readers, shared)
+        except ConfigError as error:
+            yield "mcpServers", name, error
     for name, agent in shared.agents.items():
         try:
             _check_agent(agent, shared)

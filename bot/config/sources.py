@@ -14,8 +14,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from bot.config.fields import ConfigError, Interval, Names, Spec, Text, parse_typed
 from bot.config.readers import Readers
-from bot.config.templates import TemplateError, names_in
-from bot.registry import Kinds
+from bot.config.templates import TemplateError, names_in, texts_in
+from bot.registry import Kinds, is_plug_in
 
 if TYPE_CHECKING:
     from bot.config.shared import Shared
@@ -27,8 +27,12 @@ BUILT_IN_SOURCES = RESERVED_NAMES
 MAX_ITEMS = 10_000
 MAX_PATH_CHARS = 2_000
 
-TIMES = frozenset({"now", "last_run"})  # what a source's templates are given
+TIMES = frozenset({"now", "last_run"})  # with PERSON, what a source's templates are given
+PERSON = "person"
+PERSON_PRINTED = re.compile(r"\{\{\s*person\b")
 
+_PERSONS_FIELD = re.compile(r"""\bperson(?:\s*\.\s*(\w+)|\s*\[\s*['"]([^'"]+))?""")
+_IN_BRACES = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.S)
 _CREDENTIAL = re.compile(r"(?:token|secret|password|api_?key)$")
 
 
@@ -78,7 +82,8 @@ class Source(Spec):
     is_pushed: ClassVar[bool] = False  # its items arrive, and wake the triggers that name it
     may_be_public: ClassVar[bool] = False  # any user may read it by default, if its `url` and `headers` hide nothing
     in_our_database: ClassVar[bool] = False  # so a look is cheap, cannot hang, and is never shared
-    templated: ClassVar[tuple[str, ...]] = ()  # the fields that may use {{ now }} and {{ last_run }}
+    templated: ClassVar[tuple[str, ...]] = ()  # the fields that may use `now`, `last_run` and `person`
+    personal_noun: ClassVar[str | None] = None  # what `check` calls its items, if they are somebody's own
     # With credentials, the fields whose change starts no new baseline. Stored cursors depend on them.
     access_keys: ClassVar[tuple[str, ...]] = (
         "description",
@@ -108,6 +113,10 @@ class Source(Spec):
         """What two looks must agree on to be shared, besides the source's keys and `last_run`."""
         return None
 
+    def whose_items(self, context: Any) -> str | None:
+        """The account that it speaks for, if its items are one account's, as in "the mailbox ana@example.com"."""
+        return None
+
     def fill_in(self, item: Any, zone: ZoneInfo) -> Any:
         """A scenario's item, with the fields that a real one would have. Raises ValueError."""
         return item
@@ -132,9 +141,21 @@ class Source(Spec):
         return []
 
     @property
+    def key_templates(self) -> list[Any]:
+        """The values of its keys that are templates."""
+        return [getattr(self, field) for field in self.templated]
+
+    @property
     def times_used(self) -> set[str]:
         """Which of `now` and `last_run` its keys use."""
-        return names_in([getattr(self, field) for field in self.templated])
+        return names_in(self.key_templates) & TIMES
+
+    @property
+    def accounts_used(self) -> list[str]:
+        """The fields of `person` that its keys use. With any, each person gets items of their own."""
+        texts = [text for text in texts_in(self.key_templates) if PERSON in names_in(text)]
+        code = " ".join(part for text in texts for part in _IN_BRACES.findall(text))
+        return sorted({match[1] or match[2] or "name" for match in _PERSONS_FIELD.finditer(code)})
 
     @property
     def points_at(self) -> dict[str, Any]:
@@ -150,11 +171,22 @@ class Source(Spec):
         for field in self.templated:
             key = field.rstrip("_")
             try:
-                unknown = sorted(names_in(getattr(self, field)) - TIMES)
+                unknown = sorted(names_in(getattr(self, field)) - TIMES - {PERSON})
             except TemplateError as error:
                 raise ConfigError(f"{key}: {error}", (key,)) from None
             if unknown:
-                raise ConfigError(f"'{key}' uses '{unknown[0]}', but a source is given only now and last_run", (key,))
+                given = "only now and last_run, and person"
+                raise ConfigError(f"'{key}' uses '{unknown[0]}', but a source is given {given}", (key,))
+        return self
+
+    @model_validator(mode="after")
+    def _person_is_filled_in(self) -> Self:
+        """Elsewhere it would be sent as typed, and everybody would get the same items as their own."""
+        others = self.model_fields_set - {*self.templated, "description"}
+        for field in () if is_plug_in(type(self)) else sorted(others):
+            if any(map(PERSON_PRINTED.search, texts_in(getattr(self, field)))):
+                key = type(self).model_fields[field].alias or field
+                raise ConfigError(f"'{key}' takes no template, so it cannot use 'person' there", (key,))
         return self
 
 

@@ -28,6 +28,10 @@ class TemplateError(ValueError):
     """A template is malformed, passes a limit, or uses a value that is not there."""
 
 
+class MissingAccount(TemplateError):
+    """It prints an account that the person does not have."""
+
+
 class _Missing(jinja2.StrictUndefined):
     """A missing value may be tested with `if`, but never printed as if it were empty."""
 
@@ -35,12 +39,27 @@ class _Missing(jinja2.StrictUndefined):
         return False
 
 
+class PersonValue(dict[str, Any]):
+    """A person in a template. They print as their `name`, and an account that they lack is said in words."""
+
+    def __init__(self, fields: Mapping[str, str], called: str, *, listed: bool) -> None:
+        super().__init__(fields)
+        self._called, self._listed = called, listed
+
+    def __missing__(self, key: str) -> jinja2.Undefined:
+        mend = f"add '{key}: …' to their entry" if self._listed else f"add an entry for them, with '{key}: …'"
+        return _Missing(f"{self._called} has no {key} account under 'people'; {mend}", exc=MissingAccount)  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        return str(self["name"])
+
+
 def _as_text(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, datetime) and value.tzinfo:
         return iso(value)
-    if isinstance(value, bool | dict | list | tuple):
+    if isinstance(value, bool | dict | list | tuple) and not isinstance(value, PersonValue):
         return json.dumps(value, ensure_ascii=False, default=_as_text)
     return str(value)
 
@@ -132,6 +151,8 @@ def _run(template: str, context: dict[str, Any]) -> str:
             if size > MAX_OUTPUT_CHARS:
                 raise LimitError(f"its result is longer than the limit of {MAX_OUTPUT_CHARS:,} characters")
             parts.append(part)
+    except MissingAccount:
+        raise
     except Exception as error:  # a filter can raise anything on values that it was not made for
         cause = re.sub(r"'\w+ object' has no attribute|'None' has no attribute", "there is no field", str(error))
         raise TemplateError(f"the template failed: {cause}") from None

@@ -197,6 +197,8 @@ class _Publishing:
         return [row for row in self.rows.values() if copies.is_copy(row) and copies.entry_name(row) == entry]
 
     def _rename(self, row: Trigger, name: str) -> None:
+        if copies.is_copy(row) and row.failures:  # they are kept under its entry's name
+            health.clear_notices(self.session, row)
         for table in (Run, Message, Charge):
             self.session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
         taken = select(col(Tally.day)).where(Tally.name == name)

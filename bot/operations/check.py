@@ -107,12 +107,22 @@ def _for_whom(spec: TriggerSpec, shared: Shared) -> str:
     return f", but in the zone of {spec.channel}" if spec.uses_persons_zone and spec.channel else ""
 
 
+def _missing_accounts(spec: TriggerSpec, shared: Shared) -> Iterator[str]:
+    names = spec.people_among(list(shared.people)) or [name for name in shared.people if name == spec.channel]
+    for source in filter(shared.sources.__contains__, spec.source_names):
+        for key in shared.sources[source].accounts_used:
+            lacking = [name for name in names if key not in ("name", "key", "slack", *shared.people[name].all)]
+            if lacking:
+                yield f"the source '{source}' reads person.{key}, which is missing for {', '.join(lacking)}"
+
+
 def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: datetime) -> Iterator[str]:
     zone = default_zone(settings)
     schedule, hours = spec.cadence(zone), spec.hours(zone)
     if isinstance(schedule, Once) and schedule.at <= after:
         yield "its time has passed; if it has not run yet, it will run at once"
     yield from unknown_names(spec, shared)
+    yield from _missing_accounts(spec, shared)
     for name in spec.mention:
         if not can_ping(name) and name not in shared.people:
             yield f"the mention of '{name}' pings nobody: give a member id, a group id or an email address"

@@ -39,8 +39,8 @@ class CommandSource(TextSource):
     ok_codes: list[int] = Field(default_factory=lambda: [0], description="The exit codes that are no failure.")
 
     def read(self, context: Context) -> list[Json]:
-        argv = [render(part, context.times) for part in self.command]
-        env = {name: render(value, context.times) for name, value in self.env.items()}
+        argv = [render(part, context.values) for part in self.command]
+        env = {name: render(value, context.values) for name, value in self.env.items()}
         try:
             done = run_process(
                 argv,

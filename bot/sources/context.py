@@ -14,8 +14,10 @@ from zoneinfo import ZoneInfo
 
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
-from bot.config.sources import Source
+from bot.config.sources import PERSON, Source
+from bot.config.templates import PersonValue
 from bot.deadline import Deadline, DeadlinePassed
+from bot.people import template_values
 from bot.people.audience import Audience
 from bot.settings import Settings
 from bot.sources.errors import SourceError
@@ -89,8 +91,21 @@ class Context:
 
     @property
     def times(self) -> dict[str, datetime]:
-        """The values of a source's templates."""
         return {"now": self.now, "last_run": self.since}
+
+    @cached_property
+    def person(self) -> PersonValue | None:
+        """Whom the look is for, if the source's templates use that."""
+        if not self.source.accounts_used:
+            return None
+        if self.audience is None:
+            raise SourceError("it reads one person's items, and this look is for nobody")
+        return template_values.for_source(self.audience.people, self.shared, self.audience.person)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Of a source's templates."""
+        return {**self.times, PERSON: self.person}
 
     @property
     def too_slow(self) -> SourceError:

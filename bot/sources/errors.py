@@ -12,3 +12,7 @@ class SourceError(Exception):
     def __init__(self, message: str, retry_at: datetime | None = None, status: int | None = None) -> None:
         super().__init__(message)
         self.retry_at, self.status = retry_at, status
+
+
+class NoAccount(SourceError):
+    """It reads by an account that the person for whom it is read does not have."""

@@ -15,6 +15,7 @@ from bot.config.sources import (
     Source,
     Token,
 )
+from bot.config.templates import render
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import when
@@ -25,6 +26,7 @@ MAX_PAGES = 100
 SEARCH_LIMIT = 1_000  # GitHub lists no more of a search or of filtered runs
 FAILURES_FOR = timedelta(days=7)
 
+_LOGIN = re.compile(r"@?[\w\[\]-]+")
 _HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 _LATEST_FIRST = {"state": "open", "sort": "updated", "direction": "desc"}
 _ISSUE = ("title", "labels", "assignees", "draft")
@@ -48,6 +50,8 @@ _OTHER_NAMES = {
 class GithubSource(Source):
     """Issues, pull requests, assignments, review requests or failed workflow runs."""
 
+    templated = ("user",)
+
     type: Literal["github"] = "github"
     list_: Literal["issues", "pulls", "assigned", "review_requests", "failed_runs"] = Field(
         default="issues", description="Which list to read."
@@ -59,8 +63,7 @@ class GithubSource(Source):
     )
     user: str | None = Field(
         default=None,
-        pattern=r"^@?[\w${}:\[\]-]+$",
-        description="Whose assignments or review requests. By default, the token's.",
+        description="Whose assignments or review requests, such as {{ person.github }}. By default, the token's.",
     )
     labels: Names = Field(default_factory=list, description="Only items with all of these labels.")
     branch: str | None = Field(default=None, description="The base branch of pulls, or the branch of failed_runs.")
@@ -70,6 +73,13 @@ class GithubSource(Source):
     @classmethod
     def _other_names(cls, name: Any) -> Any:
         return _OTHER_NAMES.get(choose(name, _OTHER_NAMES) or "", name)
+
+    @field_validator("user")
+    @classmethod
+    def _login_or_template(cls, user: str) -> str:
+        if not (re.fullmatch(r"@?[\w${}:\[\]-]+", user) or "{{" in user):
+            raise ValueError('must be a login, or a template such as "{{ person.github }}"')
+        return user
 
     @field_validator("repo")
     @classmethod
@@ -101,6 +111,21 @@ class GithubSource(Source):
     @property
     def tracked_fields(self) -> tuple[str, ...]:  # type: ignore[override]
         return _LISTS[self.list_][1]
+
+    def login(self, context: Context) -> str | None:
+        """Whose items are searched for. None for the token's, which a person's account never stands for."""
+        if context.person is None:
+            return None if (written := render(self.user or "me", context.values).lstrip("@")) == "me" else written
+        login = render(self.user or "", context.values).strip()
+        if not _LOGIN.fullmatch(login):
+            raise SourceError(f"its user came out as '{login}', which is not a GitHub login")
+        return login.lstrip("@")
+
+    def whose_items(self, context: Context) -> str | None:
+        if self.list_ not in ("assigned", "review_requests"):
+            return None
+        login = self.login(context)
+        return f"the GitHub user {login}" if login else "the GitHub account that the source's token belongs to"
 
     def read(self, context: Context) -> list[Json]:
         limit = self.limit if self.list_ in ("issues", "pulls") else min(self.limit, SEARCH_LIMIT - 1)
@@ -167,8 +192,7 @@ class _Lists:
 
     def _search(self, kind: str, role: str) -> Iterator[Json]:
         spec = self._spec
-        who = (spec.user or "me").lstrip("@")
-        terms = [f"is:{kind}", "is:open", "archived:false", f"{role}:{'@me' if who == 'me' else who}"]
+        terms = [f"is:{kind}", "is:open", "archived:false", f"{role}:{spec.login(self._context) or '@me'}"]
         terms += [f"repo:{spec.repo}"] if spec.repo else []
         terms += ['label:"{}"'.format(label.replace('"', r"\"")) for label in spec.labels]
         return map(self._issue, self._pages("search/issues", {"q": " ".join(terms), "sort": "updated"}, "items"))

@@ -33,7 +33,7 @@ class HttpSource(TextSource):
     templated = ("url", "headers", "json_")
 
     type: Literal["http"] = "http"
-    url: Url = Field(description="The address. It may use {{ now }} and {{ last_run }}.")
+    url: Url = Field(description="The address. It may use `now`, `last_run` and `person`.")
     method: Literal["GET", "POST"] = Field(default="GET", description="POST is for query APIs, such as GraphQL.")
     headers: Headers = Field(default_factory=dict)
     json_: Any = Field(default=None, description="The body of a POST.")
@@ -55,9 +55,9 @@ class HttpSource(TextSource):
         return self
 
     def read(self, context: Context) -> list[Json]:
-        first = render(self.url, context.times, partial(quote, safe=""))
-        web = Web(context, first, {name: render(value, context.times) for name, value in self.headers.items()})
-        body = render_value(self.json_, context.times)
+        first = render(self.url, context.values, partial(quote, safe=""))
+        web = Web(context, first, {name: render(value, context.values) for name, value in self.headers.items()})
+        body = render_value(self.json_, context.values)
         items: list[Json] = []
         url, asked = first, set()
         for _ in range(self.max_pages or MAX_PAGES):

@@ -42,6 +42,7 @@ class IcsSource(Source):
     """The meetings of an iCalendar file: one item for each occurrence."""
 
     item_noun = "events"
+    personal_noun = "a calendar"
     tracked_fields = ("summary", "start", "end", "cancelled", "declined", "location")
 
     type: Literal["ics"] = "ics"
@@ -63,6 +64,9 @@ class IcsSource(Source):
 
     def look_key(self, context: Context) -> Hashable:
         return context.zone, context.window
+
+    def whose_items(self, context: Context) -> str | None:
+        return f"the calendar of {self.email[0]}" if self.email else None
 
     def fill_in(self, item: Any, zone: ZoneInfo) -> Json:
         if not isinstance(item, dict):

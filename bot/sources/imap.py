@@ -31,6 +31,7 @@ class ImapSource(Source):
 
     item_noun = "emails"
     tracked_fields = ("subject",)
+    personal_noun = "mail"
 
     type: Literal["imap"] = "imap"
     host: str = Field(description="The mail server's name.")
@@ -61,6 +62,9 @@ class ImapSource(Source):
     @property
     def port(self) -> int:
         return self.chosen_port or (993 if self.security == "ssl" else 143)
+
+    def whose_items(self, context: Context) -> str:
+        return f"the mailbox {self.user}"
 
     def read(self, context: Context) -> list[Json]:
         try:

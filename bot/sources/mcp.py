@@ -29,7 +29,7 @@ class McpSource(JsonSource):
     type: Literal["mcp"] = "mcp"
     server: str = Field(description="A name from mcpServers.")
     tool: str = Field(description="One of that server's `reads`.")
-    arguments: dict[str, Any] = Field(default_factory=dict, description="They may use {{ now }} and {{ last_run }}.")
+    arguments: dict[str, Any] = Field(default_factory=dict, description="They may use `now`, `last_run` and `person`.")
 
     def check_against(self, shared: Shared) -> None:
         shared.require("mcpServers", self.server, ("server",))
@@ -52,7 +52,9 @@ class McpSource(JsonSource):
             )
         server = server.model_copy(update={"timeout": self.timeout})
         try:
-            result = call_tool(server, context.shared.directory, self.tool, render_value(self.arguments, context.times))
+            result = call_tool(
+                server, context.shared.directory, self.tool, render_value(self.arguments, context.values)
+            )
         except McpError as error:
             refusal = error.refusal
             raise SourceError(

@@ -12,22 +12,22 @@ from zoneinfo import ZoneInfo
 
 from bot.background import in_background
 from bot.clock import Clock
-from bot.config.readers import readers_of
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES, MAX_ITEMS, RESERVED_NAMES, STATUS_SOURCE, Source
-from bot.config.templates import TemplateError
+from bot.config.templates import MissingAccount, TemplateError, render_value
 from bot.people.audience import Audience
 from bot.registry import is_plug_in
 from bot.settings import Settings
 from bot.sources import readers
 from bot.sources.context import MAX_BYTES, TOO_BIG, Context
-from bot.sources.errors import SourceError
+from bot.sources.errors import NoAccount, SourceError
 from bot.sources.items import finished, plain
 from bot.sources.kept import Kept
 from bot.sources.shapes import pick
 from bot.sources.sharing import Sharing
 from bot.sources.statuspage import StatuspageSource
 from bot.sources.tables import TABLES
+from bot.sources.whose import whose
 from bot.store.catalog import digest
 from bot.store.database import Database
 from bot.store.tables import Json
@@ -50,6 +50,7 @@ class Look:
     track: list[str] | None  # the fields whose change is news by default; None: all
     kind: str
     complete: bool  # False: the list was cut, or is only the latest or since `last_run`, so an absent item is not gone
+    whose: str | None = None  # a sentence, where the items are one account's
 
     @property
     def amount(self) -> str:
@@ -103,12 +104,13 @@ class SourceReader:
             raise SourceError("ANTHROPIC_STATUS_DISABLED is set")
         now, source = self.clock.now(), self.source(name, shared)
         if audience and not readers.may_read(audience, shared, name):
-            raise SourceError(readers.refusal(audience, f"the source {name}", readers_of(shared, name)))
+            raise SourceError(readers.source_refusal(audience, shared, name))
         since = last_run or now - FIRST_LOOK_BACK
         context = Context(name, source, shared, self.settings, self.db, now, since, audience, zone, window, self._kept)
+        _require_accounts(context)
         # What is in our database is not shared: a webhook's run must see the event that woke it.
         taken = json.loads(self._take(context)) if source.in_our_database else self._share(context, fresh_since)
-        return Look(**taken["look"])
+        return Look(**taken["look"] | {"whose": whose(context, taken["look"]["noun"])})
 
     def fetch(self, context: Context) -> list[Json]:
         """All that touches the world. Simulation overrides it."""
@@ -120,9 +122,11 @@ class SourceReader:
         with _failing_clearly(context):
             which, key = (context.name, source.model_dump_json(), context.shared.directory), source.look_key(context)
 
+        view = key, json.dumps(context.person)
+
         def take(only_for: str | None) -> Any:
             return json.loads(
-                self._sharing.take(which, (key, only_for), context.now, fresh_since, lambda: self._take(context))
+                self._sharing.take(which, (view, only_for), context.now, fresh_since, lambda: self._take(context))
             )
 
         taken = take(span if "last_run" in source.times_used else None)
@@ -140,7 +144,7 @@ class SourceReader:
         confined = context.asked_last_run or "last_run" in source.times_used
         look = Look(
             items=items,
-            fingerprint=digest(source.points_at),
+            fingerprint=_fingerprint(context),
             problems=[plain(problem, secrets) for problem in context.problems],
             noun=source.noun or context.noun or source.item_noun,
             track=list(source.track or source.tracked_fields or ()) or None,
@@ -164,6 +168,21 @@ class SourceReader:
             future.add_done_callback(self._stuck.pop)
             raise context.too_slow
         return future.result()
+
+
+def _require_accounts(context: Context) -> None:
+    """Before anything is asked of the source, or of a simulation's stand-in for it."""
+    if context.person is not None:
+        with _failing_clearly(context):
+            render_value(context.source.key_templates, context.values)
+
+
+def _fingerprint(context: Context) -> str:
+    """With another account, it points somewhere else."""
+    source, person = context.source, context.person
+    if person is None:
+        return digest(source.points_at)
+    return digest([source.points_at, [person.get(field) for field in source.accounts_used]])
 
 
 def _read(context: Context) -> list[Json]:
@@ -195,6 +214,8 @@ def _failing_clearly(context: Context) -> Iterator[None]:
         yield
     except SourceError:
         raise
+    except MissingAccount as error:
+        raise NoAccount(str(error)) from None
     except TemplateError as error:
         raise SourceError(str(error)) from None
     except (Exception, SystemExit) as error:

@@ -1,5 +1,7 @@
 """The issues that Sentry calls new or regressed."""
 
+import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
@@ -8,11 +10,13 @@ from urllib.parse import quote
 from pydantic import Field
 
 from bot.config.sources import (
+    PERSON_PRINTED,
     BaseUrl,
     Limit,
     Source,
     Token,
 )
+from bot.config.templates import render
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.items import when
@@ -20,6 +24,8 @@ from bot.sources.web import Web
 from bot.store.tables import Json
 
 MAX_PAGES = 100
+
+_OWN = re.compile(r"[:\[,] ?(?:me|my_teams)\b")  # as in assigned:me
 
 
 class SentrySource(Source):
@@ -37,25 +43,39 @@ class SentrySource(Source):
     query: str | None = Field(default=None, description="Further search terms, such as level:error.")
     limit: Limit = Field(default=500, description="How many new issues, and how many regressed ones.")
 
+    @property
+    def templated(self) -> tuple[str, ...]:  # type: ignore[override]
+        """Other braces may be part of the text that is searched for."""
+        return ("query",) if PERSON_PRINTED.search(self.query or "") else ()
+
+    def whose_items(self, context: Context) -> str | None:
+        return "the Sentry account that the source's token belongs to" if _OWN.search(self.query or "") else None
+
     def read(self, context: Context) -> list[Json]:
         web = Web(context, self.url, token=self.token)
+        query = render(self.query or "", context.values, _search_value) if self.templated else self.query
         items: list[Json] = []
         for status in ("regressed", "new"):  # its search has no OR
-            issues = list(islice(_issues(web, self, status), self.limit + 1))
+            issues = list(islice(_issues(web, self, status, query), self.limit + 1))
             items += [_item(issue, status, context) for issue in issues[: self.limit]]
             if len(issues) > self.limit:
                 context.leave_out(f"there are more {status} issues than its limit of {self.limit:,}")
         return items
 
 
-def _issues(web: Web, spec: SentrySource, status: str) -> Iterator[Json]:
+def _search_value(text: str) -> str:
+    """In quotes, unless it is one plain word."""
+    return text if re.fullmatch(r"[\w@.+-]+", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _issues(web: Web, spec: SentrySource, status: str, query: str | None) -> Iterator[Json]:
     url = f"{spec.url.removesuffix('/api/0')}/api/0/organizations/{quote(spec.org, safe='')}/issues/"
     project = spec.project or ""
     # Older servers take only a project's number as a parameter, but all take its slug in the query.
     terms = [
         f"is:unresolved is:{status}",
         f"project:{project}" if project and not project.isdigit() else "",
-        spec.query,
+        query,
     ]
     params = {
         "query": " ".join(filter(None, terms)),

@@ -33,6 +33,8 @@ _WRITES = re.compile(
     r"\b(insert|update|delete|merge|into|drop|alter|create|truncate|grant|exec|execute|call|commit)\b(?!\s*\()", re.I
 )
 _TIME_TEMPLATE = re.compile(r"('?)\{\{\s*(now|last_run)\s*\}\}\1")
+_PERSON_TEMPLATE = re.compile(r"('?)\{\{\s*person\.(\w+)\s*\}\}\1")
+_PERSON_BIND = r"(?<![:\w]):person__(\w+)"
 _SQLITE_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
@@ -44,7 +46,7 @@ class SqlSource(Source):
 
     type: Literal["sql"] = "sql"
     url: str = Field(description="An SQLAlchemy URL, such as postgresql://host/name or sqlite:///shop.db.")
-    query: str = Field(description="One SELECT, which may use :now and :last_run.")
+    query: str = Field(description="One SELECT, which may use :now, :last_run and {{ person.KEY }}.")
     id: JsonPath | None = Field(default=None, description="The column that names a row. By default, id.")
 
     @field_validator("url")
@@ -59,9 +61,18 @@ class SqlSource(Source):
     def _binds_the_times(cls, query: str) -> str:
         """The template spelling is accepted, but the values are bound all the same."""
         query = _TIME_TEMPLATE.sub(r"(:\2)", query)
+        query = re.sub(rf"{_PERSON_TEMPLATE.pattern}|{_QUOTED}", _bind_person, query, flags=re.S)
+        if re.search(r"\{\{\s*person\b", query):
+            raise ValueError(
+                "{{ person.KEY }} is bound as a whole value: give it no filter, and join it to text with ||"
+            )
         if re.search(r"\{\{\s*[A-Za-z_][\w.]*\s*(\||\}\})", re.sub(r"'[^']*'", "", query)):
             raise ValueError("a query takes no template; write :now or :last_run, which are bound as values")
         return query
+
+    @property
+    def key_templates(self) -> list[Any]:
+        return [f"{{{{ person.{field} }}}}" for field in re.findall(_PERSON_BIND, self.query)]
 
     @property
     def times_used(self) -> set[str]:
@@ -90,6 +101,10 @@ class SqlSource(Source):
         return shapes.pick(rows, None, self.id, context.name)
 
 
+def _bind_person(token: re.Match[str]) -> str:
+    return f"(:person__{token[2]})" if token[2] else token[0]
+
+
 def _url(written: str) -> URL:
     try:
         url = make_url(written)
@@ -114,7 +129,9 @@ def _statement(query: str, backend: str) -> str:
             return f"({token[0]})"  # so that a cast may follow
         return "" if token[0] == ";" else re.sub(_BIND, r"\\\g<0>", token[0])
 
-    return re.sub(rf"{_QUOTED}|(?P<time>(?<![:\w]):(?:now|last_run)\b)|{_BIND}|;", respell, query, flags=re.S)
+    return re.sub(
+        rf"{_QUOTED}|(?P<time>(?<![:\w]):(?:now|last_run|person__\w+)\b)|{_BIND}|;", respell, query, flags=re.S
+    )
 
 
 @contextmanager
@@ -178,8 +195,9 @@ def _rows(connection: Connection, statement: str, context: Context) -> list[Json
     if dialect != "postgresql":
         naive = {name: moment.replace(tzinfo=None) for name, moment in context.times.items()}
         times = {name: at.isoformat(" ", "seconds") for name, at in naive.items()} if dialect == "sqlite" else naive
+    accounts = {f"person__{field}": value for field, value in (context.person or {}).items()}
     rows, room = [], MAX_BYTES
-    with connection.execute(text(statement), times, execution_options={"yield_per": 200}) as result:
+    with connection.execute(text(statement), times | accounts, execution_options={"yield_per": 200}) as result:
         names = list(result.keys())
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise SourceError(f"two columns are called '{repeated[0]}'; name them with AS")

@@ -133,10 +133,13 @@ class TriggerWork(Work[P], Generic[S, P]):
         if not spec.needs_model:
             return None
         added = [f"{PERSON_ADDS} {text}" for text in self.texts]
+        asked = fill(spec.prompt) if spec.prompt else self.templates.fill_default(prompt)
+        if whose := self.looks.whose:
+            options["context"] = {**options.get("context", {}), "whose": whose}
         if self.looks.unreadable:
             options["context"] = {**options.get("context", {}), "could_not_read": self.looks.unreadable}
         return Ask(
-            prompt="\n\n".join([fill(spec.prompt or prompt).strip(), *added]),
+            prompt="\n\n".join([asked.strip(), *added]),
             instructions="\n\n".join(filter(None, [fill(spec.instructions).strip(), rules])),
             findings=list(findings[:MAX_FINDINGS]),
             agent=spec.agent,

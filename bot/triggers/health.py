@@ -10,14 +10,15 @@ from bot.clock import iso
 from bot.config.fields import ConfigError
 from bot.config.sources import STATUS_SOURCE
 from bot.config.triggers import TriggerSpec
-from bot.delivery import notices
+from bot.delivery import notices, outbox
 from bot.delivery.text import literal
-from bot.runs.stop import Fault
+from bot.runs.stop import Fault, Stop
 from bot.runs.work import Ending
 from bot.schedule import Every, Once
 from bot.settings import Settings
 from bot.store import tallies, values
 from bot.store.tables import Outcome, Trigger
+from bot.triggers.copies import entry_name, is_copy
 from bot.triggers.scheduling import plan
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
@@ -35,6 +36,10 @@ Colour = Literal["green", "amber", "red", "grey"]
 class Health:
     colour: Colour
     reason: str
+
+
+class LacksAccount(Stop):
+    """A failure that is only that the person whom the run is for has no such account under `people`."""
 
 
 def all_off(session: Session, settings: Settings) -> str | None:
@@ -87,7 +92,9 @@ def settle(ending: Ending, trigger: Trigger) -> None:
     overtaken = consumed_at and trigger.last_run_at and trigger.last_run_at > consumed_at
     trigger.last_run_at = now
     tallies.add(session, now.date(), trigger.name, looks=1)
-    if ending.stop.outcome == Outcome.FAILED:
+    if isinstance(ending.stop, LacksAccount) and is_copy(trigger):
+        _waits_for_account(ending, trigger)
+    elif ending.stop.outcome == Outcome.FAILED:
         _failed(ending, trigger)
     elif not overtaken:  # else its look is older than the one that the colour stands for
         was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
@@ -96,9 +103,20 @@ def settle(ending: Ending, trigger: Trigger) -> None:
             plan(trigger, spec, ending.services.people.zone(trigger.person), now)
 
 
+def _waits_for_account(ending: Ending, trigger: Trigger) -> None:
+    """It stays amber and on, and only its person hears of it. Adding the account plans it afresh."""
+    now, reason = ending.now, ending.stop.reason
+    trigger.failures, trigger.last_error = 1, reason
+    spec = _spec_of(ending, trigger)
+    if spec and trigger.next_fire_at and isinstance(spec.cadence(ending.services.people.zone(trigger.person)), Every):
+        trigger.next_fire_at = max(trigger.next_fire_at, now + LONGEST_PROBE)
+    text = f"**{literal(entry_name(trigger))}** cannot run for you: {literal(reason)}"
+    _tell_its_person(ending, trigger, reason, text)
+
+
 def _failed(ending: Ending, trigger: Trigger) -> None:
     now, stop, spec = ending.now, ending.stop, _spec_of(ending, trigger)
-    _count_failure(ending.session, trigger, now, stop.reason, stop.fault)
+    _count_failure(ending, trigger)
     cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
     if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
         trigger.next_fire_at = max(trigger.next_fire_at, now + stop.retry_in)
@@ -109,7 +127,7 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     if stop.fault is Fault.AMBIENT or (
         seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at
     ):
-        _tell_of_failure(ending.session, trigger, now, stop.reason, again=following is not None)
+        _tell_of_failure(ending, trigger, again=following is not None)
 
 
 def _spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
@@ -119,7 +137,8 @@ def _spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
         return None
 
 
-def _count_failure(session: Session, trigger: Trigger, now: datetime, reason: str, fault: Fault) -> None:
+def _count_failure(ending: Ending, trigger: Trigger) -> None:
+    now, reason, fault = ending.now, ending.stop.reason, ending.stop.fault
     if fault is Fault.ACCOUNT:
         return
     trigger.failures += 1
@@ -136,20 +155,49 @@ def _count_failure(session: Session, trigger: Trigger, now: datetime, reason: st
     if trigger.disabled_at is None:
         trigger.disabled_at = now
         text = f"**{literal(trigger.name)}** failed {DISABLED_AT} times in a row, so I disabled it: {literal(reason)}"
-        notices.tell(session, now, f"disabled:{trigger.id}", f"{text}\n\n{way_back}")
+        _tell(ending, trigger, "disabled", f"{text}\n\n{way_back}")
 
 
-def _tell_of_failure(session: Session, trigger: Trigger, now: datetime, reason: str, *, again: bool) -> None:
+def _tell_of_failure(ending: Ending, trigger: Trigger, *, again: bool) -> None:
     then = "I will try again at its next time." if again else f"{literal(f'ambient wake {trigger.name}')} tries again."
-    text = f"**{literal(trigger.name)}** could not run: {literal(reason)}\n\n{then}"
-    notices.tell(session, now, f"failing:{trigger.id}", text)
+    text = f"**{literal(trigger.name)}** could not run: {literal(ending.stop.reason)}\n\n{then}"
+    _tell(ending, trigger, "failing", text)
+
+
+def _tell(ending: Ending, trigger: Trigger, what: str, text: str) -> None:
+    """The owner, and the person whose trigger it is."""
+    notices.tell(ending.session, ending.now, _notice_key(trigger, what), text)
+    if trigger.person and trigger.person not in ending.services.people.owner_ids:
+        _tell_its_person(ending, trigger, what, text)
+
+
+def _tell_its_person(ending: Ending, trigger: Trigger, cause: str, text: str) -> None:
+    """Once for each cause, until it has run well or is edited."""
+    person, told = trigger.person, values.get(ending.session, _told_key(trigger), [])
+    if person and cause not in told and ending.services.people.is_user(person):
+        values.put(ending.session, _told_key(trigger), [*told, cause])
+        outbox.post(ending.session, ending.now, text, to=person, private_to=person, kind=notices.KIND)
+
+
+def _notice_key(trigger: Trigger, what: str) -> str:
+    """The copies of an entry fail together, and the owner hears of the first."""
+    return f"{what}:{entry_name(trigger)}/" if is_copy(trigger) else f"{what}:{trigger.id}"
+
+
+def _told_key(trigger: Trigger) -> str:
+    return f"told:{trigger.id}"
+
+
+def clear_notices(session: Session, trigger: Trigger) -> None:
+    notices.clear(session, _notice_key(trigger, "disabled"), _notice_key(trigger, "failing"))
 
 
 def forgive(session: Session, trigger: Trigger) -> None:
     """Forget its failures. The caller plans it afresh if it was disabled."""
     if trigger.failures or trigger.disabled_at:
-        notices.clear(session, f"disabled:{trigger.id}")
-        notices.clear(session, f"failing:{trigger.id}")
+        clear_notices(session, trigger)
+        if trigger.person:
+            values.drop(session, _told_key(trigger))
     trigger.failures, trigger.last_error, trigger.disabled_at = 0, None, None
 
 

@@ -11,11 +11,12 @@ from bot.runs.job import Job
 from bot.runs.look_limit import SourceBusy
 from bot.runs.record import Saw
 from bot.runs.stop import Failure, Fault, Stop, Stopped
-from bot.sources.errors import SourceError
+from bot.sources.errors import NoAccount, SourceError
 from bot.sources.reader import Look
 from bot.store.tables import Cursor, Json, Outcome, Trigger
 from bot.triggers import cursors
 from bot.triggers.cursors import Move
+from bot.triggers.health import LacksAccount
 
 ON_TIME = timedelta(minutes=1)  # a run that starts within this of its slot is not late
 
@@ -60,6 +61,7 @@ class Looks:
         self._job, self._trigger, self._zone = job, trigger, zone
         self.taken: dict[str, MarkedLook] = {}
         self.unreadable: dict[str, str] = {}
+        self._no_account: set[str] = set()  # those of the unreadable for which the person has none
         self.retry_in: timedelta | None = None  # for which a source has asked to be left alone
         self.at = job.now
 
@@ -85,13 +87,26 @@ class Looks:
                 raise Stopped(Stop(Outcome.WAITING, reason, job.now + job.state.next_short_wait(), True)) from None
             except SourceError as error:
                 saw.error = self.unreadable[source] = str(error)
+                self._no_account |= {source} if isinstance(error, NoAccount) else set()
                 if error.retry_at:  # as a span, since the clock that named that time may have been set back since
                     self.retry_in = max(self.retry_in or timedelta(0), error.retry_at - max(began, job.now))
             job.record.saw.append(saw)
         return self.taken.get(source)
 
-    def failure(self) -> Failure:
+    @property
+    def has_failed(self) -> bool:
+        """Whether a source may hide news. One for which the person has no account holds none of theirs."""
+        return bool(self.unreadable.keys() - self._no_account)
+
+    @property
+    def whose(self) -> dict[str, str]:
+        """By source, where its items are one account's."""
+        return {source: each.look.whose for source, each in self.taken.items() if each.look.whose}
+
+    def failure(self) -> Stopped:
         causes = "; ".join(f"{source}: {why}" for source, why in self.unreadable.items())
+        if not self.has_failed:
+            return Stopped(LacksAccount(Outcome.FAILED, f"could not read {causes}", fault=Fault.SOURCE))
         return Failure(f"could not read {causes}", Fault.SOURCE, self.retry_in)
 
     def holds(self, expression: Expression, item: Json | None, source: str) -> bool:

@@ -32,6 +32,7 @@ class NewsPlan(TriggerPlan):
     summary: str  # such as "12 pull requests"
     troubles: list[str]
     unreadable: str | None  # why some of its sources could not be read
+    whose: list[str] = Field(default_factory=list)  # of items that its readers might take for their own
     speaks: bool = False  # even with no news
     baseline: bool = False  # what it saw was taken for the past
     rest: list[Finding] = Field(default_factory=list)  # items that are not news
@@ -63,10 +64,19 @@ class NewsWork(TriggerWork[S, P]):
             sources=list(self.looks.taken),
             summary=self.looks.summary(),
             troubles=troubles,
-            unreadable=str(self.looks.failure()) if self.looks.unreadable else None,
+            unreadable=str(self.looks.failure()) if self.looks.has_failed else None,
+            whose=self._whose(),
             impatient=impatient,
             **fields,
         )
+
+    def _whose(self) -> list[str]:
+        """Not for the owner, who set the accounts up, nor under a `message` that was written for one place."""
+        reader, sources = self.posts.reader, self.job.shared.sources
+        if reader in self.job.services.people.owner_ids or (self.spec.message and not self.trigger.person):
+            return []
+        whose = self.looks.whose.items()
+        return [f"{source}: {words}" for source, words in whose if not (reader and sources[source].accounts_used)]
 
     @abstractmethod
     def conclude(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
@@ -81,7 +91,7 @@ class NewsWork(TriggerWork[S, P]):
         count = min(len(self.at_once(plan.news)), frame.findings_sent if frame else 0)
         self.close(session, plan, plan.news[:count], plan.news[count:])
         plan.news = plan.news[:count]  # later runs tell the others
-        text = "\n\n".join(self.facts([each.finding for each in plan.news]))
+        text = "\n\n".join(self.facts([each.finding for each in plan.news]) + list(map(aside, plan.whose)))
         return PlainPost(text=text, to=self.posts.to, thread_ts=self.trigger.thread_ts) if plan.news else None
 
     def finish(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
@@ -133,7 +143,7 @@ class NewsWork(TriggerWork[S, P]):
 
     def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""
-        lines = [f"⚠️ {literal(trouble)}" for trouble in plan.troubles]
+        lines = [f"⚠️ {literal(trouble)}" for trouble in plan.troubles] + list(map(aside, plan.whose))
         if waiting:
             lines.append(
                 aside(f"{counted(waiting, 'more item')} {'waits' if waiting == 1 else 'wait'} for the next run")

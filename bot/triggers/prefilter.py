@@ -61,7 +61,7 @@ def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[Ne
         found += news.compare(marked, pre_filter.track, silent=silent or holds is False, when=for_item)
         if when and holds is not None and marked.source == pre_filter.sources[0]:
             found += _turned_true(marked, when, holds, silent)
-    if looks.unreadable and not found:
+    if looks.has_failed and not found:
         raise looks.failure()
     return found
 

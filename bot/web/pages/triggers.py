@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Response
+from fastapi.responses import RedirectResponse
 
+from bot.config.triggers import copy_name
 from bot.operations import inbox, listing, pause
 from bot.operations.dry_run import dry_run
 from bot.operations.goals import goals
@@ -44,6 +47,8 @@ def triggers(visit: ThisVisit, show: Shown = "all", q: str = "", page: Annotated
 @router.get("/triggers/{name:path}")
 def trigger(visit: ThisVisit, name: str) -> Response:
     view, editable = listing.trigger(visit.ambient, name), paths(visit.ambient.settings).items()
+    if view.file and view.person and view.name.casefold() != name.strip().casefold():  # an entry with `forEach`
+        return RedirectResponse(f"/triggers?{urlencode({'q': copy_name(name, '')})}", 303)
     return visit.page(
         "trigger.html",
         trigger=view,
