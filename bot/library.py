@@ -95,10 +95,10 @@ class Installation:
     @_explained()
     def wake(self, name: str, text: str | None = None) -> Data:
         """Run a trigger now, wait, and return the run with its `messages`. A run that fails is returned too."""
-        asked = wake.wake(self._ambient, _PROGRAM, name, text)
-        assert asked
-        see_through(self._ambient.services, self._ambient.courier, asked.id)
-        told = why_run(self._ambient, asked.id).model_dump(mode="json")
+        asked = wake.wake_all(self._ambient, _PROGRAM, name, text)
+        for run in asked:  # of an entry with `forEach`, the first is returned
+            see_through(self._ambient.services, self._ambient.courier, run.id)
+        told = why_run(self._ambient, asked[0].id).model_dump(mode="json")
         return {**told["run"], "messages": told["messages"]}
 
     @_explained()

@@ -7,13 +7,13 @@ from bot.cli import terminal
 from bot.cli.errors import fail
 from bot.cli.messages import show_markdown
 from bot.cli.opening import local_actor, steering
-from bot.cli.outcome import follow
+from bot.cli.outcome import follow_all
 from bot.cli.terminal import AsJson
 from bot.money import dollars
 from bot.operations import listing
 from bot.operations.ambient import Ambient
 from bot.operations.dry_run import DryRun, dry_run
-from bot.operations.wake import wake
+from bot.operations.wake import wake_all
 from bot.operations.words import when
 from bot.sources.items import title
 from bot.units import counted
@@ -39,14 +39,15 @@ def command(
     """Run a trigger now, wait, and print the outcome. It works whether or not `ambient run` is up.
 
     It skips the schedule and the active hours, but not the pre-filter or the cap. It exits 1 if the run fails.
+    The name of an entry with forEach runs every copy.
     """
     if dry and at_next:
         fail("--dry-run and --next do not go together.")
     with steering() as ambient:
         if dry:
             _show_dry_run(dry_run(ambient, name, text), as_json)
-        elif run := wake(ambient, local_actor(), name, text, at_next):
-            follow(ambient, run.id, as_json=as_json)
+        elif runs := wake_all(ambient, local_actor(), name, text, at_next):
+            follow_all(ambient, [run.id for run in runs], as_json=as_json)
         else:
             _show_kept(ambient, listing.trigger(ambient, name), as_json)
 

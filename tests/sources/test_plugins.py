@@ -145,6 +145,7 @@ def test_the_size_limit_is_for_all_of_its_requests(desk, web, weather, monkeypat
         ("import no_such_library", {}, "cannot be imported"),
         ("points_at: str = ''", {}, "cannot have a field 'points_at'"),
         ("timeout: int = 5", {}, "cannot have a field 'timeout'"),
+        ("readers: int = 5", {}, "cannot have a field 'readers'"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:Field name")
