@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime, timedelta
-from itertools import islice
-from typing import Literal, Self
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
@@ -16,9 +18,13 @@ from bot.config.sources import (
     Source,
     Token,
 )
+from bot.delivery.slack_messages import AHEAD, MessageReader, SlackMessage
+from bot.people.names import Names
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import USUAL_WAIT
+from bot.sources.slack_items import Items, filled_in
+from bot.sources.slack_threads import with_threads
 from bot.sources.web import Web
 from bot.store.catalog import digest
 from bot.store.tables import Json
@@ -26,7 +32,6 @@ from bot.store.tables import Json
 API = "https://slack.com/api"
 MAX_PAGES = 50
 
-_WRITTEN = (None, "bot_message", "file_share", "thread_broadcast", "me_message")  # the rest are joins and the like
 _MENDS = {
     "not_in_channel": "invite the bot to the channel",
     "channel_not_found": "check the channel, and invite the bot to it",
@@ -39,7 +44,6 @@ class SlackSource(Source):
     """A Slack channel's recent messages, without the bot's own."""
 
     item_noun = "messages"
-    tracked_fields = ("text",)
     lists_all = False
 
     type: Literal["slack"] = "slack"
@@ -47,6 +51,7 @@ class SlackSource(Source):
     token: Token | None = Field(default=None, description="For another workspace. By default, SLACK_BOT_TOKEN.")
     url: BaseUrl | None = Field(default=None, description="For another workspace. By default, SLACK_API_URL.")
     bots: bool = Field(default=True, description="Whether other bots' messages count.")
+    replies: bool = Field(default=False, description="Whether each item has its `thread`, and a reply is news.")
     days: Days = Field(default=7, description="How far back to look.")
     limit: int = Field(default=200, ge=1, le=2_000, description="How many of the newest to read.")
 
@@ -55,6 +60,14 @@ class SlackSource(Source):
         if self.url and not self.token:
             raise ConfigError("'url' needs a 'token' of its own; the bot's goes only to SLACK_API_URL", ("url",))
         return self
+
+    @property
+    def tracked_fields(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("text", "last_reply") if self.replies else ("text",)
+
+    @property
+    def reworded_fields(self) -> tuple[str, ...]:
+        return ("text", "author", "revision", *(("thread", "replies", "last_reply") if self.replies else ()))
 
     @property
     def why_guarded(self) -> str:
@@ -68,17 +81,36 @@ class SlackSource(Source):
         api = _Api(self, context)
         me = api.remembered("me", lambda: api.call("auth.test"))
         channel = api.remembered(self.channel, lambda: {"id": _channel_id(api, self.channel)})["id"]
-        oldest = context.now - timedelta(days=self.days)
-        span = {"oldest": int(oldest.timestamp()), "latest": int((context.now + timedelta(days=1)).timestamp())}
-        history = api.pages("conversations.history", "messages", channel=channel, **span)
         try:
-            messages = list(islice(history, self.limit))
+            return self.read_with(context, api.call, me, channel)
         except SourceError:
             context.kept.put(api.key(self.channel), None)  # the name may have passed to another channel
             raise
-        if len(messages) == self.limit and (since := _time(messages[-1])) > context.now - timedelta(days=1):
+
+    def read_with(self, context: Context, call: Callable[..., Json], me: Json, channel: str) -> list[Json]:
+        """`call` asks Slack, `me` is its reply to auth.test, and `channel` is an id."""
+        me = me if "bot_id" in me else {"url": me.get("url")}  # with a person's token, their messages count
+        reader, key = MessageReader(call, me), digest([self.url, self.token, channel])
+        found = reader.newest(channel, context.now - timedelta(days=self.days), context.now + AHEAD, self.limit)
+        if found.cut and found.messages and (since := found.messages[-1].posted_at) > context.now - timedelta(days=1):
             context.leave_out(f"its limit of {self.limit:,} messages reaches back only to {iso(since)}")
-        return [_item(message, channel, me, context) for message in messages if _counts(message, me, self)]
+        names = Names(context.audience.people) if context.audience and not self.token else None
+        items = Items(context, names, partial(_name_of, context, call, key))
+        messages = [message for message in found.messages if self._counts(message, me)]
+        if not self.replies:
+            return [items.alone(message) for message in messages]
+        messages = with_threads(messages, reader, context, key)
+        return [items.with_thread(each, bots=self.bots) for each in messages if not each.ours or _is_answered(each)]
+
+    def fill_in(self, item: Any, zone: ZoneInfo) -> Json:
+        return filled_in(item, self.channel, replies=self.replies)
+
+    def _counts(self, message: SlackMessage, me: Json) -> bool:
+        """The bot's own words are never news, or a trigger could wake itself."""
+        if message.ours:
+            by_others = not message.reply_users or message.reply_users != [me.get("user_id")]
+            return self.replies and message.reply_count > 0 and by_others
+        return not message.deleted and (self.bots or not message.bot)
 
 
 class _Api:
@@ -126,33 +158,16 @@ def _channel_id(api: _Api, written: str) -> str:
     raise SourceError(f"the bot is in no channel called #{name}; invite it")
 
 
-def _counts(message: Json, me: Json, spec: SlackSource) -> bool:
-    """The bot's own posts are never news, or a trigger could wake itself."""
-    own = "bot_id" in me and (message.get("bot_id") == me["bot_id"] or message.get("user") == me["user_id"])
-    return message.get("subtype") in _WRITTEN and not own and (spec.bots or not message.get("bot_id"))
+def _is_answered(message: SlackMessage) -> bool:
+    """By a person, as far as is known."""
+    return message.thread is None or any(not reply.bot for reply in message.thread.messages)
 
 
-def _item(message: Json, channel: str, me: Json, context: Context) -> Json:
-    # Alerting tools often leave the text empty and say everything in attachments.
-    attached = [
-        each.get("fallback") or each.get("text") or each.get("title") for each in message.get("attachments", [])
-    ]
-    files = [file.get("name") for file in message.get("files", [])]
-    text = " ".join(filter(None, [message.get("text"), *attached, *files]))
-    profile = message.get("user_profile") or message.get("bot_profile") or {}
-    return {
-        "id": message["ts"],
-        "text": context.excerpt(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"), 2_000),
-        "user": message.get("user"),
-        "author": profile.get("real_name") or profile.get("name") or message.get("username") or message.get("user"),
-        "bot": bool(message.get("bot_id")),
-        "channel": channel,
-        "replies": message.get("reply_count", 0),
-        "reactions": [reaction["name"] for reaction in message.get("reactions", [])],
-        "posted_at": _time(message),
-        "url": f"{me.get('url', 'https://slack.com/')}archives/{channel}/p{message['ts'].replace('.', '')}",
-    }
-
-
-def _time(message: Json) -> datetime:
-    return datetime.fromtimestamp(float(message["ts"]), UTC)
+def _name_of(context: Context, call: Callable[..., Json], key: str, user: str) -> str | None:
+    """None where Slack will not say, as to a token without users:read."""
+    if (name := context.kept.get((key, user))) is None:
+        with suppress(SourceError):
+            found = call("users.info", user=user)["user"]
+            name = found.get("real_name") or found.get("name")
+            context.kept.put((key, user), name)
+    return str(name) if name else None
