@@ -4,26 +4,24 @@ import logging
 from datetime import datetime
 from pathlib import Path
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, select
 
-from bot.config.fields import camel
 from bot.config.load import Loaded, Problem
 from bot.config.load import fingerprint as fingerprint_of
 from bot.config.people import same_person
 from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, unknown_people
 from bot.delivery.text import literal
+from bot.engine.matching import Matching, unnamed
 from bot.engine.placing import Placed, Placing, zones_wanted
 from bot.goals.visions import follow_visions
-from bot.people.directory import LOCAL
 from bot.people.roster import repeated
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
-from bot.schedule import Once
 from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, UNFINISHED
-from bot.store.tables import Charge, Json, Message, Run, RunKind, Tally, Trigger
+from bot.store.tables import Json, Run, RunKind, Trigger
 from bot.triggers import copies, health
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
 from bot.triggers.spec import typed
@@ -70,7 +68,7 @@ def _describe(problem: Problem) -> str:
 class _Publishing:
     def __init__(self, services: Services, session: Session, loaded: Loaded, now: datetime) -> None:
         self.session, self.loaded, self.now, self.catalog = session, loaded, now, services.catalog
-        self.services, self.owner_ids = services, services.people.owner_ids
+        self.services = services
         self.main_file = _name_of(services.settings.triggers)
         # Its `heartbeat` section and its sources bear on the other files too.
         self.main_unreadable = self.main_file in map(_name_of, {*loaded.broken, *loaded.blank})
@@ -85,10 +83,11 @@ class _Publishing:
         live = [row for row in self.rows.values() if row.file and not row.removed_at]
         kept = self._to_keep([row for row in live if copies.entry_name(row) not in named], fingerprint)
         placing = self._store_shared(bool(kept))
-        listed = {None, *(self._holder(each.id) for each in placing.everybody)}
-        kept -= {row.name for row in live if self._holder(row.person) not in listed}
+        matching = Matching(self.session, self.now, self.rows, self.services.people.owner_ids)
+        listed = {None, *(matching.holder(each.id) for each in placing.everybody)}
+        kept -= {row.name for row in live if matching.holder(row.person) not in listed}
         staying = {self.rows[name].id for name in kept}
-        rows = self._match([each for entry in entries for each in placing.place(entry)], staying)
+        rows = matching.match([each for entry in entries for each in placing.place(entry)], staying)
         for row, placed in rows:
             self._update(row, placed)
             if serving and not row.welcomed and row.enabled:
@@ -153,65 +152,10 @@ class _Publishing:
         new = {name: entry for name, entry in self.loaded.shared.raw.get("people", {}).items() if name not in bad}
         return new | {name: entry for name, entry in old.items() if name in bad or (cut_off and name not in new)}
 
-    def _holder(self, person: str | None) -> str | None:
-        """The owner's copy stays theirs when Slack first says who they are."""
-        return LOCAL if person in self.owner_ids else person
-
-    def _match(self, wanted: list[Placed], kept: set[int]) -> list[tuple[Trigger, Placed]]:
-        """The row of each: the one that it had, one that was renamed, or a new one."""
-        holders = {each.name: self._holder(each.person.id) if each.person else None for each in wanted}
-        of_files = [row for row in self.rows.values() if row.file]
-        same = {row.name: row for row in of_files if (row.name, self._holder(row.person)) in holders.items()}
-        absent = [row for row in of_files if row.name not in same and row.id not in kept]
-        # By what they say apart from their names, to tell a renamed trigger from a new one.
-        leaving = {(_unnamed(row.spec), self._holder(row.person)): row for row in absent}
-        just_left = [(row, {copies.entry_name(row), _unnamed(row.spec)}) for row in absent if not row.removed_at]
-        for name in (holders.keys() & self.rows.keys()) - same.keys():  # another person's trigger gives way
-            self._rename(self.rows[name], f"{name}-{self.rows[name].id}")
-        matched = []
-        for each in wanted:
-            row = same.get(each.name)
-            if row is None and leaving and (row := leaving.pop((_unnamed(each.raw), holders[each.name]), None)):
-                self._rename(row, each.name)
-            if row is None or row.removed_at:
-                marks = {each.entry.name, _unnamed(each.raw)} if just_left else set()
-                row = self._arrive(row, each, [old for old, its in just_left if its & marks])
-            matched.append((row, each))
-        return matched
-
-    def _arrive(self, row: Trigger | None, placed: Placed, just_left: list[Trigger]) -> Trigger:
-        """A row that is new, or back. `just_left` are those of its entry that leave in this save."""
-        entry = placed.entry
-        row = row or Trigger(name=placed.name, type=entry.spec.type, spec=placed.raw, created_at=self.now)
-        self.session.add(row)
-        if before := [old for old in just_left if copies.is_copy(old) != bool(placed.person)]:
-            copies.take_over(self.session, row, before)
-            row.removed_at = row.removed_at and self.now  # it has missed nothing while it was away
-        elif placed.person:
-            row.paused_by = row.paused_by or values.get(self.session, copies.paused_key(entry.name))
-            if isinstance(entry.spec.cadence(placed.zone), Once) and any(map(_has_fired, self._copies_of(entry.name))):
-                row.last_slot_at = self.now  # so a time that had passed when they joined is not made up
-        return row
-
-    def _copies_of(self, entry: str) -> list[Trigger]:
-        return [row for row in self.rows.values() if copies.is_copy(row) and copies.entry_name(row) == entry]
-
-    def _rename(self, row: Trigger, name: str) -> None:
-        if copies.is_copy(row) and row.failures:  # they are kept under its entry's name
-            health.clear_notices(self.session, row)
-        for table in (Run, Message, Charge):
-            self.session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
-        taken = select(col(Tally.day)).where(Tally.name == name)
-        self.session.exec(
-            update(Tally).where(col(Tally.name) == row.name, col(Tally.day).not_in(taken)).values(name=name)
-        )
-        row.name, row.spec = name, {**row.spec, "name": name}
-        self.session.flush()
-
     def _update(self, row: Trigger, placed: Placed) -> None:
         entry, sources = placed.entry, self.loaded.shared.raw.get("sources") or {}
         read = [sources.get(name) for name in entry.spec.source_names]
-        digest = catalog.digest([_unnamed(placed.raw), read, *([placed.person.spec.all] if placed.person else [])])
+        digest = catalog.digest([unnamed(placed.raw), read, *([placed.person.spec.all] if placed.person else [])])
         away_since, row.removed_at = row.removed_at, None
         row.file, row.line, row.person = _name_of(entry.file), entry.line, placed.person.id if placed.person else None
         row.spec = placed.raw
@@ -258,11 +202,3 @@ class _Publishing:
         still = f" These run as they last were: {literal(', '.join(sorted(kept)[:20]))}." if kept else ""
         text = "I cannot read all of the configuration.\n\n" + "\n".join(lines) + f"\n\nThe rest carries on.{still}"
         notices.tell(self.session, self.now, NOTICE, text)
-
-
-def _has_fired(row: Trigger) -> bool:
-    return row.last_slot_at is not None
-
-
-def _unnamed(raw: Json) -> str:
-    return catalog.digest({key: value for key, value in raw.items() if camel(key) not in ("name", "forEach")})

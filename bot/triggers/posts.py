@@ -13,7 +13,7 @@ from bot.config.sources import STATUS_SOURCE
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
-from bot.delivery.text import literal
+from bot.delivery.text import aside, literal
 from bot.money import dollars
 from bot.runs.job import Job
 from bot.schedule import Once
@@ -68,14 +68,23 @@ class Posts:
     def card(
         self, session: Session, run: Run, intro: str, params: Json, subject: str, parent_id: int | None = None
     ) -> Message:
-        """Propose the trigger's action. An earlier card about the same subject gives way."""
-        job, spec = self._job, self._spec
+        """Propose the trigger's action. An earlier card about the same subject gives way.
+
+        In the copy of somebody who is no approver, they get the `intro`, and the owner a card without it.
+        """
+        job, spec, people = self._job, self._spec, self._job.services.people
         assert spec.propose
         try:
             prepared = prepare(job.shared, spec.propose.action, params, job.now, self._trigger.last_read_at)
         except ActionError as error:  # one odd item must not keep the others from their cards
             text = f"{intro}\n\n⚠️ No card for {literal(spec.propose.action)}: {literal(error)}"
-            return self.reply(session, run, text, parent_id, pings=True) if parent_id else self.post(session, run, text)
+            return self._say(session, run, text, parent_id)
+        options, told = self.options(session, run, parent_id), None
+        if is_copy(self._trigger) and not people.is_approver(self.to):
+            waits = aside(f"{people.name()} is asked to approve: {prepared.title}")
+            told = self._say(session, run, f"{intro}\n\n{waits}", parent_id)
+            intro = f"For {literal(people.name(self.to))}."
+            options = {"run": run, "private_to": people.owner, "footer": options["footer"]}
         cards.withdraw(session, job.now, subject, "a newer card replaces it")
         approval = cards.propose(
             session,
@@ -88,9 +97,12 @@ class Posts:
             intro=intro,
             subject=subject,
             expires_after=spec.expires_after,
-            **self.options(session, run, parent_id),
+            **options,
         )
-        return cards.card_of(session, approval.id)
+        return told or cards.card_of(session, approval.id)
+
+    def _say(self, session: Session, run: Run, text: str, parent_id: int | None) -> Message:
+        return self.reply(session, run, text, parent_id, pings=True) if parent_id else self.post(session, run, text)
 
     def first_of(self, session: Session, run: Run) -> int | None:
         """The id of the first message of a run."""

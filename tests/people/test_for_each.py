@@ -6,6 +6,7 @@ from bot.engine.reload import Reloader
 from bot.operations import listing, pause
 from bot.operations.access import NotAllowed, NotFound, Reader
 from bot.operations.check import check
+from bot.operations.decide import decide
 from bot.operations.dry_run import dry_run
 from bot.operations.press import press
 from bot.operations.why import why
@@ -171,6 +172,23 @@ def test_the_owners_copy_reaches_the_inbox_with_no_slack_and_stays_theirs_with_i
     assert (before.person, bench.outcomes(), bench.messages()[0].channel) == (LOCAL, ["posted"], "inbox")
     bench.restart(**bench.slack.env | {"AMBIENT_OWNER": OWNER})
     assert (bench.trigger("my_day/me").id, bench.trigger("my_day/me").person) == (before.id, OWNER)
+
+
+def test_the_card_of_a_teammates_copy_goes_to_the_owner_without_its_words(team, bench):
+    bench.web.route("/go", {})
+    action = 'actions: {go: {type: http, url: "${WEB}/go", params: {who: string}, json: {who: "{{ who }}"}}}'
+    proposing = 'forEach: [ben], propose: {action: go, with: {who: "{{ person.github }}"}}'
+    team.start(action + MORNING.replace("forEach: people", proposing))
+    bench.run_for("2h")
+    (words,), (card,) = team.dm(BEN), team.dm(OWNER)
+    assert "Good morning" in words and "Olive is asked to approve" in words
+    assert "For Sam" in card and "Good morning" not in card
+    with pytest.raises(NotAllowed):
+        decide(team.ambient, actor(BEN), 1, True)
+    decide(team.ambient, actor(OWNER), 1, True)
+    bench.drain()
+    assert [request.json for request in bench.web.requests_to("/go")] == [{"who": "bholt"}]
+    assert (len(team.dm(BEN)), len(team.dm(OWNER))) == (1, 2)
 
 
 def test_a_copy_counts_against_the_attention_budget(team, bench):
