@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from datetime import time, timedelta
+from functools import cached_property
 
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Cause
-from bot.conversations import scheduling, threads, transcript
+from bot.conversations import askers, scheduling, threads, transcript
 from bot.conversations.work import ThreadWork, footer, say, with_caveat
+from bot.delivery import outbox
 from bot.delivery.outbox import Button
 from bot.delivery.text import aside, literal
 from bot.runs.plan import Plan
@@ -19,6 +21,7 @@ from bot.schedule import Hours
 from bot.store.tables import Outcome, Run, Thread
 
 OPENING = "🤖 self-spawn follow-up — reflection scheduled this check"
+MOVED = "It needs something which not everyone here may read, so I have sent it to {name} in a DM."
 BUDGET = 500_000  # micro-dollars
 PATIENCE = timedelta(hours=2)  # with a model that is down; then it goes out without one
 WAKING_HOURS = time(8), time(22)
@@ -41,6 +44,11 @@ class FollowUpPlan(Plan):
 class FollowUpWork(ThreadWork[FollowUpPlan]):
     plan_type = FollowUpPlan
 
+    @cached_property
+    def person(self) -> str | None:
+        with self.db.read() as session:
+            return askers.person_of(session, self.thread, self.job.run)
+
     def gates(self) -> Sequence[Gate]:
         return self.within_limits, self.switched_on, self.nobody_waits
 
@@ -54,7 +62,7 @@ class FollowUpWork(ThreadWork[FollowUpPlan]):
         thread, given = self.thread, self.job.run.input
         prompt = PROMPT.format(
             reason=given["reason"] or "whatever was left unfinished",
-            name=self.people.name(thread.person),
+            name=self.people.name(self.person),
             last=scheduling.local_time(thread.last_message_at, self.zone),
         )
         with self.db.read() as session:
@@ -80,6 +88,8 @@ class FollowUpWork(ThreadWork[FollowUpPlan]):
         if settled := _SETTLED.search(answer.text):
             thread.outcome = "resolved"
             scheduling.close_line(session, now, thread, scheduling.SETTLED)
+            if run.private_to not in (None, self.people.owner):  # the operator can read any run's reason
+                return Stop(Outcome.QUIET, "settled meanwhile")
             return Stop(Outcome.QUIET, f"settled meanwhile: {settled[1] or 'the model gave no reason'}")
         _fire(session, self.job.services, run, thread, with_caveat(answer))
         scheduling.ask_for_reflection(session, now, thread, self.settings.reflect_after)
@@ -113,4 +123,14 @@ def _fire(session: Session, services: Services, run: Run, thread: Thread, words:
     if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
         buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
     signed = footer(session, services, run, "ambient")
-    say(session, now, thread, run, text, transcript.FOLLOW_UP, buttons=buttons, footer=signed)
+    if thread.private_to or not run.private_to:
+        say(session, now, thread, run, text, transcript.FOLLOW_UP, buttons=buttons, footer=signed)
+        return
+    # It has moved to its person's DM. Both places get the buttons, and the thread none of its words.
+    text = f"{OPENING}\n\n{aside(f'About your thread in a channel: {thread.title}')}\n\n{words}"
+    outbox.post(
+        session, now, text, to=run.private_to, kind=transcript.FOLLOW_UP, run=run, buttons=buttons, footer=signed
+    )
+    pointer = f"{OPENING}\n\n{literal(MOVED.format(name=services.people.name(run.private_to)))}"
+    threads.add_turn(session, now, thread, "assistant", pointer)
+    threads.post(session, now, thread, pointer, transcript.FOLLOW_UP, buttons=buttons)

@@ -1,18 +1,21 @@
 """Reviewing what is new in a conversation once it has gone quiet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 
 from sqlmodel import Session
 
 from bot.agent import memory
 from bot.agent.ask import Answer, Cause, NoAnswer
 from bot.agent.data import block
-from bot.conversations import reflection_form, scheduling, skill_drafts, threads, transcript
+from bot.conversations import askers, reflection_form, scheduling, skill_drafts, threads, transcript
 from bot.conversations.reflection_form import Insight
 from bot.conversations.work import ThreadWork, footer
 from bot.people.channels import is_channel
+from bot.people.directory import is_user_id
+from bot.people.names import Names
 from bot.runs.plan import Plan
 from bot.runs.stop import Stop, failed
 from bot.runs.work import Ending, Gate, Reply
@@ -33,6 +36,15 @@ class ReflectionPlan(Plan):
 class ReflectionWork(ThreadWork[ReflectionPlan]):
     plan_type = ReflectionPlan
 
+    @cached_property
+    def askers(self) -> list[str]:
+        with self.db.read() as session:
+            return askers.candidates(session, self.thread)[:MAX_PEOPLE]
+
+    @property
+    def person(self) -> str | None:
+        return next(iter(self.askers), None)
+
     def gates(self) -> Sequence[Gate]:
         return self.switched_on, self.nobody_waits, self.quiet
 
@@ -52,8 +64,10 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
             old, new = lines[:first_new], lines[first_new:]
             writers = dict.fromkeys(line.person for line in reversed(new) if line.person)
             people = [person for person in writers if self.people.is_user(person)][:MAX_PEOPLE]
+            names = Names(self.people, self.job.audience)
+            new, old = _named(new, names), _named(old, names)
             parts = [
-                self._situation(session, people),
+                self._situation(session, names),
                 block("earlier, already reviewed", transcript.as_record(old, self.zone, OLD_BYTES)) if old else "",
                 block("new messages", transcript.as_record(new, self.zone, NEW_BYTES)),
             ]
@@ -61,7 +75,7 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
                 session,
                 prompt="\n\n".join(part for part in parts if part),
                 instructions=reflection_form.INSTRUCTIONS + (reflection_form.ON_DRAFTS if self._may_draft else ""),
-                answer_schema=reflection_form.schema(people, drafts=self._may_draft),
+                answer_schema=reflection_form.schema(people, drafts=self._may_draft, askers=self.askers),
                 fast=True,
                 tools=False,
             )
@@ -113,10 +127,18 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
         channel = self.people.channels.get(self.thread.channel)
         return channel.id if channel.private else None
 
-    def _situation(self, session: Session, people: Sequence[str]) -> str:
+    def _situation(self, session: Session, names: Names) -> str:
         thread = self.thread
-        said = [f"A follow-up would be for {thread.person}, whose time zone is {self.zone}."]
-        said += [f"{person} is {self.people.name(person)}." for person in people]
+        first, *others = (
+            f"{_label(person, names)}, whose time zone is {self.people.zone(person)}"
+            for person in self.askers or [self.people.owner]
+        )
+        said = [f"A follow-up would be for {first}."]
+        if others:
+            said.append(
+                "Somebody who only agrees or adds to it does not take it over. If it is about a request of their own "
+                f"by one of these, give their id as follow_up_for, and their local time: {'; '.join(others)}."
+            )
         if obstacle := scheduling.obstacle(thread):
             said.append(f"Give no next_check_at: {obstacle}.")
         elif pending := scheduling.pending(session, thread):
@@ -138,14 +160,17 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
                 )
                 return "the pending follow-up is not needed"
             return "the pending follow-up stays" if pending else "no follow-up"
-        at = in_utc(found.next_check_at, self.zone)
+        possible = askers.candidates(session, thread)  # one may have been snoozed since the look
+        person = found.follow_up_for if found.follow_up_for in possible else next(iter(possible), None)
+        zone = self.people.zone(person)
+        at = in_utc(found.next_check_at, zone)
         too_far = f"the time is over {scheduling.HORIZON.days} days away" if at > now + scheduling.HORIZON else None
         if why_not := scheduling.obstacle(thread) or too_far:
             return f"no follow-up is scheduled, as {why_not}"
         follow_up = scheduling.schedule(
-            session, self.job.services, thread, at, found.reason or "", self.zone, "reflection"
+            session, self.job.services, thread, at, found.reason or "", person, "reflection"
         )
-        return f"a follow-up is due on {scheduling.local_time(follow_up.scheduled_for, self.zone)}"
+        return f"a follow-up is due on {scheduling.local_time(follow_up.scheduled_for, zone)}"
 
     def _remember(self, session: Session, thread: Thread, found: Insight, people: Sequence[str]) -> str:
         updates = found.user_model_updates or {}
@@ -167,3 +192,15 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
             return ""
         signed = footer(session, self.job.services, run, "ambient")
         return skill_drafts.harvest(session, self.job.now, found.skill_draft, run, thread.private_to, signed)
+
+
+def _named(lines: Sequence[transcript.Line], names: Names) -> list[transcript.Line]:
+    """The latest speakers are looked up first, as look-ups are bounded."""
+    named = [replace(line, person=line.person and _label(line.person, names)) for line in reversed(lines)]
+    return named[::-1]
+
+
+def _label(person: str, names: Names) -> str:
+    """With the id, by which the answer names people."""
+    name = names.person(person) if is_user_id(person) else person
+    return person if name == person else f"{name} ({person})"

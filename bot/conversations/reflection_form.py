@@ -38,6 +38,7 @@ class Insight(BaseModel):
     outcome: str
     next_check_at: datetime | None = None  # naive when it names no offset
     reason: str | None = None
+    follow_up_for: str | None = None
     user_model_updates: dict[str, list[str] | None] | None = None
     skill_draft: Draft | None = None
 
@@ -57,7 +58,7 @@ def read(text: str) -> Insight:
         raise ValueError(f"{where}: {first['msg']}" if where else first["msg"]) from None
 
 
-def schema(people: Sequence[str], *, drafts: bool) -> Json:
+def schema(people: Sequence[str], *, drafts: bool, askers: Sequence[str] = ()) -> Json:
     """A schema cannot have open keys, so the people are named in it."""
     text: Json = {"type": "string"}
     properties: Json = {
@@ -66,6 +67,8 @@ def schema(people: Sequence[str], *, drafts: bool) -> Json:
         "reason": _or_null(text),
         "user_model_updates": _object({person: {"type": "array", "items": text} for person in people}),
     }
+    if len(askers) > 1:
+        properties["follow_up_for"] = {"type": "string", "enum": list(askers)}
     if drafts:
         properties["skill_draft"] = _or_null(_object(dict.fromkeys(Draft.model_fields, text), [*Draft.model_fields]))
     return _object(properties, ["outcome"])

@@ -51,18 +51,18 @@ def obstacle(thread: Thread) -> str | None:
 
 
 def schedule(
-    session: Session, services: Services, thread: Thread, at: datetime, reason: str, zone: ZoneInfo, woke_by: str
+    session: Session, services: Services, thread: Thread, at: datetime, reason: str, person: str | None, woke_by: str
 ) -> Run:
     """Make this the pending follow-up, and say so in the thread. The caller has seen that there is no obstacle."""
-    now = services.clock.now()
+    now, zone = services.clock.now(), services.people.zone(person)
     at, reason = max(at, earliest(thread, now)), " ".join(reason.split())[:MAX_REASON_CHARS]
     if old := pending(session, thread):
         if old.scheduled_for == at:
-            old.input = {**old.input, "reason": reason or old.input["reason"]}
+            old.input = {**old.input, "reason": reason or old.input["reason"], "person": person}
             return old
         cancel_runs(session, services, "moved to another time", Run.id == old.id)
         close_line(session, now, thread, "Follow-up moved to another time.")
-    run = threads.add_thread_run(session, now, thread, RunKind.FOLLOW_UP, woke_by, at, reason=reason)
+    run = threads.add_thread_run(session, now, thread, RunKind.FOLLOW_UP, woke_by, at, reason=reason, person=person)
     buttons = [Button(CANCEL, "Cancel", str(run.id))]
     thread.line_id = threads.post(session, now, thread, _line(at, zone), LINE, buttons=buttons).id
     return run
@@ -82,8 +82,9 @@ def close_line(session: Session, now: datetime, thread: Thread, words: str | Non
 
 def take_back_buttons(session: Session, now: datetime, thread: Thread) -> None:
     """Done and Snooze stand only on the latest follow-up, and only until one of them is used."""
-    here = Message.to == thread.channel, Message.thread_ts == thread.thread_ts
-    for message in session.exec(select(Message).where(Message.kind == FOLLOW_UP, *here)).all():
+    in_thread = (col(Message.to) == thread.channel) & (col(Message.thread_ts) == thread.thread_ts)
+    moved_to_dm = col(Message.run_id).in_(select(Run.id).where(Run.lane == thread.lane))
+    for message in session.exec(select(Message).where(Message.kind == FOLLOW_UP, in_thread | moved_to_dm)).all():
         if message.buttons:
             outbox.edit(session, now, message.id, buttons=())
 

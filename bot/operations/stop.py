@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from bot.conversations import scheduling, threads
+from bot.conversations import askers, scheduling, threads
 from bot.conversations.transcript import FOLLOW_UP
 from bot.operations import goals, memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
@@ -34,10 +34,11 @@ def follow_ups(ambient: Ambient, reader: Reader = OPERATOR) -> list[FollowUp]:
         sight = Sight(ambient, session, reader)
         for run in session.exec(select(Run).where(Run.kind == RunKind.FOLLOW_UP, UNFINISHED)).all():
             thread = session.get_one(Thread, threads.thread_id_of(run))
-            reads = thread.person in sight.ids or (not thread.private_to and sight.reaches(thread.channel))
+            person = askers.person_of(session, thread, run)
+            reads = person in sight.ids or (not thread.private_to and sight.reaches(thread.channel))
             if reads or sight.is_operator:
                 deferred_to = run.due_at if run.outcome == Outcome.DEFERRED else None
-                place = {"channel": thread.channel, "thread_ts": thread.thread_ts, "person": thread.person}
+                place = {"channel": thread.channel, "thread_ts": thread.thread_ts, "person": person}
                 reason = run.input["reason"] if reads else "(private)"
                 found.append(FollowUp(id=run.id, due_at=deferred_to or run.scheduled_for, reason=reason, **place))
     return sorted(found, key=lambda each: (each.due_at, each.id))
@@ -79,14 +80,15 @@ def snooze_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
         run, thread = _theirs(ambient, session, actor, follow_up_id)
         if obstacle := scheduling.obstacle(thread):
             raise Refused(f"It cannot be snoozed: {obstacle}.")
-        zone, pending = ambient.people.zone(thread.person), scheduling.pending(session, thread)
+        pending = scheduling.pending(session, thread)
+        person = askers.person_of(session, thread, run)
         if not (run.phase == Phase.DONE and pending and pending.woke_by == "snooze"):  # else pressed twice
             at = min(
                 (now if run.phase == Phase.DONE else max(now, run.scheduled_for)) + SNOOZE, now + scheduling.HORIZON
             )
-            pending = scheduling.schedule(session, ambient.services, thread, at, run.input["reason"], zone, "snooze")
+            pending = scheduling.schedule(session, ambient.services, thread, at, run.input["reason"], person, "snooze")
             scheduling.take_back_buttons(session, now, thread)
-        return f"Snoozed until {scheduling.local_time(pending.scheduled_for, zone)}."
+        return f"Snoozed until {scheduling.local_time(pending.scheduled_for, ambient.people.zone(person))}."
 
 
 def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
@@ -107,6 +109,8 @@ def cross_out(ambient: Ambient, actor: Actor, message: Message) -> bool:
         return False
     with ambient.db.write() as session:
         thread = threads.thread_at(session, message.channel or "", message.thread_ts or "")
+        if thread is None and message.run_id and (run := session.get(Run, message.run_id)):  # it moved to a DM
+            thread = session.get(Thread, threads.thread_id_of(run))
         if thread is None or not _may_stop(ambient, session, actor, thread):
             return False
         _end(ambient, session, actor, threads.lock(session, thread.id))
@@ -116,12 +120,15 @@ def cross_out(ambient: Ambient, actor: Actor, message: Message) -> bool:
 def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, channel: str | None) -> str:
     """Threads with an answer or a reflection still to come are stopped too, or those would start a loop."""
     busy = select(Run).where(col(Run.kind).in_([RunKind.CHAT, RunKind.REFLECTION, RunKind.FOLLOW_UP]), UNFINISHED)
-    chosen = select(Thread.id).where(col(Thread.id).in_({threads.thread_id_of(run) for run in session.exec(busy)}))
-    if not everyones:
-        chosen = chosen.where(col(Thread.person).in_(ids_of(ambient, actor.id)))
+    chosen = select(Thread).where(col(Thread.id).in_({threads.thread_id_of(run) for run in session.exec(busy)}))
     if channel:
         chosen = chosen.where(Thread.channel == channel)
-    ids = session.exec(chosen.order_by(col(Thread.id))).all()
+    theirs = ids_of(ambient, actor.id)
+    ids = [
+        thread.id
+        for thread in session.exec(chosen.order_by(col(Thread.id))).all()
+        if everyones or theirs.intersection(askers.candidates(session, thread)[:1])
+    ]
     cancelled = sum(scheduling.stop(session, ambient.services, threads.lock(session, each), actor.name) for each in ids)
     scope = ("" if everyones else " of yours") + (" here" if channel else "")
     words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"

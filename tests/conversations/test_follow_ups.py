@@ -53,12 +53,12 @@ def test_a_model_that_always_asks_for_another_gets_five_a_minute_apart(idle, ben
     assert [button["label"] for each in talk.fired() for button in each.buttons] == ["Done"]
 
 
-def test_a_later_reflection_moves_the_pending_one_and_it_passes_to_the_last_writer(talk, bench):
+def test_a_later_reflection_moves_the_pending_one_and_it_stays_with_who_asked(talk, bench):
     root = talk.unfinished(OWNER, "#general")
     talk.insights.append({"outcome": "partial", "next_check_at": "2027-01-12T10:00"})
     talk.say(APPROVER, "we migrate on Tuesday", under=root)
     bench.run_for("1h")
-    assert [(each.person, iso(each.due_at)) for each in talk.pending()] == [(APPROVER, "2027-01-12T09:00:00Z")]
+    assert [(each.person, iso(each.due_at)) for each in talk.pending()] == [(OWNER, "2027-01-12T16:00:00Z")]
     assert [bool(line.buttons) for line in bench.messages(LINE)] == [False, True]
 
 

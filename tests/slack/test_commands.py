@@ -115,6 +115,20 @@ def test_every_fact_can_be_reached(bot):
             memory.remember(session, bot.bench.clock.now(), f"owns service {number}", person=MEMBER, private_to=None)
     first, second = (bot.command(MEMBER, f"/ambient memory {page}") for page in ("", 2))
     assert "/ambient memory 2" in first.visible and len(first.buttons) + len(second.buttons) == 50
+    bot.slack.click(MEMBER, second, "Forget")
+    bot.wait_for(lambda: "Forgotten" in second.visible)
+    assert len(second.buttons) == 4 and "owns service 0 (4 Jan 2027 · about you)" in second.visible
+
+
+def test_somebody_who_is_no_user_can_still_forget_what_is_known_of_them(bot):
+    with bot.bench.db.write() as session:
+        memory.remember(session, bot.bench.clock.now(), "the team ships on Fridays")
+        memory.remember(session, bot.bench.clock.now(), "likes tea", person=STRANGER)
+    listed = bot.command(STRANGER, "/ambient memory")
+    assert "likes tea" in listed.visible and "Fridays" not in listed.visible
+    bot.slack.click(STRANGER, listed, "Forget")
+    bot.wait_for(lambda: "Forgotten" in listed.visible)
+    assert "only answer the people on my list" in bot.command(STRANGER, "/ambient memory").visible
 
 
 def test_a_skill_is_listed_and_runs_in_a_new_thread(bot):
