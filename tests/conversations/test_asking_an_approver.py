@@ -202,10 +202,11 @@ def test_the_home_tab_shows_all_that_a_yes_would_send(talk):
     assert all(words in home for words in ("approval from Olive", "Book my leave", "Leave for Zanzibar", "Send it"))
 
 
-def test_a_group_dm_with_no_approver_in_it_asks_first_too(talk, bench):
-    bench.slack.workspace.channels["GGROUP001"] = Channel("GGROUP001", "mpdm-a--b-1", {MEMBER, BOT}, "mpim")
-    ask(talk, channel="GGROUP001")
-    assert inbox.approvals(talk.ambient) == []
+@pytest.mark.parametrize("kind", ["mpim", "group"])
+def test_a_group_dm_or_private_channel_with_no_approver_in_it_asks_first_too(talk, bench, kind):
+    bench.slack.workspace.channels["GGROUP001"] = Channel("GGROUP001", "mpdm-a--b-1", {MEMBER, BOT}, kind)
+    root = ask(talk, channel="GGROUP001")
+    assert "asked Morgan in a DM" in talk.texts(root)[0] and inbox.approvals(talk.ambient) == []
     tick(talk, MEMBER)
     tick(talk, OWNER)
     assert booked(bench) == ["Leave for Zanzibar"]

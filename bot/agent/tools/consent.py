@@ -49,7 +49,11 @@ def seek(
                 approver=people.owner,
                 approver_name=people.name(),
             )
-            place = _thread(thought) if thought.ask.reader else {"to": sharer}
+            place = _thread(thought)
+            if thought.ask.reader is None:
+                text = f"No approver is here, so I have asked {people.name(sharer)} in a DM before I turn to one."
+                outbox.post(session, job.now, literal(text), kind="reply", run=run, **place)
+                place = {"to": sharer}
             call.approval = sharing.ask(session, job.now, run, prepared, held, sharer, **place).id
             return
         call.approval = cards.propose(
@@ -131,15 +135,14 @@ def count_write(thought: Thought) -> None:
 
 
 def _who_must_agree(thought: Thought) -> str | None:
-    """The person whose words would have to leave a DM, or a group DM, to reach an approver."""
+    """The person whose words would have to leave a DM or a private channel to reach an approver."""
     people, reader, audience = thought.job.services.people, thought.ask.reader, thought.audience
     if reader:
         is_private = thought.progress.private or thought.job.run.private_to
         return reader if is_private and not people.is_approver(reader) else None
     here, asker = audience.channel, audience.asker
-    if here is None or not here.group or asker is None:
-        return None
-    return None if any(map(people.is_approver, (asker, *(people.channels.members(here) or ())))) else asker
+    members = people.channels.members(here) if here and here.private and asker else None
+    return asker if members and asker in members and not any(map(people.is_approver, members)) else None
 
 
 def _place(thought: Thought, stays: bool = False) -> Json:
