@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.store.tables import Json
 
@@ -29,12 +29,28 @@ class Said(BaseModel):
     elsewhere: bool = False  # it stands in another thread
 
 
+class Attachment(BaseModel):
+    """A file that a person sent. It has a text, an image, or a problem."""
+
+    id: str
+    name: str
+    sent: str  # when, as its message is stamped
+    text: str = ""
+    image: str = Field(default="", repr=False)  # in base64
+    media_type: str = ""
+    problem: str = ""  # why it is not shown
+
+    def unread(self, problem: str) -> "Attachment":
+        return Attachment(id=self.id, name=self.name, sent=self.sent, problem=problem)
+
+
 class Ask(BaseModel):
     prompt: str
     at: datetime | None = None  # when a person wrote the prompt
     instructions: str = ""  # for the system prompt, below the agent's own and the global ones
     history: list[Said] = []  # oldest first; in any order of roles
     findings: list[Finding] = []  # marked as data; the last are left out first when money is short
+    files: list[Attachment] = []  # likewise
     context: Json = {}  # small further data, also marked as such: unreadable sources, missed runs
     answer_schema: Json | None = None  # asks for structured output
     verbatim: bool = False  # it works on a file's text, so Slack's ids are left as they are

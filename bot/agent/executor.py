@@ -12,7 +12,7 @@ from decimal import Decimal
 from sqlmodel import Session
 
 from bot.actions.proposals import MAX_SHOWN_CHARS, Prepared, Result, visible
-from bot.agent import meter
+from bot.agent import attachments, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.data import as_json, clip, size
 from bot.agent.funds import Funds
@@ -53,6 +53,8 @@ class Report:
 
 def frame_for(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> Frame:
     """Raises Unusable."""
+    files = attachments.without(ask.files, [file.id for file in ask.files], attachments.NO_EXECUTOR)
+    ask = ask.model_copy(update={"files": files})
     head = system_text(shared, persona, ask, known)
     tail = f"\n\nAnswer only with JSON of this schema: {as_json(ask.answer_schema)}" if ask.answer_schema else ""
 

@@ -1,13 +1,14 @@
-"""Fitting a request into the money at hand: first fewer output tokens, then fewer items."""
+"""Fitting a request into the money at hand: first fewer output tokens, then fewer items and files."""
 
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
+from bot.agent.attachments import IMAGE_TOKENS, NO_ROOM, images_in, without
 from bot.agent.data import as_json, size
 from bot.agent.progress import Frame
 from bot.agent.prompt import NO_TOOLS, Task
-from bot.budget.prices import HIDDEN_TOKENS, Price
+from bot.budget.prices import HIDDEN_TOKENS, TYPICAL_BYTES_PER_TOKEN, Price
 from bot.store.tables import Json
 
 MAX_TOKENS = 4_096
@@ -38,14 +39,24 @@ def body_of(frame: Frame, max_tokens: int) -> Json:
 
 
 def bytes_of(frame: Frame) -> int:
-    return size(as_json(body_of(frame, MAX_TOKENS)))
+    """A bound on its tokens too, so an image counts as the most tokens that one can cost."""
+    return size(as_json(body_of(frame, MAX_TOKENS))) + _image_tokens(frame)
+
+
+def expected(frame: Frame, price: Price) -> int:
+    """What it is likely to cost. Text has several bytes to a token, and an image may well cost its most."""
+    return price.expected(bytes_of(frame) + _image_tokens(frame) * (TYPICAL_BYTES_PER_TOKEN - 1))
+
+
+def _image_tokens(frame: Frame) -> int:
+    return IMAGE_TOKENS * len(images_in(frame.messages))
 
 
 def needs(frame: Frame, price: Price) -> int:
     """A request that offers tools must leave enough to read their results and answer."""
     sent = bytes_of(frame)
     if frame.tools and not frame.limit:
-        return price.expected(sent) + price.worst_case(sent + TURN_BYTES, MIN_TOKENS)
+        return expected(frame, price) + price.worst_case(sent + TURN_BYTES, MIN_TOKENS)
     return price.worst_case(sent, MIN_TOKENS)
 
 
@@ -64,12 +75,14 @@ class Opening:
 
     def __init__(self, blank: Frame, task: Task, price: Price) -> None:
         self.price = price
+        *with_files, task = _fewer_files(task)
         lean = replace(task, lean=True)
+        self._forms = [(blank, each) for each in with_files]
         if blank.tools:
             bare = blank.model_copy(update={"tools": [], "routes": {}, "system": f"{blank.system}\n\n{NO_TOOLS}"})
-            self._forms = [(blank, task), (bare, task), (bare, lean)]
+            self._forms += [(blank, task), (bare, task), (bare, lean)]
         else:
-            self._forms = [(blank, task), (blank, lean)]
+            self._forms += [(blank, task), (blank, lean)]
 
     def fit(self, money: int) -> Request | None:
         return next(filter(None, (self._fit(blank, task, money) for blank, task in self._forms)), None)
@@ -88,6 +101,14 @@ class Opening:
 
         count = bisect_left(range(1, most), True, key=lambda count: request_with(count) is None)
         return request_with(count) if count else None
+
+
+def _fewer_files(task: Task) -> list[Task]:
+    """From all of them to none."""
+    files = task.ask.files
+    shown = [file.id for file in files if not file.problem]
+    asks = (task.ask.model_copy(update={"files": without(files, shown[kept:], NO_ROOM)}) for kept in range(len(shown)))
+    return [task, *reversed([replace(task, ask=ask) for ask in asks])]
 
 
 def _filled(blank: Frame, task: Task, findings: int) -> Frame:

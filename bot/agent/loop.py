@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.agent import briefing, executor, final_answer, meter
+from bot.agent import attachments, briefing, executor, final_answer, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Request, bytes_of
 from bot.agent.funds import Funds, first_request
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame
+from bot.agent.prompt import Knowledge
 from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import mcp, use
@@ -20,7 +21,18 @@ MAX_TURNS = 10  # of one agent on one task
 MAX_SECONDS = 600  # of the whole run, waiting aside
 MAX_CALLS = 10  # in one reply
 MAX_DEPTH = 2  # a teammate's teammate delegates no further
-NOT_DELEGATED = {"prompt", "at", "agent", "instructions", "history", "findings", "context", "answer_schema", "model"}
+NOT_DELEGATED = {
+    "prompt",
+    "at",
+    "agent",
+    "instructions",
+    "history",
+    "findings",
+    "files",
+    "context",
+    "answer_schema",
+    "model",
+}
 PASSING = (Cause.APPROVAL, Cause.RESERVED, Cause.UNAVAILABLE, Cause.ACCOUNT)
 
 
@@ -95,15 +107,25 @@ class Loop:
             frame = executor.frame_for(job.shared, persona, ask, known)
             self.keep(frame)
             return frame
+        return self._send_first(persona, ask, known)
+
+    def _send_first(self, persona: Persona, ask: Ask, known: Knowledge) -> Frame | NoAnswer:
+        thought, job = self.thought, self.job
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, ask, known, extra, mcp.lister(job))
         funds = self._funds()
         request = first_request(opening, funds)
+        if ask.files and not isinstance(request, Request):  # better an answer without them than none today
+            request = opening.fit(funds.now) or request
         if not isinstance(request, Request):
             return meter.short_of(thought, request, funds)
         sent = meter.send(thought, request, opening.price, funds, self.keep)
         if isinstance(sent, NoAnswer):
             self.unanswered = request.frame
+            # A rejected request is free. An image that the API will not take must not end every answer in its thread.
+            if sent.by_model and (images := attachments.images_in(request.frame.messages)):
+                files = attachments.without(ask.files, images[-1:], attachments.REJECTED)
+                return self._send_first(persona, ask.model_copy(update={"files": files}), known)
         return sent
 
     def _use_tools(self, persona: Persona, frame: Frame) -> NoAnswer | None:

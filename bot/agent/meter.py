@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from bot.agent import outage
+from bot.agent import attachments, outage
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.fit import Request
 from bot.agent.funds import Funds
@@ -87,7 +87,8 @@ def _reserve(thought: Thought, request: Request, funds: Funds) -> Charge | NoAns
 def _ask(thought: Thought, model: Model, request: Request, charge: Charge) -> Json | NoAnswer:
     db, timeout = thought.job.services.db, thought.time_left
     try:
-        return create_within(model, request.body, timeout) if timeout else model.create(request.body)
+        body = attachments.with_images(request.body, thought.ask.files)
+        return create_within(model, body, timeout) if timeout else model.create(body)
     except ModelError as error:
         with db.write() as session:
             (ledger.forfeit if error.trouble is Trouble.UNKNOWN else ledger.release)(session, charge)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.agent import briefing, executor
+from bot.agent import briefing, executor, fit
 from bot.agent.ask import Ask
 from bot.agent.audience import outset_of
 from bot.agent.caller import Caller
@@ -90,7 +90,7 @@ def _preview(
         return Preview(frame.model, body_of(frame, MIN_TOKENS), bytes_of(frame), least, 0, 0, error)
     if not isinstance(fitted, Request):  # a fresh day has room for all that ever fits
         return replace(_preview(settings, shared, persona, ask, known, tools, Funds.fresh(settings, ask)), lacks=fitted)
-    expected = min(opening.price.expected(fitted.request_bytes), fitted.worst_case)
+    expected = min(fit.expected(fitted.frame, opening.price), fitted.worst_case)
     return Preview(
         fitted.frame.model, fitted.body, fitted.request_bytes, fitted.worst_case, expected, fitted.frame.findings_sent
     )

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from bot.agent import timeline
+from bot.agent import attachments, timeline
 from bot.agent.ask import Ask, Finding, Said
 from bot.agent.data import as_json, block, clip, clip_values, size
 from bot.agent.persona import Persona
@@ -135,7 +135,9 @@ class Task:
         if said[0].role == "assistant":
             said.insert(0, Said(role="user", text="(The conversation so far follows.)"))
         turns = groupby(said, key=lambda each: each.role)
-        return [{"role": role, "content": "\n\n".join(each.text for each in group)} for role, group in turns]
+        *earlier, (_, last) = ((role, "\n\n".join(each.text for each in group)) for role, group in turns)
+        contents = [*earlier, ("user", attachments.content_with(self.ask.files, last))]
+        return [{"role": role, "content": content} for role, content in contents]
 
     def text(self, findings: int) -> str:
         """The data comes first, so that the last word is the user's."""
@@ -146,7 +148,8 @@ class Task:
         parts = [block(source, "\n".join(lines)) for source, lines in by_source.items()]
         if waiting := len(ask.findings) - findings:
             parts.append(f"{waiting} more {'item waits' if waiting == 1 else 'items wait'}, not shown here. Say so.")
-        return "\n\n".join([*parts, *self._rest])
+        files = [attachments.as_text(file) for file in ask.files if not file.image]
+        return "\n\n".join([*parts, *files, *self._rest])
 
     def line(self, index: int) -> str:
         limit = LEAN_FINDING_BYTES if self.lean else MAX_FINDING_BYTES

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.agent import naming, timeline
+from bot.agent import attachments, naming, timeline
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.audience import Outset, outset_of
 from bot.agent.caller import Caller
@@ -14,6 +14,8 @@ from bot.agent.thought import Thought
 from bot.agent.tool import Tool
 from bot.budget import ledger
 from bot.people.names import Names
+
+NO_ROOM_FOR = "Not read, for want of budget or room: {}."
 
 
 def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = None) -> Answer | NoAnswer:
@@ -40,6 +42,8 @@ def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = 
     loop = Loop(thought, ask, progress.frame, keep, halt)
     answer = loop.run()
     if frame := loop.frame or loop.unanswered:
+        if isinstance(answer, Answer) and (left_out := attachments.short_of_room(ask.files, _prompt_of(frame))):
+            answer = replace(answer, caveat=f"{NO_ROOM_FOR.format(', '.join(left_out))} {answer.caveat}".strip())
         job.note(_use_of(job, ask, frame, answer))
     return _for_people(thought, answer) if isinstance(answer, Answer) else answer
 
@@ -50,15 +54,21 @@ def _for_people(thought: Thought, answer: Answer) -> Answer:
     return replace(answer, text=text, private=thought.progress.private)
 
 
+def _prompt_of(frame: Frame) -> str:
+    """The words of the first request's last message."""
+    asked = [message["content"] for message in frame.messages if message["role"] == "user"]
+    last = [each for each in asked if isinstance(each, str) or each[0]["type"] != "tool_result"][-1]
+    return last if isinstance(last, str) else "\n\n".join(part["text"] for part in last if part["type"] == "text")
+
+
 def _use_of(job: Caller, ask: Ask, frame: Frame, answer: Answer | NoAnswer) -> ModelUse:
     progress = job.progress
     with job.services.db.read() as session:
         cost = ledger.cost_of(session, job.run.id)
-    opening = [message["content"] for message in frame.messages if isinstance(message["content"], str)]
     return ModelUse(
         model=frame.model or "executor",
         system=frame.system,
-        prompt=opening[-1],
+        prompt=_prompt_of(frame),
         answer=answer.text if isinstance(answer, Answer) else None,
         caveat=answer.caveat if isinstance(answer, Answer) else "",
         tokens={"input": progress.tokens_in, "output": progress.tokens_out},

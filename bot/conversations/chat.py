@@ -12,6 +12,8 @@ from bot.agent.tool import Tool
 from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.conversations import scheduling, threads, transcript
+from bot.conversations.files.reading import attachments
+from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
 from bot.conversations.work import ThreadWork, footer, say, with_caveat
 from bot.delivery.text import literal
@@ -46,20 +48,28 @@ class ChatWork(ThreadWork[Plan]):
         return str(self.job.run.input["person"])
 
     def look(self) -> Plan:
-        thread, given = self.thread, self.job.run.input
-        speaker = transcript.speaker(self.person, thread, Names(self.people))
+        thread = self.thread
         with self.db.read() as session:
-            asked = session.get_one(Turn, given["turn"])
+            asked = session.get_one(Turn, self.job.run.input["turn"])
             still_to_come = [
                 run.input["turn"] for run in threads.unfinished(session, thread, RunKind.CHAT) if run.phase == Phase.DUE
             ]
             lines = transcript.lines_of(session, thread, [asked.id, *still_to_come])
+            earlier = transcript.earlier_in_dm(session, thread)
+        message = transcript.Line(asked.text, written_at(asked.ts, asked.created_at), files=asked.files)
+        speaker = transcript.speaker(self.person, thread, Names(self.people))
+        history = earlier + transcript.as_history(lines, thread, self.people)
+        linked = ChannelReading(self.job, thread.channel).linked(asked.text)
+        files = attachments(self.job.services, message, lines, self.zone, self.job.shared.secrets)
+        with self.db.read() as session:
             ask = self.ask(
                 session,
-                prompt=speaker + clip(asked.text, MAX_MESSAGE_BYTES),
-                at=written_at(asked.ts, asked.created_at),
+                prompt=speaker + clip(asked.text, MAX_MESSAGE_BYTES) + transcript.attached(asked.files),
+                at=message.at,
                 instructions=self._instructions(session),
-                history=transcript.earlier_in_dm(session, thread) + transcript.as_history(lines, thread, self.people),
+                history=history,
+                files=files,
+                context=linked,
                 cap="chat",
                 budget=BUDGET,
             )
@@ -72,7 +82,8 @@ class ChatWork(ThreadWork[Plan]):
         )
 
     def tools(self) -> Sequence[Tool]:
-        return ScheduleTools(self.job, self.thread, self.person).all()
+        scheduling_tools = ScheduleTools(self.job, self.thread, self.person).all()
+        return [*scheduling_tools, *ChannelReading(self.job, self.thread.channel).tools()]
 
     def finish(self, session: Session, run: Run, plan: Plan, answer: Reply) -> Stop:
         assert answer is not None
@@ -131,6 +142,11 @@ class ChatWork(ThreadWork[Plan]):
             return f"{_could_not(refusal.reason)} Your message is kept."
         cap = dollars(ledger.limit_of(self.settings, "chat"))
         afresh = scheduling.local_time(next_utc_day(self.job.now), self.zone)
+        if not refusal.whole_cap:
+            return (
+                f"You have reached your own daily chat limit: {literal(refusal.reason)}. It starts afresh on "
+                f"{literal(afresh)}; ask me again then. `dailyChatUsd` in your entry under `people` sets it."
+            )
         return (
             f"Today's chat budget of {cap} is spent, or too little of it is left for this answer. It starts afresh on "
             f"{literal(afresh)}; ask me again then. `AMBIENT_CHAT_DAILY_CAP_USD` sets the cap."

@@ -16,13 +16,14 @@ from bot.agent.timeline import STAMP_BYTES, stamp, written_at
 from bot.people.directory import INBOX, People
 from bot.people.names import Names
 from bot.store.privacy import readable
-from bot.store.tables import Message, Thread, Turn
+from bot.store.tables import Json, Message, Thread, Turn
 
 # A token is at least a byte, so these bound the tokens too.
 THREAD_BYTES = 32_000
 OPENING_BYTES = 12_000  # of those, for the first message, which is never left out
 EARLIER_BYTES = 6_000  # for what a DM held before this thread
 EARLIER_POSTS = 3
+MAX_NAME_BYTES = 120  # of a file
 
 APP = "an app"
 ANSWER, FOLLOW_UP = "answer", "follow-up"  # the kinds of message that are also stored as turns
@@ -34,6 +35,7 @@ class Line:
     at: datetime
     person: str | None = None  # None for the bot's own, and APP for another app's
     turn: int = 0  # its id, where it is a stored turn
+    files: Sequence[Json] = ()
 
 
 def lines_of(session: Session, thread: Thread, without: Collection[int] = ()) -> list[Line]:
@@ -84,6 +86,15 @@ def speaker(person: str | None, thread: Thread, names: Names) -> str:
     return f"{names.person(person)}: " if person and thread.private_to is None else ""
 
 
+def name_of(file: Json) -> str:
+    return clip(" ".join(str(file.get("name") or file.get("title") or file.get("id")).split()), MAX_NAME_BYTES)
+
+
+def attached(files: Sequence[Json]) -> str:
+    """What stands after the words of a message with files."""
+    return f"\n(Attached: {', '.join(map(name_of, files))})" if files else ""
+
+
 def _posts_in(session: Session, thread: Thread) -> Sequence[Message]:
     here = col(Message.channel) == thread.channel
     root = select(Message).where((here & (col(Message.ts) == thread.thread_ts)) | (col(Message.id) == thread.opener_id))
@@ -102,7 +113,8 @@ def _in_order(session: Session, thread: Thread, turns: Sequence[Turn], posts: Se
 
     lines = [Line(post.text, at(post.ts, post.created_at)) for post in posts if not post.refused]
     lines += [
-        Line(each.text, at(each.ts or posted.get(each.id), each.created_at), _author(each), each.id) for each in turns
+        Line(each.text, at(each.ts or posted.get(each.id), each.created_at), _author(each), each.id, each.files)
+        for each in turns
     ]
     return sorted(lines, key=lambda line: line.at)
 
@@ -126,7 +138,8 @@ def _author(turn: Turn) -> str | None:
 
 
 def _said(line: Line, prefix: str, *, elsewhere: bool = False) -> Said:
-    return Said(role="user" if line.person else "assistant", text=prefix + line.text, at=line.at, elsewhere=elsewhere)
+    text = prefix + line.text + attached(line.files)
+    return Said(role="user" if line.person else "assistant", text=text, at=line.at, elsewhere=elsewhere)
 
 
 def _trimmed(lines: Sequence[Said], max_bytes: int) -> list[Said]:

@@ -91,6 +91,11 @@ class ModelRequest:
         return f"{self.system}\n{self.prompt}"
 
     @property
+    def images(self):
+        """Each has its `media_type`, and its `data` in base64."""
+        return rules.images_of(self.body)
+
+    @property
     def tools(self):
         return [tool["name"] for tool in self.body.get("tools", ())]
 
@@ -103,7 +108,7 @@ class ModelRequest:
 class ModelServer(LoopbackServer):
     """Answers from `queue`, then from `script(request)`, then with a default.
 
-    With `worst_case`, an answer bills a token for each byte of the request, and all of `max_tokens`.
+    With `worst_case`, an answer bills a token for each byte of text, the most for each image, and all of `max_tokens`.
     Faults apply `on` an endpoint or "*", and take `times` (None: until released) and `when(request)`.
     """
 
@@ -225,7 +230,11 @@ class ModelServer(LoopbackServer):
 
     def _input_tokens(self, request):
         size = len(json.dumps(request.body, ensure_ascii=False, separators=(",", ":")).encode())
-        return size if self.worst_case else size // BYTES_PER_TOKEN
+        images = request.images
+        size -= sum(len(image["data"]) for image in images)
+        if self.worst_case:
+            return size + rules.MAX_IMAGE_TOKENS * len(images)
+        return size // BYTES_PER_TOKEN + sum(map(rules.image_tokens, images))
 
     def _message(self, request, answer):
         room = request.body["max_tokens"] * BYTES_PER_TOKEN

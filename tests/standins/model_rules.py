@@ -1,6 +1,9 @@
 """Which requests the model stand-in refuses, after Anthropic's documented rules."""
 
+import base64
 import hashlib
+import io
+import math
 import re
 
 PARAMETERS = {
@@ -15,6 +18,11 @@ UNSUPPORTED_IN_SCHEMA = {
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "maxItems", "minProperties", "maxProperties", "patternProperties"),
 }
+IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
+MAX_IMAGE_BASE64 = 5 * 1024 * 1024
+MAX_IMAGE_EDGE, MAX_EDGE_OF_MANY, MANY_IMAGES = 8_000, 2_000, 20
+MAX_IMAGE_TOKENS = 4_784
+PIXELS_PER_TOKEN = 750
 
 
 class Invalid(Exception):
@@ -47,6 +55,27 @@ def blocks_of(content):
     return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
+def images_of(body):
+    """The `source` of each image block."""
+    blocks = (block for message in body.get("messages", ()) for block in blocks_of(message["content"]))
+    return [block.get("source", {}) for block in blocks if block["type"] == "image"]
+
+
+def opened(source):
+    from PIL import Image
+
+    try:
+        image = Image.open(io.BytesIO(base64.b64decode(source["data"], validate=True)))
+        image.load()
+    except (OSError, ValueError):
+        raise Invalid("Could not process image") from None
+    return image
+
+
+def image_tokens(source):
+    return min(MAX_IMAGE_TOKENS, math.ceil(math.prod(opened(source).size) / PIXELS_PER_TOKEN))
+
+
 def check(body, thinking_before, *, counting=False):
     """`thinking_before` maps each tool call that the server made to the thinking blocks that came with it."""
     unknown = body.keys() - (PARAMETERS - {"max_tokens"} if counting else PARAMETERS)
@@ -58,6 +87,7 @@ def check(body, thinking_before, *, counting=False):
     if not isinstance(body.get("system", ""), str):
         _check_text(body["system"], "system")
     _check_messages(body, thinking_before)
+    _check_images(body)
     _check_tools(body)
     _check_thinking(body)
     _check_output(body)
@@ -101,6 +131,18 @@ def _check_messages(body, thinking_before):
     require(not asked, f"messages: tool_use ids {asked} have no tool_result")
     prefilled = messages[-1]["role"] == "assistant"
     require(not (prefilled and is_fifth_generation(body["model"])), "This model does not support assistant prefill")
+
+
+def _check_images(body):
+    images = images_of(body)
+    edge = MAX_EDGE_OF_MANY if len(images) > MANY_IMAGES else MAX_IMAGE_EDGE
+    for source in images:
+        require(source.get("type") == "base64", "image.source.type: this stand-in takes only base64")
+        require(source.get("media_type") in IMAGE_TYPES, f"image.source.media_type: must be one of {IMAGE_TYPES}")
+        require(len(source["data"]) <= MAX_IMAGE_BASE64, "image exceeds 5 MB maximum")
+        image = opened(source)
+        require(image.get_format_mimetype() == source["media_type"], "Image does not match the provided media type")
+        require(max(image.size) <= edge, f"image dimensions exceed max allowed size: {edge} pixels")
 
 
 def _check_tools(body):

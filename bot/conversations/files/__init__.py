@@ -1,0 +1,1 @@
+"""Files that people send: fetching them from Slack, and making them fit for a model."""
