@@ -56,6 +56,7 @@ REFUSED = [
     ("dailyChatUsd: 0.50", "daily_chat_usd: $5", "people → ana: it raises their dailyChatUsd"),
     (", dailyChatUsd: 0.50", "", "people → ana: it drops their dailyChatUsd"),
     ("  cy: {slack: U0CY00001, dailyChatUsd: 1}\n", "", "people → cy: removing them drops their dailyChatUsd"),
+    (*added("sources", "x: {type: http, url: 'http://127.0.0.1:9/{{ person.token }}'}"), "x: it uses person, and"),
     ('[ana, "#ops"', '[ana, ben, "#ops"', "sources → tickets: it adds ben to its readers"),
     ('"#ops"', '"#general"', "sources → tickets: it adds #general to its readers"),
     ("[ben, ana]", "USERS", "sources → keyed: it adds users to its readers"),

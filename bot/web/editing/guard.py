@@ -91,6 +91,8 @@ class Guard:
             yield "it runs a plug-in"
         elif spec and spec.why_guarded:
             yield spec.why_guarded
+        if spec and spec.accounts_used and any(person.secrets for person in self._shared.people.values()):
+            yield "it uses person, and an entry under people holds a secret"
 
     def _action(self, name: str) -> Iterator[str]:
         if runs := self._runs(name):
