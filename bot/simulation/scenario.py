@@ -7,17 +7,27 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from bot.config.document import Document, FileError, read_text
 from bot.config.fields import ConfigError, Interval, KeyPath, Moment, Names, Spec, Text, Usd, ZoneName, parse_spec
 from bot.config.yaml_reader import read_yaml
 from bot.operations.ambient import Refused
+from bot.people.channels import is_channel
 from bot.store.tables import Outcome
 from bot.units import in_utc, parse_clock_time, parse_duration, parse_moment
 
 MAX_DAYS = 366
 _YES, _NO = ("✅", "white_check_mark", "approve"), ("❌", "x", "reject")
+_GOES_WITH = {  # a key of an event, and those of which it needs one
+    "for_": ("sources", "fail"),
+    "as_": ("say", "react", "press"),
+    "card": ("react", "press"),
+    "text": ("wake",),
+    "in_": ("say",),
+    "thread": ("say",),
+    "mention": ("say",),
+}
 
 
 def _when(value: object) -> timedelta | datetime | time:
@@ -32,6 +42,12 @@ def _reaction(value: object) -> bool:
     if name not in (*_YES, *_NO):
         raise ValueError("must be ✅ or ❌")
     return name in _YES
+
+
+def _channel(name: str) -> str:
+    if not is_channel(name.strip()):
+        raise ValueError('must be a channel, as "#ops" in quotes; for their DM, leave it out')
+    return name.strip()
 
 
 When = Annotated[timedelta | datetime | time, BeforeValidator(_when)]
@@ -61,22 +77,40 @@ class Event(Spec):
     """Its parts happen in the order of these fields."""
 
     at: When
+    for_: str | None = None  # the one person for whom `sources` and `fail` hold
+    as_: str | None = None  # who reacts, presses and says; else the owner
     sources: dict[str, Any] = Field(default_factory=dict)
     fail: Names = Field(default_factory=list)  # sources that cannot be read until they are next given items
     answers: list[ScriptedAnswer] = Field(default_factory=list)
     down: Interval | None = None
     react: Annotated[bool, BeforeValidator(_reaction)] | None = None
-    card: Text | None = None  # some of the text of the card that is reacted to; else the oldest that waits
+    press: Text | None = None  # some of a button's label
+    card: Text | None = None  # some of the text of the message that is reacted to or pressed on
     wake: str | None = None
     text: Text | None = None
     say: Text | None = None
+    in_: Annotated[str, AfterValidator(_channel)] | None = None
+    thread: Text | None = None  # some of the text of a message; the latest that has it
+    mention: bool = False
 
     @model_validator(mode="after")
     def _keys_go_together(self) -> Self:
-        for key, needs in (("card", "react"), ("text", "wake")):
-            if getattr(self, key) is not None and getattr(self, needs) is None:
-                raise ConfigError(f"'{key}' goes with '{needs}'", (key,))
+        for field, needs in _GOES_WITH.items():
+            if field in self.model_fields_set and self.model_fields_set.isdisjoint(needs):
+                key = field.rstrip("_")
+                raise ConfigError(f"'{key}' goes with {' or '.join(map(repr, needs))}", (key,))
         return self
+
+    @property
+    def is_in_slack(self) -> bool:
+        """Else it is the owner, at the terminal."""
+        return not self.model_fields_set.isdisjoint({"as_", "in_", "thread", "press"})
+
+
+class ScriptedPerson(Spec):
+    name: Text | None = None
+    timezone: ZoneName | None = None
+    sources: dict[str, Any] = Field(default_factory=dict)
 
 
 def _texts(value: Any) -> Any:
@@ -99,6 +133,9 @@ class ExpectedPost(Spec):
 
 class Expected(Spec):
     posts: list[ExpectedPost] | None = None  # all of them, in order
+    posts_to: dict[str, list[ExpectedPost]] = Field(default_factory=dict)  # all that reached each of these places
+    absent: list[ExpectedPost] = Field(default_factory=list)  # no post or whisper is like any of these
+    whispers: list[ExpectedPost] | None = None
     actions: list[str] | None = None
     outcomes: dict[str, list[Outcome]] = Field(default_factory=dict)
     model_calls: int | None = Field(default=None, ge=0)
@@ -118,6 +155,7 @@ class Scenario(Spec):
     for_: Interval = timedelta(days=1)
     timezone: ZoneName | None = None
     env: dict[str, Text] = Field(default_factory=dict)
+    people: dict[str, ScriptedPerson] = Field(default_factory=dict)
     sources: dict[str, Any] = Field(default_factory=dict)
     answers: list[ScriptedAnswer] = Field(default_factory=list)
     events: list[Event] = Field(default_factory=list)

@@ -13,6 +13,7 @@ from bot.engine.no_answer import WAKING_HOURS
 from bot.money import micros
 from bot.operations.ambient import Refused
 from bot.operations.views import Money, Time, View, named
+from bot.people.directory import INBOX, OWNER
 from bot.runs.record import Record
 from bot.schedule import Hours
 from bot.settings import Settings
@@ -91,6 +92,10 @@ def simulate(
         raise Refused(f"The number of days must be above 0, and at most {MAX_DAYS}.")
     habits = habits_in(history) if history else {}
     with staged(loaded, settings, start, habits) as stage:
+        if history:
+            stage.cast.learn_from(history)
+        if scenario:
+            stage.introduce(scenario)
         stage.publish(first_start=False)
         stage.play(scenario, start + timedelta(days=days))
         return report(stage, habits)
@@ -131,20 +136,32 @@ def _run(run: Run) -> SimulatedRun:
 
 
 def _posts(session: Session, stage: Stage) -> list[SimulatedPost]:
-    awake = Hours(*WAKING_HOURS, stage.zone)
     sent = select(Message).where(Message.status == "sent").order_by(col(Message.position))
     return [
         SimulatedPost(
             at=(at := message.sent_at or message.created_at),
             trigger=message.trigger,
-            to=message.to,
+            to=_reached(stage, message),
             kind=message.kind,
             in_thread=bool(message.parent_id or message.thread_ts),
             text=plain(message.text),
-            outside_waking_hours=not awake.contains(at),
+            outside_waking_hours=not _waking_hours(stage, message).contains(at),
         )
         for message in session.exec(sent)
     ]
+
+
+def _waking_hours(stage: Stage, message: Message) -> Hours:
+    """In a DM they are its person's, and else the owner's."""
+    return Hours(*WAKING_HOURS, stage.cast.zone(stage.cast.reader(message.channel)))
+
+
+def _reached(stage: Stage, message: Message) -> str:
+    """Where it was sent, or the DM that it went to instead. A person goes by their name under `people`."""
+    to = message.to
+    if message.channel and stage.workspace.place_of(to) != message.channel:
+        to = OWNER if message.channel == INBOX else message.channel
+    return stage.cast.key_of(to)
 
 
 class _Accounts:

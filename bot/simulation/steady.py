@@ -15,7 +15,7 @@ from bot.schedule import Every, Hours, next_slot
 from bot.simulation.world import ScriptedSources
 from bot.sources.tables import TABLES
 from bot.store import tallies
-from bot.store.tables import Approval, Message, Outcome, Run, Trigger
+from bot.store.tables import Approval, Json, Message, Outcome, Run, Trigger
 from bot.triggers.cursors import GONE_AFTER, load
 from bot.triggers.spec import TriggerType, typed
 
@@ -99,12 +99,15 @@ class SteadyPolls:
         cadence, saw = spec.cadence(zone), Record.of(run).saw
         if not isinstance(cadence, Every) or run.count < 2 or not spec.is_polled:  # one quiet run may be a baseline
             return None
-        if any(note.source in TABLES and note.count for note in saw):  # their rows age
+        items = self._sources.items_for(trigger.person)
+        # The rows of a table age, and so do the messages of a channel.
+        if any(note.count and (note.source in TABLES or note.source not in items) for note in saw):
             return None
         # Daily totals are kept by day, so each day has one real poll.
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
         if condition := spec.condition:
-            until = self._first_change(condition, [note.source for note in saw], run.last_for, cadence, until)
+            seen = {note.source: items.get(note.source, []) for note in saw}
+            until = _first_change(condition, seen, run.last_for, cadence, until)
         return _Steady(run.id, until, cadence, spec.hours(zone), frozenset(note.source for note in saw))
 
     def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerType, now: datetime) -> Iterator[datetime]:
@@ -113,32 +116,33 @@ class SteadyPolls:
         if any(count < GONE_AFTER for cursor in cursors for count in cursor.absences.values()):
             yield now
         marks = [mark for cursor in cursors for mark in cursor.state.values()]
-        yield from spec.speaks_by(now, marks, self._sources.items)
+        yield from spec.speaks_by(now, marks, self._sources.items_for(trigger.person))
 
-    def _first_change(
-        self, condition: Expression, sources: list[str], now: datetime, every: Every, until: datetime
-    ) -> datetime:
-        """Items grow older, so a condition on their age can turn with no change in them. Returns a time before that."""
-        if not any(word in condition.text.lower() for word in ("age", "now")):
-            return until
-        verdicts = self._verdicts(condition, sources, now)
-        while now < until and (later := every.next_after(now)):
-            if verdicts is None or self._verdicts(condition, sources, later) != verdicts:
-                return now
-            now = later
+
+def _first_change(
+    condition: Expression, seen: dict[str, list[Json]], now: datetime, every: Every, until: datetime
+) -> datetime:
+    """Items grow older, so a condition on their age can turn with no change in them. Returns a time before that."""
+    if not any(word in condition.text.lower() for word in ("age", "now")):
         return until
+    verdicts = _verdicts(condition, seen, now)
+    while now < until and (later := every.next_after(now)):
+        if verdicts is None or _verdicts(condition, seen, later) != verdicts:
+            return now
+        now = later
+    return until
 
-    def _verdicts(self, condition: Expression, sources: list[str], at: datetime) -> list[bool] | None:
-        def count(source: str) -> int:
-            if source not in sources:
-                raise ExpressionError(f"the last poll had no need to read {source}")
-            return len(self._sources.items.get(source, []))
 
-        try:
-            if not condition.per_item:
-                return [condition.evaluate(None, sources[0], at, count)]
-            judged = [source for source in sources if condition.item_source in (None, source)]
-            items = [(source, item) for source in judged for item in self._sources.items.get(source, [])]
-            return [condition.evaluate(item, source, at, count) for source, item in items]
-        except ExpressionError:
-            return None
+def _verdicts(condition: Expression, seen: dict[str, list[Json]], at: datetime) -> list[bool] | None:
+    def count(source: str) -> int:
+        if source not in seen:
+            raise ExpressionError(f"the last poll had no need to read {source}")
+        return len(seen[source])
+
+    try:
+        if not condition.per_item:
+            return [condition.evaluate(None, next(iter(seen)), at, count)]
+        judged = [source for source in seen if condition.item_source in (None, source)]
+        return [condition.evaluate(item, source, at, count) for source in judged for item in seen[source]]
+    except ExpressionError:
+        return None

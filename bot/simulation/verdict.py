@@ -1,17 +1,27 @@
 """Playing a user's scenario, and holding what happened against what it expects."""
 
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from sqlmodel import select
+
+from bot.config.fields import KeyPath
 from bot.money import dollars, micros
 from bot.operations.views import View
+from bot.people.channels import is_channel
+from bot.people.directory import INBOX
+from bot.simulation.player import folded
 from bot.simulation.scenario import Expected, ExpectedPost, Script, moment_of, read_script
 from bot.simulation.setting import setting_for
-from bot.simulation.simulate import SimulatedPost, SimulatedRun, Simulation, report
-from bot.simulation.stage import staged
+from bot.simulation.simulate import SimulatedPost, SimulatedRun, report
+from bot.simulation.stage import Stage, staged
+from bot.store.tables import Trigger
+from bot.triggers import copies
 from bot.units import did_you_mean, in_utc
 
 MAX_REASONS = 6
@@ -41,38 +51,72 @@ def judge(path: Path) -> Verdict:
     setting = setting_for(script, None, {"AMBIENT_TIMEZONE": "UTC"})
     zone = setting.settings.timezone or ZoneInfo("UTC")
     start = in_utc(scenario.start, zone)
-    _check_fits(script, start, zone, [entry.name for entry in setting.loaded.triggers])
     with staged(setting.loaded, setting.settings, start) as stage:
+        stage.introduce(script)
         stage.publish(first_start=False)
+        _check_fits(script, scenario.expect, stage)
         stage.play(script, start + scenario.for_)
-        comparison = _Comparison(report(stage, {}), zone)
+        comparison = _Comparison(stage)
         mismatches = comparison.against(scenario.expect, stage.actions.done, stage.model.calls)
     return Verdict(file=str(path), name=scenario.name or path.stem, passed=not mismatches, mismatches=mismatches)
 
 
-def _check_fits(script: Script, start: datetime, zone: ZoneInfo, triggers: list[str]) -> None:
+def _check_fits(script: Script, expected: Expected, stage: Stage) -> None:
     """Each of these mistakes would let a test pass for the wrong reason."""
-    for index, moment in enumerate(script.timeline(start, zone)):
-        if moment >= start + script.scenario.for_:
+    for index, moment in enumerate(script.timeline(stage.start, stage.zone)):
+        if moment >= stage.start + script.scenario.for_:
             raise script.error("it comes after the end; make 'for' longer", "events", index, "at")
-    for name, outcomes in script.scenario.expect.outcomes.items() if script.scenario.expect else ():
-        if name not in triggers and not outcomes:
-            raise script.error(
-                f"there is no trigger '{name}'{did_you_mean(name, triggers)}", "expect", "outcomes", name
-            )
+    triggers = [*(entry.name for entry in stage.loaded.triggers), *_entries(stage)]
+    named: list[tuple[str, KeyPath]] = [
+        (name, ("outcomes", name)) for name, ends in expected.outcomes.items() if not ends
+    ]
+    places: list[tuple[str, KeyPath]] = [(to, ("postsTo", to)) for to in expected.posts_to]
+    for index, post in enumerate(expected.absent):
+        named += [(post.trigger, ("absent", index, "trigger"))] if post.trigger else []
+        places += [(post.to, ("absent", index, "to"))] if post.to else []
+    for to, keys in places:
+        if not (is_channel(to) or to in (INBOX, *stage.loaded.shared.channels)):
+            stage.person(script, to, "expect", *keys)
+    for name, keys in named:
+        if name not in triggers:
+            raise script.error(f"there is no trigger '{name}'{did_you_mean(name, triggers)}", "expect", *keys)
+
+
+def _entries(stage: Stage) -> dict[str, str]:
+    """The name of each trigger, with that of its entry; they differ for a copy that `forEach` made."""
+    with stage.db.read() as session:
+        return {trigger.name: copies.entry_name(trigger) for trigger in session.exec(select(Trigger))}
+
+
+def _whispers(stage: Stage) -> list[SimulatedPost]:
+    same = {"trigger": None, "kind": "whisper", "in_thread": False, "outside_waking_hours": False}
+    return [
+        SimulatedPost(at=each.at, to=stage.cast.key_of(each.person), text=each.text, **same)
+        for each in stage.workspace.whispers
+    ]
 
 
 class _Comparison:
-    def __init__(self, simulation: Simulation, zone: ZoneInfo) -> None:
-        self._simulation, self._zone = simulation, zone
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._simulation, self._zone = stage, report(stage, {}), stage.zone
+        self._entries = _entries(stage)
 
     def against(self, expected: Expected, actions: list[str], model_calls: int) -> list[Mismatch]:
-        simulation = self._simulation
+        simulation, whispers = self._simulation, _whispers(self._stage)
         found = [self._mismatch("an event", "it happens", mishap) for mishap in simulation.mishaps]
         if expected.posts is not None:
-            found += self._posts(expected.posts)
+            found += self._posts("post", expected.posts, simulation.posts)
+        for to, posts in expected.posts_to.items():
+            there = [post for post in simulation.posts if self._place(post.to) == self._place(to)]
+            found += self._posts(f"{to} post", posts, there)
+        if expected.whispers is not None:
+            found += self._posts("whisper", expected.whispers, whispers)
+        for index, unwanted in enumerate(expected.absent):
+            for post in filter(partial(self._matches, unwanted), [*simulation.posts, *whispers]):
+                none = f"nothing like {self._describe(unwanted)}"
+                found.append(self._mismatch(f"absent {index + 1}", none, self._show(post), post.trigger, post.at))
         for name, outcomes in expected.outcomes.items():
-            actual = [run.outcome for run in simulation.runs if run.trigger == name]
+            actual = [run.outcome for run in simulation.runs if self._is_from(name, run.trigger)]
             if (wanted := _squeezed([str(each) for each in outcomes])) != _squeezed(actual):
                 found.append(self._mismatch(f"outcomes of {name}", _listed(wanted), _listed(_squeezed(actual)), name))
         if expected.actions is not None and expected.actions != actions:
@@ -84,9 +128,8 @@ class _Comparison:
             found.append(self._mismatch("cost", most, dollars(simulation.cost)))
         return found
 
-    def _posts(self, expected: list[ExpectedPost]) -> list[Mismatch]:
+    def _posts(self, noun: str, expected: list[ExpectedPost], actual: list[SimulatedPost]) -> list[Mismatch]:
         """Aligned first, so that one missing post is one mismatch and does not shift all that follow."""
-        actual = self._simulation.posts
         if len(expected) == len(actual) and all(map(self._matches, expected, actual)):
             return []
         unused, labels = list(range(len(actual))), []
@@ -97,29 +140,41 @@ class _Comparison:
         for tag, low, high, first, last in SequenceMatcher(None, labels, range(len(actual)), False).get_opcodes():
             if tag != "equal":
                 pairs = zip_longest(range(low, high), actual[first:last])
-                found += [self._post(index, None if index is None else expected[index], post) for index, post in pairs]
+                found += [self._post(noun, at, None if at is None else expected[at], post) for at, post in pairs]
         return found
 
-    def _post(self, index: int | None, expected: ExpectedPost | None, post: SimulatedPost | None) -> Mismatch:
+    def _post(
+        self, noun: str, index: int | None, expected: ExpectedPost | None, post: SimulatedPost | None
+    ) -> Mismatch:
         trigger = (expected and expected.trigger) or (post and post.trigger) or None
         near = post.at if post else None
         if expected and expected.at is not None:
             near = moment_of(expected.at, self._simulation.start, self._simulation.start, self._zone)
-        what = "a post too many" if index is None else f"post {index + 1}"
-        wanted = self._describe(expected) if expected else "no post"
-        return self._mismatch(what, wanted, self._show(post) if post else "no post", trigger, near)
+        what = f"a {noun} too many" if index is None else f"{noun} {index + 1}"
+        wanted = self._describe(expected) if expected else f"no {noun}"
+        return self._mismatch(what, wanted, self._show(post) if post else f"no {noun}", trigger, near)
 
     def _matches(self, expected: ExpectedPost, post: SimulatedPost) -> bool:
-        text = " ".join(post.text.split()).casefold()
+        text = folded(post.text)
         return (
             self._is_at(expected.at, post.at)
-            and expected.trigger in (None, post.trigger)
-            and expected.to in (None, post.to)
+            and self._is_from(expected.trigger, post.trigger)
+            and (expected.to is None or self._place(expected.to) == self._place(post.to))
             and expected.in_thread in (None, post.in_thread)
             and expected.card in (None, post.kind == "card")
-            and all(" ".join(part.split()).casefold() in text for part in expected.contains)
-            and not any(" ".join(part.split()).casefold() in text for part in expected.lacks)
+            and all(folded(part) in text for part in expected.contains)
+            and not any(folded(part) in text for part in expected.lacks)
         )
+
+    def _is_from(self, name: str | None, trigger: str | None) -> bool:
+        return name in (None, trigger, self._entries.get(trigger or ""))
+
+    def _place(self, name: str) -> str:
+        """One name for a channel or a DM, whichever of its names this is."""
+        if name not in self._stage.loaded.shared.channels:
+            with suppress(ValueError):
+                name = self._stage.cast.named(name)
+        return self._stage.workspace.place_of(name)
 
     def _is_at(self, when: timedelta | datetime | time | None, at: datetime) -> bool:
         """To the minute; a time of day fits any day."""
@@ -154,7 +209,7 @@ class _Comparison:
     def _mismatch(
         self, what: str, expected: str, actual: str, trigger: str | None = None, near: datetime | None = None
     ) -> Mismatch:
-        runs = [run for run in self._simulation.runs if trigger in (None, run.trigger)]
+        runs = [run for run in self._simulation.runs if self._is_from(trigger, run.trigger)]
         if near:
             runs.sort(key=lambda run: max(run.scheduled_for - near, near - run.last_for, timedelta(0)))
         else:

@@ -1,39 +1,69 @@
 """Stand-ins for the sources and the actions. Neither touches a network, a program or a file."""
 
-from typing import Any
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.actions.proposals import ActionRunner, Result
 from bot.clock import Clock
 from bot.config.sources import Source
+from bot.people.channels import is_channel
 from bot.settings import Settings
+from bot.simulation.cast import Cast
+from bot.simulation.workspace import ME, Workspace, channel_id
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.reader import SourceReader
 from bot.sources.shapes import pick
+from bot.sources.slack import SlackSource
 from bot.sources.tables import Table
 from bot.store.database import Database
 from bot.store.tables import Json
 
+T = TypeVar("T")
+
 
 class ScriptedSources(SourceReader):
-    """A source has the items that it was last given, and none before that. The built-in tables are real."""
+    """A source has the items that it was last given, and none before that.
 
-    def __init__(self, settings: Settings, db: Database, clock: Clock) -> None:
+    Until they are given items, the built-in tables are real, and a Slack source reads the simulation's workspace.
+    """
+
+    def __init__(self, settings: Settings, db: Database, clock: Clock, workspace: Workspace | None = None) -> None:
         super().__init__(settings, db, clock)
-        self.items: dict[str, list[Json]] = {}
-        self.failing: set[str] = set()
+        self._workspace = workspace or Workspace(db, clock, Cast(settings, db, clock, {}))
+        self._cast = self._workspace.cast
+        # By source and person, where None is everybody else.
+        self._items: dict[tuple[str, str | None], list[Json]] = {}
+        self._failing: dict[tuple[str, str | None], bool] = {}
 
-    def give(self, name: str, items: list[Json]) -> None:
-        self.items[name] = items
-        self.failing.discard(name)
+    def give(self, name: str, items: list[Json], person: str | None = None) -> None:
+        """What one person was given stands, whatever the others are given later."""
+        self._items[name, person and self._cast.one_id(person)] = items
+        self.fail(name, person, failing=False)
+
+    def fail(self, name: str, person: str | None = None, *, failing: bool = True) -> None:
+        if person is None:
+            self._failing = {key: each for key, each in self._failing.items() if key[0] != name}
+        self._failing[name, person and self._cast.one_id(person)] = failing
+
+    def items_for(self, person: str | None) -> dict[str, list[Json]]:
+        """By source. None is the owner."""
+        return self._theirs(self._items, person)
 
     def fetch(self, context: Context) -> list[Json]:
-        if context.name in self.failing:
+        source, person = context.source, context.audience.person if context.audience else None
+        if self._theirs(self._failing, person).get(context.name):
             raise SourceError("it is down in this simulation")
-        if isinstance(context.source, Table) and context.name not in self.items:
-            return super().fetch(context)
-        return [item for item in self.items.get(context.name, []) if context.source.would_show(item, context)]
+        if (items := self.items_for(person).get(context.name)) is not None:
+            return [item for item in items if source.would_show(item, context)]
+        if isinstance(source, SlackSource) and source.channels_to_join:
+            channel = channel_id(source.channel if is_channel(source.channel) else f"#{source.channel}")
+            return source.read_with(context, self._workspace.call, ME, channel)
+        return super().fetch(context) if isinstance(source, Table) else []
+
+    def _theirs(self, given: dict[tuple[str, str | None], T], person: str | None) -> dict[str, T]:
+        whose = None, self._cast.one_id(self._cast.canonical(person))
+        return {name: value for each in whose for (name, owner), value in given.items() if owner == each}
 
 
 def items_of(written: Any, source: Source, zone: ZoneInfo) -> list[Json]:

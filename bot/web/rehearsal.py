@@ -21,6 +21,7 @@ def rehearse(ambient: Ambient, loaded: Loaded, span: timedelta = WEEK) -> Simula
     deadline, habits = time.monotonic() + MAX_SECONDS, habits_in(ambient.db)
     settings = ambient.settings.model_copy(update={"timezone": ambient.people.zone()})
     with _one_at_a_time, staged(loaded, settings, ambient.now, habits) as stage:
+        stage.cast.learn_from(ambient.db)
         stage.publish(first_start=False)
         step, end = timedelta(seconds=10), stage.start + span
         while stage.clock.now() < end and (began := time.monotonic()) < deadline:
