@@ -2,7 +2,7 @@
 sources:
   reviews: {type: github, list: review_requests, token: "${GITHUB_TOKEN}"}
   errors: {type: sentry, org: "${SENTRY_ORG}", environment: production, token: "${SENTRY_TOKEN}"}
-  calendar: {type: ics, url: "${CALENDAR_URL}"}
+  calendar: {type: ics, url: "${CALENDAR_URL}", readers: owner}   # so that no post to #ops can look at it
 
 triggers:
   - name: morning_digest

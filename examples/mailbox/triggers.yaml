@@ -9,6 +9,7 @@ sources:
     user: "${MAIL_USER}"
     password: "${MAIL_PASSWORD}"
     search: UNANSWERED
+    readers: owner                  # nobody else reads the mail by asking
 
 actions:
   send_reply:

@@ -5,13 +5,15 @@ sources:
     type: http
     url: https://app.example.com/api/signups
     headers: {Authorization: "Bearer ${MARKETING_TOKEN}"}
+    readers: ["#marketing"]         # so that people there can ask about it
   pages:
     type: http
     url: https://app.example.com/api/top-pages
     headers: {Authorization: "Bearer ${MARKETING_TOKEN}"}
     id: path
+    readers: ["#marketing"]
   releases: {type: rss, url: "https://example.com/changelog.xml"}
-  mentions: {type: rss, url: "https://forum.example.com/search.rss?q=acme"}
+  mentions: {type: rss, url: "https://forum.example.com/search.rss?q=acme", readers: users}
 
 actions:
   publish_post:
