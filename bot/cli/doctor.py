@@ -53,7 +53,7 @@ def _slack(loaded: Loaded, settings: Settings) -> list[Diagnosis]:
     from bot.slack.checks import check_slack
 
     checks = check_slack(settings, loaded.shared, doctor.slack_channels(loaded, settings))
-    return [Diagnosis("ok" if each.ok else "failed", each.what, "" if each.ok else each.mend or "") for each in checks]
+    return [Diagnosis(each.status, each.what, each.mend) for each in checks]
 
 
 def _show(diagnosis: Diagnosis) -> None:

@@ -5,6 +5,7 @@ import typer
 from bot.cli import terminal
 from bot.cli.environment import load_settings
 from bot.cli.terminal import AsJson
+from bot.config.load import load
 from bot.operations.ambient import Refused
 from bot.slack.manifest import MAX_NAME_CHARS, creation_link, manifest
 
@@ -32,7 +33,8 @@ def command(
         raise Refused("In HTTP mode Slack must know where to call. Set AMBIENT_PUBLIC_URL to the bot's https address.")
     if not 0 < len(name.strip()) <= MAX_NAME_CHARS:
         raise Refused(f"An app's name has 1 to {MAX_NAME_CHARS} characters.")
-    people = (*settings.owner, *settings.approvers, *settings.users)
+    listed = (spec.slack for spec in load(settings.triggers, settings).shared.people.values())
+    people = (*settings.owner, *settings.approvers, *settings.users, *listed)
     emails = not settings.owner or any("@" in each.lstrip("<@") for each in people)
     base_url = settings.public_url if http else None
     made = manifest(name.strip(), base_url=base_url, emails=emails, private_channels=private_channels)

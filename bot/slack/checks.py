@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from http.client import HTTPException
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.config.shared import Shared
 from bot.delivery.slack import TOKEN_ERRORS, slack_client
 from bot.delivery.slack_directory import MAX_PAGES, is_channel_id
-from bot.people.directory import is_user_id, tidy
+from bot.people.directory import OWNER, is_user_id, tidy
 from bot.settings import Settings
-from bot.slack.manifest import APP_TOKEN_MEND, EMAIL_SCOPES, PRIVATE_SCOPES, ROUTE, SCOPES
+from bot.slack.manifest import APP_TOKEN_MEND, EMAIL_SCOPES, EXTRAS, PRIVATE_CHANNELS, ROUTE, SCOPES
 from bot.store.tables import Json
 
 if TYPE_CHECKING:
@@ -27,7 +27,11 @@ _NETWORK_MEND = "Check the network and SLACK_API_URL, or try again later."
 class Check:
     ok: bool
     what: str
-    mend: str = ""
+    mend: str = ""  # beside `ok`, how to get more
+
+    @property
+    def status(self) -> Literal["ok", "warning", "failed"]:
+        return "failed" if not self.ok else "warning" if self.mend else "ok"
 
 
 class _Refusal(Exception):
@@ -43,14 +47,15 @@ def check_slack(settings: Settings, shared: Shared, channels: Sequence[str]) -> 
     if not settings.slack_bot_token.removeprefix("xoxe.").startswith("xoxb-"):
         return [Check(False, "SLACK_BOT_TOKEN is not a bot token: those begin with xoxb-", _BOT_TOKEN_MEND)]
     read = [channel for source in shared.sources.values() for channel in source.channels_to_join]
-    return list(_Examination(settings).all(list(dict.fromkeys([*channels, *read]))))
+    return list(_Examination(settings, shared).all(list(dict.fromkeys([*channels, *read]))))
 
 
 class _Examination:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, shared: Shared) -> None:
         self._settings, self._client = settings, slack_client(settings)
-        lists = {"AMBIENT_USERS": settings.users, "AMBIENT_APPROVERS": settings.approvers}
-        lists["AMBIENT_OWNER"] = settings.owner
+        lists = {f"people: {name}": [spec.slack] for name, spec in shared.people.items() if spec.slack != OWNER}
+        lists |= {"AMBIENT_USERS": [*settings.users], "AMBIENT_APPROVERS": [*settings.approvers]}
+        lists["AMBIENT_OWNER"] = [*settings.owner]
         self._people = {tidy(entry): variable for variable, entries in lists.items() for entry in entries}
         self._scopes: set[str] | None = None  # None where the server does not say
         self._listed: list[Json] | None = None
@@ -98,8 +103,11 @@ class _Examination:
         for scope in (scope for scope in needed if scope not in granted):
             yield Check(False, f"the scope {scope} is missing, so the bot cannot {needed[scope]}", _add(scope))
         if needed.keys() <= granted:
-            but = "" if PRIVATE_SCOPES.keys() <= granted else ", though none for private channels"
-            yield Check(True, f"it has the scopes that it needs{but}")
+            yield Check(True, "it has the scopes that it needs")
+        for extra in EXTRAS:
+            if lacking := " and ".join(scope for scope in extra.scopes if scope not in granted):
+                events = "".join(f"Under Event Subscriptions, add the bot event {each}. " for each in extra.events)
+                yield Check(True, f"without {lacking}, the bot cannot {extra.does}", events + _add(lacking))
 
     def _person(self, entry: str, where: str) -> Check:
         try:
@@ -126,7 +134,7 @@ class _Examination:
                 mend = "Add the scopes that `ambient manifest` lists." if refusal.reached else _NETWORK_MEND
                 return Check(False, f"{name} could not be looked up ({refusal.code})", mend)
             channel = None
-        lacking = sorted(PRIVATE_SCOPES.keys() - self._scopes) if self._scopes is not None else []
+        lacking = sorted(set(PRIVATE_CHANNELS.scopes) - self._scopes) if self._scopes is not None else []
         if channel is None:
             private = f"{invite} {_add(' and '.join(lacking))}" if lacking else invite
             return Check(False, f"{name} was not found", f"Check its name. If it is private: {private}")

@@ -1,6 +1,7 @@
 """The Slack app that Ambient needs, and why it needs each scope."""
 
 import json
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from bot.store.tables import Json
@@ -18,18 +19,33 @@ SCOPES = {
     "im:write": "open a DM",
     "im:history": "hear DMs",
     "app_mentions:read": "hear mentions",
-    "channels:history": "hear thread replies in public channels, and find a post whose reply was lost",
+    "channels:history": "hear thread replies in public channels, read a channel, and find a post whose reply was lost",
     "channels:read": "find a public channel by name, and know who is in it",
     "reactions:read": "hear ✅ and ❌",
     "reactions:write": "show 👀 while working",
     "commands": "take /ambient, /loop-stop and the shortcut",
     "users:read": "know people's names and time zones",
 }
-EMAIL_SCOPES = {"users:read.email": "find the people whom the settings name by email"}
-PRIVATE_SCOPES = {
-    "groups:history": "hear thread replies in private channels",
-    "groups:read": "find a private channel by name, and know who is in it",
-}
+EMAIL_SCOPES = {"users:read.email": "find the people who are named by email"}
+
+
+@dataclass(frozen=True)
+class Extra:
+    """Something that the bot can do without, as an app from an earlier manifest must."""
+
+    does: str
+    scopes: tuple[str, ...]
+    events: tuple[str, ...] = ()
+
+
+FILES = Extra("read screenshots, PDFs and text files", ("files:read",))
+GROUP_DMS = Extra("follow a group DM, or read one", ("mpim:history", "mpim:read"), ("message.mpim",))
+PRIVATE_CHANNELS = Extra(
+    "follow threads in private channels, or read them with read_channel or from a permalink",
+    ("groups:history", "groups:read"),
+    ("message.groups",),
+)
+EXTRAS = (FILES, GROUP_DMS, PRIVATE_CHANNELS)
 EVENTS = ("app_home_opened", "app_mention", "message.channels", "message.im", "reaction_added", "tokens_revoked")
 
 
@@ -42,7 +58,9 @@ def manifest(name: str, *, base_url: str | None, emails: bool, private_channels:
         ("/loop-stop", "Cancel pending follow-ups", "[mine] [here]"),
     ]
     shortcut = {"name": "Track as goal", "description": "Pursue this thread as a goal", "callback_id": TRACK_AS_GOAL}
-    events = [*EVENTS, *(["message.groups"] if private_channels else [])]
+    extras = [extra for extra in EXTRAS if private_channels or extra is not PRIVATE_CHANNELS]
+    scopes = [*SCOPES, *(EMAIL_SCOPES if emails else ()), *(scope for extra in extras for scope in extra.scopes)]
+    events = [*EVENTS, *(event for extra in extras for event in extra.events)]
     return {
         "display_information": {"name": name, "description": "Wakes on its own, and acts only on your approval"},
         "features": {
@@ -58,13 +76,7 @@ def manifest(name: str, *, base_url: str | None, emails: bool, private_channels:
             ],
             "shortcuts": [{**shortcut, "type": "message"}],
         },
-        "oauth_config": {
-            "scopes": {
-                "bot": sorted(
-                    [*SCOPES, *(EMAIL_SCOPES if emails else ()), *(PRIVATE_SCOPES if private_channels else ())]
-                )
-            }
-        },
+        "oauth_config": {"scopes": {"bot": sorted(scopes)}},
         "settings": {
             "socket_mode_enabled": url is None,
             "event_subscriptions": {"bot_events": sorted(events), **request_url},

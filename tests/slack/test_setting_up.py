@@ -7,7 +7,7 @@ import pytest
 
 from bot.slack.manifest import manifest
 from tests.cli.conftest import ambient, write
-from tests.standins.slack import APP_TOKEN, MEMBER, OWNER, SlackServer
+from tests.standins.slack import APP_TOKEN, FIRST_SCOPES, MEMBER, OWNER, SlackServer
 
 __all__ = ["ambient", "write"]
 
@@ -115,3 +115,27 @@ def test_doctor_names_a_missing_scope_and_what_it_is_for(failures, slack):
 def test_doctor_tells_an_outage_from_a_bad_token(failures, slack):
     slack.http_error("*", times=None)
     assert ["Check the network" in each for each in failures("#ops")] == [True]
+
+
+def test_the_manifest_has_what_files_and_group_dms_need(ambient):
+    made = ambient("manifest", "--json").json
+    assert scopes(made) - set(FIRST_SCOPES) == {"files:read", "mpim:history", "mpim:read"}
+    assert "message.mpim" in made["settings"]["event_subscriptions"]["bot_events"]
+
+
+def test_doctor_passes_an_app_from_the_first_manifest_and_names_what_would_add_each_feature(ambient, write, slack):
+    slack.scopes = set(FIRST_SCOPES)
+    write("triggers: []\n")
+    found = [each for each in ambient("doctor", "--json").json if each["area"] == "slack" and each["status"] != "ok"]
+    assert [each["status"] for each in found] == ["warning", "warning"]
+    assert "PDFs" in found[0]["what"] and "add files:read" in found[0]["mend"]
+    assert "group DM" in found[1]["what"]
+    assert "message.mpim" in found[1]["mend"] and "add mpim:history and mpim:read" in found[1]["mend"]
+
+
+def test_the_people_section_counts_for_the_manifest_and_for_doctor(ambient, write, slack, monkeypatch):
+    monkeypatch.setenv("AMBIENT_OWNER", OWNER)
+    write("people:\n  me: {slack: owner}\n  ben: {slack: ben@example.com}\ntriggers: []\n")
+    assert "users:read.email" in scopes(ambient("manifest", "--json").json)
+    failed = [each["what"] for each in ambient("doctor", "--json").json if each["status"] == "failed"]
+    assert failed == ["ben@example.com, in people: ben, was not found (users_not_found)"]
