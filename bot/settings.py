@@ -51,6 +51,12 @@ def _interval(value: object) -> timedelta:
     return duration
 
 
+def _days(value: str) -> timedelta:
+    if not re.fullmatch(r"[0-9]{1,4}d?", value) or not int(value.rstrip("d")):
+        raise ValueError(f"'{value}' is not a number of days from 1 to 9999; leave it unset to keep them")
+    return timedelta(days=int(value.rstrip("d")))
+
+
 def _people(value: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^,;\s]+", value))
 
@@ -122,6 +128,7 @@ class Settings(BaseModel):
     keep_records: Annotated[timedelta, BeforeValidator(parse_duration)] = _variable(
         "AMBIENT_KEEP_RECORDS", timedelta(days=30)
     )
+    keep_transcripts: Annotated[timedelta, BeforeValidator(_days)] | None = _variable("AMBIENT_TRANSCRIPT_DAYS")
 
     host: str = _variable("AMBIENT_HOST", "127.0.0.1")
     port: Annotated[int, Field(ge=0, le=65535)] = _variable("PORT", 8420)

@@ -1,6 +1,6 @@
 """Finding a thread, holding it, and posting into it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +13,8 @@ from bot.store.runs import UNFINISHED, add_run
 from bot.store.tables import Json, Message, Phase, Run, RunKind, Thread, Turn
 
 MAX_TITLE_CHARS = 120
+FORGOTTEN = "(It is no longer kept, as a message of its thread was erased.)"
+ONLY_FILES = "(They sent this with no words.)"  # the text of such a turn
 
 
 def thread_at(session: Session, channel: str, thread_ts: str) -> Thread | None:
@@ -31,8 +33,10 @@ def open_thread(session: Session, now: datetime, channel: str, thread_ts: str, t
     return lock(session, known.id)
 
 
-def title_of(text: str) -> str:
-    return " ".join(text.split())[:MAX_TITLE_CHARS]
+def title_of(text: str, files: Sequence[Json] = ()) -> str:
+    """For a thread that begins with this message."""
+    names = ", ".join(str(file.get("name", "a file")) for file in files)
+    return " ".join((names if text == ONLY_FILES else text).split())[:MAX_TITLE_CHARS]
 
 
 def lock(session: Session, thread_id: int) -> Thread:
@@ -106,6 +110,13 @@ def post(session: Session, now: datetime, thread: Thread, text: str, kind: str, 
 def written_since(session: Session, thread: Thread, turn_id: int, *, any_role: bool = False) -> bool:
     later = select(Turn.id).where(Turn.conversation == thread.lane, Turn.id > turn_id)
     return session.exec(later if any_role else later.where(Turn.role == "user")).first() is not None
+
+
+def forget_prompts(session: Session, lanes: Collection[str]) -> None:
+    """Take the prompts out of the records of these threads' finished runs, as they quote the transcript."""
+    for run in session.exec(select(Run).where(col(Run.lane).in_(lanes), Run.phase == Phase.DONE)).all():
+        if run.record.get("prompt"):
+            run.record = run.record | {"prompt": FORGOTTEN}
 
 
 def set_aside(session: Session, run: Run) -> None:

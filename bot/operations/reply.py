@@ -4,7 +4,7 @@ import logging
 import re
 import uuid
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +12,8 @@ from sqlmodel import Session, col, select
 
 from bot.config.secrets import scrub, scrub_data
 from bot.config.triggers import trigger_types
-from bot.conversations import scheduling, threads
+from bot.conversations import changes, scheduling, threads
+from bot.conversations.threads import ONLY_FILES
 from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
@@ -20,6 +21,7 @@ from bot.delivery.slack_messages import time_of
 from bot.operations import stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.sources.slack import SlackSource
 from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
@@ -33,7 +35,6 @@ MAX_EARLIER = 100
 REFUSAL = "Sorry, I only answer the people on my list. Whoever runs me can add you to `people` or `AMBIENT_USERS`."
 NO_OWNER = "I have no owner yet. If that is you, put `AMBIENT_OWNER={id}` in my `.env` and start me again."
 NO_WORDS = "(They wrote nothing but your name.)"
-ONLY_FILES = "(They sent this with no words.)"
 
 _STOP = re.compile(r"[\s`*_]*(?:/?loop[- ]?stop|stop)[\s`*_.!]*", re.I)
 _CALLS_SOMEONE = re.compile(r"<(?:@[UW]|!(?:here|channel|everyone|subteam))")
@@ -148,9 +149,14 @@ def as_stored(text: str, files: Sequence[Json], secrets: Collection[str]) -> tup
 def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier]) -> Run | None:
     now, person = ambient.now, heard.actor.id
     secrets = ambient.services.catalog.shared(session).secrets
+    if change := changes.overtaking(session, heard.channel, heard.ts):
+        if change.deleted:
+            return None
+        heard = replace(heard, text=change.text, files=change.files)
     text, files = as_stored(heard.text, heard.files, secrets)
     root = outbox.message_at(session, heard.channel, heard.thread_ts)
-    opening = root.text if root else opening_of(before[0] if before else heard, secrets)
+    first = as_stored(before[0].text, before[0].files, secrets) if before else (text, files)
+    opening = root.text if root else threads.title_of(*first)
     private_to = person if heard.direct else None
     thread = threads.open_thread(session, now, heard.channel, heard.thread_ts, opening, private_to=private_to)
     _catch_up(ambient, session, thread, root, [each for each in before if each.ts != heard.ts])
@@ -162,11 +168,12 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
         thread.last_message_at = now
         if root and root.trigger:
             tallies.add(session, now.date(), root.trigger, replies=1)
-    elif files and not turn.files and not turn.refused:  # and only one may hold its files
+    elif files and not (turn.files or turn.refused or changes.is_noted(session, heard.channel, heard.ts)):
+        # Likewise only one may hold its files.
         turn.text, turn.files = text, files
     if not ambient.people.is_user(person):
         return None
-    is_for_us = heard.addresses_us or _talks_to_us(session, thread, root, heard)
+    is_for_us = heard.addresses_us or _talks_to_us(ambient, session, thread, root, heard)
     is_stop = bool(_STOP.fullmatch(text)) and (is_for_us or thread.addressed)
     if not _first_time(session, now, f"{'acted' if is_for_us or is_stop else 'heard'}:{heard.channel}:{heard.ts}"):
         return None
@@ -177,11 +184,6 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
         scheduling.ask_for_reflection(session, now, thread, ambient.settings.reflect_after)
         return None
     return _in_order_of_writing(session, thread, ask_for_answer(ambient, session, thread, turn))
-
-
-def opening_of(first: Earlier | _Heard, secrets: Collection[str]) -> str:
-    """What a thread that begins with this message is called."""
-    return scrub(first.text or ", ".join(str(file.get("name", "a file")) for file in first.files), secrets)
 
 
 def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> Run:
@@ -199,15 +201,27 @@ def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> 
     return run
 
 
-def _talks_to_us(session: Session, thread: Thread, root: Message | None, heard: _Heard) -> bool:
-    """With no mention: only while one person talks to the bot alone. A first word under an alert is for the team."""
+def _talks_to_us(ambient: Ambient, session: Session, thread: Thread, root: Message | None, heard: _Heard) -> bool:
+    """With no mention: only while one person talks to the bot alone.
+
+    A first word under an alert is for the team, and so is one that a source collects, as under a stand-up question.
+    """
     if threads.speakers(session, thread) != [heard.actor.id] or _CALLS_SOMEONE.search(heard.text):
         return False
     if thread.addressed or root is None:
         return thread.addressed
     alerts = [name for name, each in trigger_types().items() if each.is_alert]
     alert = select(Trigger.id).where(Trigger.name == root.trigger, col(Trigger.type).in_(alerts))
-    return root.kind == "post" and session.exec(alert).first() is None
+    return root.kind == "post" and session.exec(alert).first() is None and not _is_collected(ambient, session, root)
+
+
+def _is_collected(ambient: Ambient, session: Session, root: Message) -> bool:
+    sources, channels = ambient.services.catalog.shared(session).sources.values(), ambient.people.channels
+    read = [
+        name for each in sources if isinstance(each, SlackSource) and each.replies for name in each.channels_to_join
+    ]
+    here = {name.lstrip("#").lower() for name in (root.to, root.channel, channels.get(root.channel or "").name) if name}
+    return any(name.strip().lstrip("#").lower() in here or channels.get(name).id == root.channel for name in read)
 
 
 def _catch_up(

@@ -35,13 +35,13 @@ class CatchUp:
         self._steps: list[Callable[[], None]] = []
         self._not_before = float("-inf")
         self._noted_at = self._ambient.now
-        self.timer = Recurring("catch-up with Slack", LOOK_SECONDS, self._look)
+        self.timer = Recurring("catch-up with Slack", LOOK_SECONDS, self.look)
 
     def ask(self) -> None:
         self._asked = True
         self.timer.wake()
 
-    def _look(self) -> None:
+    def look(self) -> None:
         if not (self._listening() and self._ambient.people.has_owner) or time.monotonic() < self._not_before:
             return
         now = self._ambient.now
@@ -64,7 +64,12 @@ class CatchUp:
         if listened_at:
             since = max(min(datetime.fromisoformat(listened_at), now) - OVERLAP, now - LONGEST_GAP)
             collect = partial(missed.collect, self._workspace, self._arrivals, since=since)
-            steps += [partial(collect, place) for place in missed.places(self._workspace)]
+            places = missed.places(self._workspace)
+
+            def add_group_dms() -> None:
+                steps.extend(partial(collect, each) for each in missed.group_dms(self._workspace) if each not in places)
+
+            steps += [*(partial(collect, place) for place in places), add_group_dms]
         return steps
 
     def _take_steps(self) -> bool:

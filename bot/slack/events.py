@@ -6,14 +6,15 @@ from decimal import Decimal
 
 from sqlmodel import col, select
 
+from bot.conversations.changes import NOTED_FOR
 from bot.delivery import outbox
-from bot.delivery.slack_messages import WRITTEN, files_of
+from bot.delivery.slack_messages import WRITTEN, edit_ts, files_of
 from bot.delivery.slack_text import mentions, text_of
 from bot.operations.ambient import Refused
 from bot.operations.reactions import react
 from bot.operations.reply import Earlier, reply
 from bot.people.directory import is_dm_id
-from bot.slack import home
+from bot.slack import edits, home
 from bot.slack.arrivals import NotYet
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json, Message
@@ -26,10 +27,14 @@ _KEPT = ("type", "user", "channel", "ts", "thread_ts", "parent_user_id", "reacti
 
 def gist(event: Json, bot_user: str | None) -> Json | None:
     """What is worth keeping of an event, if anything. It is decided with no database and no network."""
+    if event["type"] == "message" and event.get("subtype") in edits.SUBTYPES:
+        return edits.gist(event, bot_user)
     kept = {key: event[key] for key in _KEPT if key in event}
     if event.get("user") in (None, bot_user, SLACKBOT) or event.get("bot_id") or event.get("hidden"):
         return None
     match event["type"]:
+        case "app_mention" if float(edit_ts(event) or 0) - float(event["ts"]) > NOTED_FOR.total_seconds():
+            return None  # Slack tells of a mention again at an edit, and we may have forgotten that it was answered
         case "message" | "app_mention" if event.get("subtype") in WRITTEN:
             direct = event.get("channel_type") == "im" or is_dm_id(event["channel"])
             mentioned = event["type"] == "app_mention" or mentions(event.get("text") or "", bot_user)
@@ -51,6 +56,8 @@ def handle(workspace: Workspace, on_question: Callable[[], None], event: Json, w
         home.publish(workspace, event["user"])
     elif event["type"] == "reaction_added":
         _reaction(workspace, event)
+    elif event["type"] in (edits.EDITED, edits.DELETED):
+        edits.handle(workspace.ambient, event)
     elif _message(workspace, event):
         on_question()
 

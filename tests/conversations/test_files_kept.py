@@ -1,6 +1,7 @@
 """A message's files are kept with its turn, to be fetched when it is answered."""
 
-from bot.operations.reply import ONLY_FILES, Earlier
+from bot.conversations.threads import ONLY_FILES
+from bot.operations.reply import Earlier
 from bot.store.tables import Turn
 from tests.standins.slack import APPROVER, MEMBER, OWNER, File
 
