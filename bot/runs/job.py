@@ -62,6 +62,9 @@ class Job:
             self.save_progress(run)
 
     def save_progress(self, run: Run) -> None:
+        reader = self.audience.reader
+        if self.progress.private and reader and not self.services.people.is_owner(reader):
+            run.private_to = reader  # a shared trigger's record now holds something of their DM
         self.state.progress = self.progress
         self.save_plan(run)
 
