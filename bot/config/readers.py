@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from bot.config.triggers import TriggerSpec
 
 OWNER, USERS = "owner", "users"
-PERSONAL = {"imap": "mail", "ics": "a calendar"}
 
 _IN_SLACK = re.compile(r"#[^\s#]+|[CGUW][A-Z0-9_]+|[^@\s]+@[^@\s]+")
 
@@ -61,7 +60,7 @@ def carry_warnings(spec: "TriggerSpec", shared: "Shared") -> Iterator[ConfigErro
         return
     looks = spec.needs_model and _can_look(shared, spec.agent or "default", set())
     for name, source in shared.sources.items():
-        if source.readers is None and (holds := PERSONAL.get(source.type)) and (looks or name in spec.source_names):
+        if source.readers is None and (holds := source.personal_noun) and (looks or name in spec.source_names):
             how = "reads" if name in spec.source_names else "can look at"
             message = (
                 f"it {how} the source '{name}', and so could carry {holds} into {spec.channel}. Give that source "

@@ -81,7 +81,8 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             self.replies = thread.replies(session, self.goal, trigger)
         # Its progress may reach any digest, so a shared goal sees nothing private even when it posts to a DM.
         job.audience = replace(job.audience, reader=self.goal.private_to, asker=self.goal.person or job.audience.asker)
-        if self.goal.vision and self.goal.measure:
+        # As in the file, the owner has named both the source and the place.
+        if self.goal.measure and (self.goal.vision or job.services.people.is_owner(self.goal.person or "")):
             job.audience = replace(job.audience, own_sources=Expression(self.goal.measure).sources)
         self.lead = self.goal.agent or DEFAULT_AGENT
         agents = job.shared.agents

@@ -144,10 +144,10 @@ def test_a_schedule_needs_its_sources_when_it_is_asked_for_and_at_each_run(team,
 def test_a_goal_reads_as_the_person_who_set_it(team, bench):
     team.start(config())
     for person in (APPROVER, OWNER):
-        goals.create(team.ambient, actor(person), "Be busy", measure="count(diary) > 5")
+        goals.create(team.ambient, actor(person), "Be busy", measure="count(diary) > 5", channel="#ops")
         bench.run_for("1m")
     theirs, owners = goals.goals(team.ambient)
-    assert f"readers: [{APPROVER}]" in bench.trigger(theirs.trigger).last_error and theirs.reading == ""
+    assert 'readers: ["#ops"]' in bench.trigger(theirs.trigger).last_error and theirs.reading == ""
     assert owners.reading == "count(diary) is 1"
 
 

@@ -26,4 +26,5 @@ def look(thought: Thought, persona: Persona, arguments: Json) -> str:
     head = f"{seen.noun}: {len(items)}"
     if len(lines) < len(items):
         head += f", of which the first {len(lines)} follow. Use `find` for others"
-    return "\n".join([head, *(f"Could not read: {problem}" for problem in seen.problems[:3]), *lines])
+    remarks = [*filter(None, [seen.whose]), *(f"Could not read: {problem}" for problem in seen.problems[:3])]
+    return "\n".join([head, *remarks, *lines])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, prepare, visible
+from bot.agent import naming
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.audience import admit
 from bot.agent.data import as_json, clip
@@ -18,6 +19,7 @@ from bot.agent.tools.runner import ToolRunner
 from bot.approvals import acting, cards
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
+from bot.people.names import Names
 from bot.sources import readers
 from bot.sources.mcp import McpSource
 from bot.store.tables import Approval, Json
@@ -185,6 +187,7 @@ def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> Non
     channel, text = _channel(job.shared, text_in(call.arguments, "channel")), text_in(call.arguments, "text")
     if not text.strip() or len(text) > MAX_NOTIFY_CHARS:
         raise ToolError(f"The text must have from 1 to {MAX_NOTIFY_CHARS:,} characters.")
+    text = naming.in_markdown(text, Names(job.services.people))
     if thought.progress.private or _knows_what_stays_here(thought):
         proposal = {"type": acting.NOTIFY, "action": "notify", "channel": channel, "params": {"text": text}}
         prepared = prepared_call(job.shared, f"Send this to {channel}", proposal)
