@@ -20,7 +20,7 @@ _SAFE_URL = re.compile(r"(?:https?://|mailto:)\S", re.I)
 _MARKUP = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^([ \t]*)([#>=+:-])|^([ \t]*[0-9]+)([.)])(?!\S)", re.M)
 _CODE = re.compile(
-    r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})[\s\S]*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    r"^[ \t>]*(?P<fence>`{3,}+(?!.*`)|~{3,})[\s\S]*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|(?<![\\`])(?P<ticks>`+)(?!`)(?:(?!\n\n)[\s\S])+?(?<!`)(?P=ticks)(?!`)",
     re.M,
 )

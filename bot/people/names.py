@@ -14,7 +14,7 @@ MAX_SECONDS = 5.0  # after so long spent waiting for Slack, it asks no more
 MENTION = re.compile(
     r"<@(?P<person>[UW][A-Z0-9_]+)(?:\|(?P<alias>[^<>\n]*))?>"
     r"|<#(?P<channel>[CG][A-Z0-9_]+)(?:\|(?P<label>[^<>\n]*))?>"
-    r"|(?<![\w/&#=])#(?P<bare>[CG][A-Z0-9_]{2,})\b"
+    r"|(?<![\w/&#=])#(?![0-9A-F]{3,6}\b)(?P<bare>[CG][A-Z0-9_]{2,})\b"  # and not a colour
 )
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from bot.agent import history, memory
 from bot.agent.ask import Ask, Cause, Finding, Said
+from bot.agent.persona import DEFAULT_TOOLS
 from bot.agent.preview import estimate, preview
 from bot.config.shared import Shared
 from bot.people.audience import Audience
@@ -24,7 +25,7 @@ def test_a_three_line_checklist_with_every_default_tool_is_a_small_request(desk)
         )
     desk.think(CHECKLIST, fast=True)
     request = desk.model.requests[0]
-    assert set(request.tools) == {"look", "remember", "recall", "load_skill", "notify", "read_note", "write_note"}
+    assert set(request.tools) == {*DEFAULT_TOOLS, "forget"}
     assert request.size < 3_100
     assert request.model == "claude-haiku-5-5"
 
@@ -111,6 +112,16 @@ def test_structured_output_is_asked_for_and_a_cut_one_is_no_answer(desk):
     assert json.loads(desk.think(answer_schema=schema, tools=False).text) == {"outcome": "partial"}
     assert (desk.model.requests[0].schema, desk.model.requests[0].tools) == (schema, [])
     assert desk.think(answer_schema=schema).cause is Cause.UNUSABLE
+
+
+def test_ids_become_names_in_data_and_in_json_but_not_in_a_file_that_is_edited(desk):
+    desk.open(slack=True).slack.workspace.users["USTRANGER"].name = 'S"am'
+    schema = {"type": "object", "properties": {"task": {"type": "string"}}, "additionalProperties": False}
+    given = {"answer_schema": schema, "findings": [Finding(source="prs", item={"by": ["<@USTRANGER>"]})]}
+    desk.model.script = lambda request: {"task": "Ask <@USTRANGER>"}
+    assert json.loads(desk.think(**given).text) == {"task": 'Ask @S"am'}
+    assert json.loads(desk.think(**given, verbatim=True).text) == {"task": "Ask <@USTRANGER>"}
+    assert ["USTRANGER" in request.prompt for request in desk.model.requests] == [False, True]
 
 
 def test_a_preview_is_the_request_that_a_run_sends(desk):
