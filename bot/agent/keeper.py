@@ -13,7 +13,7 @@ from bot.agent.memory import DEFAULT_AGENT
 from bot.config.shared import Shared
 from bot.people.audience import Audience
 from bot.people.channels import NOT_FOUND
-from bot.people.directory import LOCAL, People
+from bot.people.directory import People
 from bot.sources import readers
 from bot.store.tables import Fact
 
@@ -23,7 +23,7 @@ class Keeper:
 
     def __init__(self, people: People, shared: Shared, person: str, here: str | None = None) -> None:
         self._people, self._shared, self._person = people, shared, people.canonical(person)
-        self.ids = {LOCAL, people.owner} if self._person == people.owner else {person}
+        self.ids = people.owner_ids if person in people.owner_ids else {person}
         self._alone = Audience(people, self._person, self._person, self._person)
         self._is_in: dict[str, bool] = {here: True} if here else {}
 

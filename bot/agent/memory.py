@@ -118,10 +118,6 @@ def lines(facts: Iterable[Fact], audience: Audience) -> list[str]:
     return [_line(fact, audience) for fact in facts]
 
 
-def line_of(fact: Fact) -> str:
-    return f"[{fact.id}] {fact.created_at:%Y-%m-%d}{f', about {fact.person}' if fact.person else ''}: {fact.text}"
-
-
 def _line(fact: Fact, audience: Audience) -> str:
     people = audience.people
     about = f", about {people.name(fact.person)}" if fact.person else ""

@@ -8,6 +8,7 @@ from bot.agent.persona import FORGET, Persona
 from bot.agent.prompt import within
 from bot.agent.thought import Thought
 from bot.agent.tool import MAX_LIST_BYTES, ToolError, text_in
+from bot.people.names import Names
 from bot.store.tables import Fact, Json
 
 
@@ -74,7 +75,8 @@ def _known(thought: Thought, persona: Persona, query: str = "") -> list[Fact]:
 
 def _shown(thought: Thought, facts: Sequence[Fact]) -> str:
     _note_seen(thought, facts)
-    return "\n".join(within(memory.lines(facts, thought.audience), MAX_LIST_BYTES))
+    names = Names(thought.job.services.people, thought.audience)
+    return "\n".join(within(map(names.in_text, memory.lines(facts, thought.audience)), MAX_LIST_BYTES))
 
 
 def _note_seen(thought: Thought, facts: Sequence[Fact]) -> None:
