@@ -20,7 +20,7 @@ def test_one_who_has_spent_their_limit_waits_for_the_next_day_and_the_others_do_
         assert charge.person == ANA
         charge.cost = 499_999
     refused, others = team.say(ANA, "In a channel", "#ops"), team.say(BEN, "Mine")
-    assert len(bench.model.requests) == 2 and ANSWER not in team.texts(refused)[0]
+    assert len(bench.model.requests) == 2 and "your own daily chat limit" in team.texts(refused)[0]
     assert ANSWER in team.texts(others)[0]
     bench.clock.set(bench.clock.now() + timedelta(days=1))
     assert ANSWER in team.texts(team.say(ANA, "Tomorrow"))[0]
