@@ -126,6 +126,11 @@ class Source(Spec):
         return True
 
     @property
+    def reworded_fields(self) -> Sequence[str]:
+        """Those that can read differently though nothing happened. They are news only with a new `revision`."""
+        return ()
+
+    @property
     def id_path(self) -> str | None:
         """Where an item holds its id, if the user chose."""
         return None

@@ -48,6 +48,7 @@ class Look:
     problems: list[str]  # parts that could not be read, and which hide no others
     noun: str  # plural
     track: list[str] | None  # the fields whose change is news by default; None: all
+    reworded: list[str]  # see Source.reworded_fields
     kind: str
     complete: bool  # False: the list was cut, or is only the latest or since `last_run`, so an absent item is not gone
     whose: str | None = None  # a sentence, where the items are one account's
@@ -148,6 +149,7 @@ class SourceReader:
             problems=[plain(problem, secrets) for problem in context.problems],
             noun=source.noun or context.noun or source.item_noun,
             track=list(source.track or source.tracked_fields or ()) or None,
+            reworded=list(source.reworded_fields),
             kind=source.type,
             complete=source.lists_all and not context.cut and not confined,
         )

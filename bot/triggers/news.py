@@ -8,6 +8,7 @@ from bot.agent.ask import Finding
 from bot.runs.stop import Failure, Fault
 from bot.store.catalog import digest
 from bot.store.tables import Json
+from bot.triggers import revisions
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
 
@@ -28,6 +29,7 @@ def compare(
     Only an item for which `when` holds is news, and it is news that `when` has come to hold.
     """
     track = track or marked.look.track
+    revisions.note(marked)
     news = []
     for item in marked.look.items:
         key, before = item["id"], marked.marks.get(item["id"])
@@ -35,7 +37,7 @@ def compare(
         mark: Json = {"fields": _fields(item, track), "all": not track}
         if when:
             mark["held"] = wanted
-        finding = _finding(marked.source, item, mark, before)
+        finding = _finding(marked.source, item, mark, revisions.settle(marked, item, mark))
         if finding and wanted and not silent:
             news.append(News(finding=finding, key=key, mark=mark))
         elif mark != before:

@@ -20,7 +20,7 @@ from bot.runs.stop import Failure, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
-from bot.triggers import plain
+from bot.triggers import plain, revisions
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
@@ -107,8 +107,11 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         found: list[News] = []
         replies: list[tuple[News, int | None]] = []
         after, observed = {}, self._observed(marked)
+        revisions.note(marked)
         for item, holds in self._judge(marked, before):
             key, old = item["id"], before.get(item["id"], Alert())
+            if old.held is None and holds != old.firing and revisions.predates_upgrade(marked, item):
+                old = Alert(firing=True, alerted_at=now) if holds else Alert()
             after[key], event = rule.step(old, holds, now, timedelta(0) if key in marked.absences else observed)
             if event is None:
                 continue
