@@ -103,7 +103,8 @@ class Worker:
             ledger.abandon_stale(session, now)
             if services.catalog.shared(session).attention.weekly_note and not services.settings.disabled:
                 post_weekly_note(session, now, services.people.zone())
-        prune(services.db, believable(services.db, now), services.settings.keep_records)
+        settings = services.settings
+        prune(services.db, believable(services.db, now), settings.keep_records, settings.keep_transcripts)
         self._queue.prune()
 
     def _resume_if_cap_raised(self, session: Session) -> None:
