@@ -1,6 +1,7 @@
 """`person` in sources, prompts and messages; and saying whose a source's items are."""
 
 import json
+import re
 import sqlite3
 import sys
 
@@ -14,6 +15,7 @@ from bot.people.audience import Audience
 from bot.sources.errors import NoAccount, SourceError
 from tests.config.files import NOWHERE, settings
 from tests.people.conftest import ANA, BEN, PEOPLE
+from tests.standins.model import tool_call
 from tests.standins.slack_workspace import OWNER
 
 NO_GITHUB = PEOPLE.replace(", github: bholt", "")
@@ -205,3 +207,20 @@ def test_the_tokens_queue_is_not_passed_off_as_a_teammates(team, bench, queues, 
     assert words in team.dm(ANA)[0] and "not looked up for Morgan" in team.dm(ANA)[0]
     assert words not in team.dm(OWNER)[0]
     assert ["token belongs to" in str(request.body) for request in bench.model.requests] == [True] * (3 if key else 0)
+
+
+@pytest.mark.parametrize(
+    ("user", "person", "told", "item"),
+    [
+        ('user: "{{ person.github }}", ', ANA, "were read for Morgan, as the GitHub user ana-dev", "PR1"),
+        ('user: "{{ person.github }}", ', BEN, "Sam has no github account", None),
+        ("", ANA, "were not looked up for Morgan", "PR3"),
+    ],
+)
+def test_a_teammate_who_asks_what_waits_on_them_is_told_whose_it_is(team, bench, queues, user, person, told, item):
+    team.start(TOKENS.replace("readers", f"{user}readers") + "triggers: []", NO_GITHUB)
+    team.answers.append(tool_call("look", source="reviews"))
+    team.say(person, "Which PRs wait on me?")
+    result = str(bench.model.requests[1].body["messages"][-1])
+    assert told in result
+    assert re.findall(r"PR\d", result) == ([item] if item else [])
