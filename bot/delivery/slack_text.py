@@ -43,7 +43,7 @@ def text_of(message: Json, bot_user: str | None = None) -> str:
     reader = _Reader(bot_user)
     written, blocks = _string(message.get("text")), reader.blocks(message.get("blocks"))
     body = reader.markup(written)
-    if not _holds(reader.markup(_CHANNEL_NAME.sub(r"\1>", written)), blocks):  # rich text names no channel
+    if not _covers(reader.markup(_CHANNEL_NAME.sub(r"\1>", written)), blocks):  # rich text names no channel
         body = _once(body, blocks)
     attached = _joined("\n\n", map(reader.attachment, objects(message.get("attachments"))))
     # A person's own words stand, even if what they forward holds them too.
@@ -160,6 +160,12 @@ def _holds(whole: str, part: str) -> bool:
     if not words:
         return part.strip() in whole
     return "".join(words) == "".join(within) or f" {' '.join(words)} " in f" {' '.join(within)} "
+
+
+def _covers(text: str, blocks: str) -> bool:
+    """As `_holds`, but with gaps, since `text` also has what a person's blocks hold in elements that we do not know."""
+    words, within = _words(blocks), iter(_words(text))
+    return _holds(text, blocks) or bool(words and all(word in within for word in words))
 
 
 def _words(text: str) -> list[str]:

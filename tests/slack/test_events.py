@@ -175,3 +175,9 @@ def test_a_forwarded_message_is_part_of_the_question(bot):
 )
 def test_slacks_markup_reads_as_it_was_typed(sent, read):
     assert typed(sent, BOT) == read
+
+
+def test_a_mention_in_a_group_dm_is_answered_once_and_its_edit_arrives(bot):
+    question = bot.say(MEMBER, f"<@{BOT}> on Monday?", bot.slack.group_dm(MEMBER, APPROVER))
+    bot.take(bot.slack.edit(question, f"<@{BOT}> on Tuesday?"))
+    assert len(bot.replies(question)) == 1 and bot.bench.rows(Turn)[0].text == "on Tuesday?"
