@@ -81,9 +81,9 @@ def system_text(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) ->
 
 
 def _source_lines(shared: Shared, ask: Ask, known: Knowledge, *, can_look: bool) -> list[str]:
-    """A description is given where the model has that source's items, or can get them."""
+    """A description is given where the model has that source's items, or can get them without moving."""
     shown = dict.fromkeys(each.source for each in ask.findings if each.source in known.sources)
-    shown |= dict.fromkeys([*known.sources, *known.sources_in_dm] if can_look else ())
+    shown |= dict.fromkeys(known.sources if can_look else ())
     written = {name: shared.sources[name].description or "" for name in shown if name in shared.sources}
     about = {
         name: clip(" ".join(scrub(text, shared.secrets).split()), MAX_ABOUT_SOURCE_BYTES)

@@ -63,7 +63,9 @@ def test_a_source_is_described_only_to_those_who_may_read_it(team):
     team.say(MEMBER, "What is in the diary?")
     own, in_channel, other, looked = team.asked("chat")
     assert "Sources: diary (file: Olive's doctors), tickets (file: Open tickets, newest first), " in own.system
-    assert "moves your answer to the asker's DM: diary (file: Olive's doctors)." in in_channel.system
+    assert (
+        "moves your answer to the asker's DM: diary (file)." in in_channel.system and "doctors" not in in_channel.text
+    )
     assert "Sources: tickets (" in other.system and "doctors" not in looked.text
     assert re.search(r"not open to this reader.*: diary\.", other.system) and "readers: [morgan]" in looked.prompt
 
