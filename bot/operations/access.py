@@ -12,9 +12,10 @@ from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.delivery.outbox import OWNER
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.people.channels import is_channel
 from bot.people.directory import LOCAL
 from bot.runs.record import Record
-from bot.store.tables import Approval, Message, Run, Trigger
+from bot.store.tables import Approval, Message, Run, RunKind, Trigger
 from bot.triggers.copies import entry_name, is_copy
 from bot.triggers.health import is_status_monitor
 from bot.units import did_you_mean
@@ -45,7 +46,8 @@ OPERATOR = Reader(LOCAL)  # at the terminal or the dashboard
 class Sight:
     """What one reader may see.
 
-    The owner sees all that is shared. Anyone else sees what is theirs, and what goes to a channel that they are in.
+    The owner sees all that is shared, though in Slack nothing of a private channel that they are not in. Anyone else
+    sees what is theirs, and what goes to a channel that they are in.
     The operator also sees that other people's private triggers and runs exist, as they cost money and can fail, but
     never what was said in them.
     """
@@ -65,7 +67,16 @@ class Sight:
         return {place.lower() for place in places}
 
     def reaches(self, *places: str | None) -> bool:
-        return self.is_owner or any(place and place.lower() in self._places for place in places)
+        if self.is_owner:
+            return self.is_operator or not any(self._is_closed(place) for place in places if place)
+        return any(place and place.lower() in self._places for place in places)
+
+    def _is_closed(self, place: str) -> bool:
+        """Whether it is known to be a private channel or a group DM that they are not in. It may ask Slack."""
+        channels = self._ambient.people.channels
+        if not is_channel(place) or not (channel := channels.get(place)).joined or not channel.private:
+            return False
+        return self.ids.isdisjoint(channels.members(channel) or ())
 
     def own_or_shared(self, private_to: Any) -> ColumnElement[bool]:
         return or_(col(private_to).is_(None), col(private_to).in_(self.ids))
@@ -90,6 +101,8 @@ class Sight:
         """Goes by where the run spoke, or would have: its trigger may point somewhere else by now."""
         if run.private_to:
             return run.private_to in self.ids
+        if self.is_owner and run.kind == RunKind.TRIGGER:  # wherever it posts, it is of their own file
+            return True
         return any(map(self.reads, messages)) if messages else self.reaches(Record.of(run).to)
 
 
