@@ -15,7 +15,7 @@ from bot.conversations import scheduling, threads, transcript
 from bot.conversations.files.reading import attachments
 from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
-from bot.conversations.work import ThreadWork, footer, say, with_caveat
+from bot.conversations.work import ThreadWork, say, with_caveat
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.people.names import Names
@@ -155,8 +155,8 @@ class ChatWork(ThreadWork[Plan]):
 
 def _say(session: Session, services: Services, run: Run, text: str, refused: bool = False) -> Thread:
     thread = threads.lock(session, threads.thread_id_of(run))
-    now = thread.last_message_at = services.clock.now()
-    say(session, now, thread, run, text, transcript.ANSWER, refused, footer=footer(session, services, run, "chat"))
+    thread.last_message_at = services.clock.now()
+    say(session, services, thread, run, text, transcript.ANSWER, refused=refused)
     return thread
 
 

@@ -9,8 +9,7 @@ from sqlmodel import Session
 
 from bot.agent.ask import Answer, Cause
 from bot.conversations import askers, scheduling, threads, transcript
-from bot.conversations.work import ThreadWork, footer, say, with_caveat
-from bot.delivery import outbox
+from bot.conversations.work import ThreadWork, say, with_caveat
 from bot.delivery.outbox import Button
 from bot.delivery.text import aside, literal
 from bot.runs.plan import Plan
@@ -21,7 +20,6 @@ from bot.schedule import Hours
 from bot.store.tables import Outcome, Run, Thread
 
 OPENING = "🤖 self-spawn follow-up — reflection scheduled this check"
-MOVED = "It needs something which not everyone here may read, so I have sent it to {name} in a DM."
 BUDGET = 500_000  # micro-dollars
 PATIENCE = timedelta(hours=2)  # with a model that is down; then it goes out without one
 WAKING_HOURS = time(8), time(22)
@@ -114,7 +112,7 @@ def _plain(run: Run, why: str) -> str:
 
 
 def _fire(session: Session, services: Services, run: Run, thread: Thread, words: str) -> None:
-    now, text = services.clock.now(), f"{OPENING}\n\n{words}"
+    now = services.clock.now()
     thread.follow_ups += 1
     thread.last_follow_up_at = thread.last_message_at = now
     scheduling.close_line(session, now, thread)
@@ -122,15 +120,4 @@ def _fire(session: Session, services: Services, run: Run, thread: Thread, words:
     buttons = [Button(scheduling.DONE, "Done", str(run.id))]
     if thread.follow_ups < scheduling.MAX_FOLLOW_UPS:
         buttons.append(Button(scheduling.SNOOZE, "Snooze", str(run.id)))
-    signed = footer(session, services, run, "ambient")
-    if thread.private_to or not run.private_to:
-        say(session, now, thread, run, text, transcript.FOLLOW_UP, buttons=buttons, footer=signed)
-        return
-    # It has moved to its person's DM. Both places get the buttons, and the thread none of its words.
-    text = f"{OPENING}\n\n{aside(f'About your thread in a channel: {thread.title}')}\n\n{words}"
-    outbox.post(
-        session, now, text, to=run.private_to, kind=transcript.FOLLOW_UP, run=run, buttons=buttons, footer=signed
-    )
-    pointer = f"{OPENING}\n\n{literal(MOVED.format(name=services.people.name(run.private_to)))}"
-    threads.add_turn(session, now, thread, "assistant", pointer)
-    threads.post(session, now, thread, pointer, transcript.FOLLOW_UP, buttons=buttons)
+    say(session, services, thread, run, words, transcript.FOLLOW_UP, opening=OPENING, buttons=buttons)

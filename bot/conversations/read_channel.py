@@ -15,7 +15,7 @@ from bot.agent.persona import Persona
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackApi, SlackRefusal, request_timeout
-from bot.delivery.slack_messages import AHEAD, MAX_THREADS, MessageReader, SlackMessage
+from bot.delivery.slack_messages import AHEAD, MessageReader, SlackMessage
 from bot.people.channels import MISSING_SCOPE, NO_ANSWER, is_channel
 from bot.people.directory import is_dm_id
 from bot.people.names import Names
@@ -26,6 +26,7 @@ from bot.units import in_utc, parse_moment
 NAME = "read_channel"
 USUAL_SPAN = timedelta(days=7)
 MAX_MESSAGES = 200
+MAX_THREADS = 20  # each costs a call, and Slack allows about 50 a minute
 MAX_TEXT_BYTES = 2_000
 MAX_THREAD_BYTES = 6_000
 MAX_LINKS = 3

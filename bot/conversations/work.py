@@ -1,7 +1,8 @@
 """What the runs of a thread share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,7 +11,9 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Ask
 from bot.budget import ledger
 from bot.conversations import threads
+from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
+from bot.delivery.outbox import Button
 from bot.delivery.text import aside, literal
 from bot.money import dollars
 from bot.people.audience import Audience
@@ -23,7 +26,7 @@ from bot.triggers import health
 
 LOOK_AGAIN = timedelta(minutes=1)
 GIVE_WAY = timedelta(seconds=10)
-MOVED = "That needs something which not everyone here may read, so I have answered in your DM."
+MOVED = "It needs something which not everyone here may read, so I have sent it to {name} in a DM."
 
 
 class ThreadWork(Work[P]):
@@ -73,21 +76,32 @@ class ThreadWork(Work[P]):
 
 def say(
     session: Session,
-    now: datetime,
+    services: Services,
     thread: Thread,
     run: Run,
-    text: str,
+    words: str,
     kind: str,
+    *,
+    opening: str = "",
     refused: bool = False,
-    **options: Any,
+    buttons: Sequence[Button] = (),
 ) -> None:
     """Add a run's words to its thread, which is locked. One that has moved says them in the DM, and only that here."""
+    now, signed = services.clock.now(), footer(session, services, run, "chat" if kind == ANSWER else "ambient")
+    own: dict[str, Any] = {"run": run, "footer": signed}
     if run.private_to and not thread.private_to:
-        about = aside(f"About your message in a channel: {thread.title}")
-        outbox.post(session, now, f"{about}\n\n{text}", to=run.private_to, run=run, footer=options.pop("footer", ""))
-        text, options["run"] = MOVED, None
-    threads.add_turn(session, now, thread, "assistant", text, refused=refused)
-    threads.post(session, now, thread, text, kind, **{"run": run, **options})
+        text = _paragraphs(opening, aside(f"About your thread in a channel: {thread.title}"), words)
+        # As a post, it is part of what later conversations in that DM are shown.
+        outbox.post(
+            session, now, text, to=run.private_to, kind="post" if kind == ANSWER else kind, buttons=buttons, **own
+        )
+        words, own = literal(MOVED.format(name=services.people.name(run.private_to))), {}
+    threads.add_turn(session, now, thread, "assistant", _paragraphs(opening, words), refused=refused)
+    threads.post(session, now, thread, _paragraphs(opening, words), kind, buttons=buttons, **own)
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
 
 
 def footer(session: Session, services: Services, run: Run, cap: str) -> str:

@@ -1,7 +1,7 @@
 """Reading Slack's messages: one that has arrived, the newest of a channel, and threads."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -11,7 +11,6 @@ from bot.store.tables import Json
 
 PAGE_SIZE = 200
 MAX_PAGES = 10  # of one channel or thread
-MAX_THREADS = 20  # calls for the threads of one reading; Slack allows about 50 a minute
 AHEAD = timedelta(days=1)  # add it to our time for a `latest` that means "up to now", as Slack's clock is not ours
 
 WRITTEN = (None, "file_share", "thread_broadcast", "me_message", "bot_message")  # the rest are joins and the like
@@ -72,11 +71,6 @@ class MessageReader:
         """Oldest first, with its root. `ts` is the root's: Slack answers a reply's with that reply alone."""
         found, cut = self.replies(channel, ts, max_pages=max_pages)
         return Reading(self._read(channel, found), cut)
-
-    def with_threads(self, messages: Sequence[SlackMessage], most: int = MAX_THREADS) -> list[SlackMessage]:
-        """The same messages, with a page of replies under the `most` whose threads were last active."""
-        read = {each.ts: self.under(each) for each in by_activity(messages)[:most]}
-        return [replace(each, thread=read.get(each.ts)) for each in messages]
 
     def under(self, root: SlackMessage, max_pages: int = 1) -> Reading:
         """Its replies, oldest first."""

@@ -164,11 +164,6 @@ def offer(name: str, known: Collection[str]) -> str:
     return did_you_mean(name, known) or (f"; the names are {', '.join(sorted(known))}." if few else ".")
 
 
-def trigger_to_change(ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False) -> Trigger:
-    """The first of `triggers_to_change`."""
-    return triggers_to_change(ambient, session, actor, name, quieten=quieten)[0]
-
-
 def triggers_to_change(
     ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False
 ) -> list[Trigger]:

@@ -19,6 +19,7 @@ from bot.config.expressions import Expression
 from bot.config.fields import ClockTime, ConfigError, Interval, Names
 from bot.config.shared import Shared
 from bot.config.triggers import CronText, cron_at
+from bot.people.channels import is_channel
 from bot.runs.job import Job
 from bot.runs.stop import Fault, Stop, failed, posted
 from bot.runs.work import Gate, Reply, Work
@@ -168,6 +169,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             taken = list(self.looks.taken.values())
         rest = news.unchanged(taken, found)
         findings = [*(each.finding for each in self.at_once(found)), *rest]
+        self.job.services.people.channels.learn(self.posts.to)
         session = None if spec.conversation == "isolated" else self._conversation
         ask = self.ask(
             PROMPT,
@@ -222,12 +224,14 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
 
     @property
     def _conversation(self) -> str:
-        """What was said to a channel or to the owner is no part of the history of a teammate's DM."""
+        """A teammate's DM and a private channel each have a history of their own. It asks nothing of Slack."""
         if is_copy(self.trigger):
             return self.trigger.lane
         shared = "main" if self.spec.conversation == "main" else f"agent:{self.spec.agent or ''}"
-        reader = self.posts.reader
-        return f"{shared}:{reader}" if reader and reader not in self.job.services.people.owner_ids else shared
+        people, reader, to = self.job.services.people, self.posts.reader, self.posts.to
+        if is_channel(to) and (channel := people.channels.get(to)).private:
+            return f"{shared}:{channel.id}"
+        return f"{shared}:{reader}" if reader and reader not in people.owner_ids else shared
 
     def _history(self) -> list[Said]:
         if self.spec.conversation == "isolated":

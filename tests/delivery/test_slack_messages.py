@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bot.delivery.slack import SlackApi, slack_client
-from bot.delivery.slack_messages import AHEAD, MessageReader
+from bot.delivery.slack_messages import AHEAD, MessageReader, by_activity
 from bot.delivery.slack_text import text_of
 from bot.settings import Settings
 from tests.paths import CASES
@@ -140,14 +140,14 @@ def test_a_channel_gives_its_newest_and_says_whether_it_was_cut(slack, reader, c
     ]
 
 
-def test_the_threads_last_active_are_read(slack, reader, clock):
+def test_threads_come_last_active_first_and_are_read_whole(slack, reader, clock):
     old, new = (slack.say(OWNER, text, OPS).message for text in ("old", "new"))
     slack.say(BOT, "mine", OPS, new.ts)
     reply = slack.say(MEMBER, "", OPS, old.ts, files=[File("a.png"), File("b.png", deleted=True)])
     slack.delete(old)
-    unread, root = reader.with_threads(newest(reader, clock, 10).messages, most=1)
-    assert (unread.thread, unread.reply_count, root.deleted, root.text) == (None, 1, True, "")
-    [read] = root.thread.messages
+    root, other = by_activity(newest(reader, clock, 10).messages)
+    assert (other.thread, other.reply_count, root.deleted, root.text) == (None, 1, True, "")
+    [read] = reader.under(root).messages
     assert (read.user, [file["name"] for file in read.files], read.ours) == (MEMBER, ["a.png"], False)
     assert read.url.endswith(f"/archives/{OPS}/p{reply.ts.replace('.', '')}?thread_ts={old.ts}&cid={OPS}")
     assert [each.ours for each in reader.thread(OPS, new.ts).messages] == [False, True]

@@ -1,5 +1,7 @@
 """Who may read a source by asking, and where."""
 
+import json
+
 import pytest
 
 from bot.config.readers import readers_of
@@ -12,9 +14,14 @@ from bot.operations.wake import wake
 from bot.operations.why import why
 from bot.store.tables import Approval, Turn
 from tests.conversations.conftest import actor
+from tests.operations.test_check import report
 from tests.privacy.conftest import SECRET, results_in
+from tests.standins.asgi import served
 from tests.standins.model import Answer, tool_call
 from tests.standins.slack_workspace import APPROVER, GENERAL, MEMBER, OPS, OWNER, PRIVATE
+
+PLACES = "private", "general"
+TO_ALLOW = f"To allow it, the owner adds this line to its entry: readers: [{MEMBER}]"
 
 
 def config(readers=None, rest="triggers: []"):
@@ -84,7 +91,7 @@ def test_a_reader_who_is_nobody_is_an_error(team, bench):
 
 def test_an_answer_that_moved_leaves_nothing_in_the_thread_or_its_transcript(team, bench):
     question = team.start(config()).use(OWNER, "look", "#general", source="diary")
-    assert team.texts(question) == [MOVED]
+    assert team.texts(question) == [MOVED.format(name="Olive")]
     assert team.runs("chat")[0].private_to == OWNER and team.runs("chat")[0].outcome == "posted"
     team.say(MEMBER, "What did it say?", "#general", under=question)
     bench.run_for("1h")
@@ -224,3 +231,63 @@ triggers:
     for source, word in (("approvals", "cancel"), ("runs", "broken")):
         assert word in team.told(OWNER, "look", source=source)
         assert word not in team.told(MEMBER, "look", source=source) + team.told(OWNER, "look", "#ops", source=source)
+
+
+def test_what_a_heartbeat_said_in_a_private_channel_is_history_only_there(team, bench):
+    beats = [f'{{name: {name}, type: heartbeat, every: 7d, prompt: Tell, channel: "#{name}"}}' for name in PLACES]
+    team.start(f"triggers: [{', '.join(beats)}]")
+    bench.model.queue(SECRET)
+    for name in (*PLACES, *PLACES):
+        bench.wake(name)
+    assert [SECRET in request.text for request in bench.model.requests] == [False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("server", "source", "line"),
+    [
+        ({}, None, None),
+        ({}, {}, f"the source orders may not be read by Morgan. {TO_ALLOW}"),
+        ({}, {"readers": "users"}, None),
+        ({"readers": "owner"}, None, f"the MCP server shop may not be read by Morgan. {TO_ALLOW}"),
+        ({"readers": [MEMBER]}, {}, None),
+    ],
+)
+def test_a_servers_reads_are_bound_by_its_readers_or_those_of_a_source(team, tmp_path, server, source, line):
+    from tests.agent.shop_server import shop  # slow to import
+
+    with served(shop(tmp_path / "log").streamable_http_app()) as url:
+        sections = {
+            "mcpServers": {"shop": {"url": f"{url}/mcp", "reads": ["orders"], **server}},
+            "agents": {"default": {"toolsAllowed": ["shop.orders"]}},
+            "triggers": [],
+        }
+        if source is not None:
+            sections["sources"] = {"orders": {"type": "mcp", "server": "shop", "tool": "orders", **source}}
+        told = team.start(json.dumps(sections)).told(MEMBER, "shop__orders")
+    assert (line or "Teapot") in told and ("Teapot" in told) == (line is None)
+
+
+@pytest.mark.parametrize(
+    ("readers", "keys", "warning"),
+    [
+        (
+            "",
+            'channel: "#ops", prompt: Hi',
+            "'days', and so could carry a calendar into #ops",
+        ),
+        ("", 'channel: "#ops", message: Hi, sources: [days]', "it reads the source 'days'"),
+        ("", 'channel: "#ops", prompt: Hi, agent: lead', "it can look at"),
+        ("", 'channel: "#ops", prompt: Hi, agent: blind', None),
+        ("", 'channel: "#ops", message: Hi', None),
+        ("", "prompt: Hi", None),
+        (", readers: owner", 'channel: "#ops", prompt: Hi', None),
+    ],
+)
+def test_check_warns_where_a_calendar_could_reach_a_channel(tmp_path, readers, keys, warning):
+    text = f"""
+sources: {{days: {{type: ics, url: "https://example.com/a.ics"{readers}}}}}
+agents: {{blind: {{toolsAllowed: [recall]}}, lead: {{toolsAllowed: [recall], team: [clerk]}}, clerk: {{}}}}
+triggers: [{{name: a, type: cron, schedule: "@daily", {keys}}}]
+"""
+    found = report(tmp_path, text)
+    assert not found.errors and [warning in each.message for each in found.warnings] == [True] * bool(warning)
