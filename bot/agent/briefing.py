@@ -79,7 +79,8 @@ def _readers(audience: Audience, names: Names) -> str:
 
     if audience.alone:
         return f"The only reader is {described(audience.alone)}."
-    place = f"You write in {audience.channel.label if audience.channel else audience.place}, which others can read"
+    others = "people of another organisation" if audience.has_outsiders else "others"
+    place = f"You write in {audience.channel.label if audience.channel else audience.place}, which {others} can read"
     return f"{place}, for {described(audience.person)}." if audience.asker else f"{place}."
 
 

@@ -121,11 +121,11 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
 
     @property
     def _private_channel(self) -> str | None:
-        """The thread's, if it is in one or in a group DM. As `look` learnt it, since `finish` cannot ask Slack."""
+        """The thread's, if what is learnt there must stay. As `look` learnt it, since `finish` cannot ask Slack."""
         if self.thread.private_to or not is_channel(self.thread.channel):
             return None
         channel = self.people.channels.get(self.thread.channel)
-        return channel.id if channel.private else None
+        return channel.id if channel.is_apart else None
 
     def _situation(self, session: Session, names: Names) -> str:
         thread = self.thread

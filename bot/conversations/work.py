@@ -14,7 +14,8 @@ from bot.conversations import threads
 from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
 from bot.delivery.outbox import Button
-from bot.delivery.text import aside, literal
+from bot.delivery.slack_messages import permalink
+from bot.delivery.text import link, literal
 from bot.money import dollars
 from bot.people.audience import Audience
 from bot.runs.job import Job
@@ -90,11 +91,11 @@ def say(
     now, signed = services.clock.now(), footer(session, services, run, "chat" if kind == ANSWER else "ambient")
     own: dict[str, Any] = {"run": run, "footer": signed}
     if run.private_to and not thread.private_to:
-        text = _paragraphs(opening, aside(f"About your thread in a channel: {thread.title}"), words)
-        # As a post, it is part of what later conversations in that DM are shown.
-        outbox.post(
-            session, now, text, to=run.private_to, kind="post" if kind == ANSWER else kind, buttons=buttons, **own
-        )
+        url = None if thread.opener_id else permalink("https://slack.com", thread.channel, thread.thread_ts)
+        where = link(f"your thread in {services.people.channels.get(thread.channel).label}", url)
+        text = _paragraphs(opening, f"_About {where}._", words)
+        in_dm = "post" if kind == ANSWER else kind  # a post is part of what later conversations there are shown
+        outbox.post(session, now, text, to=run.private_to, kind=in_dm, buttons=buttons, **own)
         words, own = literal(MOVED.format(name=services.people.name(run.private_to))), {}
     threads.add_turn(session, now, thread, "assistant", _paragraphs(opening, words), refused=refused)
     threads.post(session, now, thread, _paragraphs(opening, words), kind, buttons=buttons, **own)

@@ -27,6 +27,8 @@ def typed(text: str, bot_user: str | None = None) -> str:
             return ""
         if target.startswith("!date") and label:
             return label
+        if target.startswith("!subteam") and label:  # no scope of ours could look its name up
+            return f"<{target}|{label}>"
         if target.startswith(("@", "!")):
             return f"<{target}>"
         return f"#{label or target[1:]}" if target.startswith("#") else _link(label, target)

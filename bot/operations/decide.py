@@ -55,6 +55,8 @@ def _theirs_to_decide(ambient: Ambient, session: Session, actor: Actor, approval
     if approval is None:
         raise NotFound(f"There is no approval {approval_id}.")
     if not may_decide(ambient, actor.id, approval):
+        if approval.person == actor.id:
+            raise NotAllowed("You are no longer among the people whom I answer, so you cannot decide this.")
         who = ambient.people.name(approval.person) if approval.person else "an approver"
         raise NotAllowed(f"Only {who} can decide this.")
     return approval

@@ -39,6 +39,11 @@ class Audience:
         """The Slack channel or group DM that the place is, if it is one."""
         return self.described(self.place) if is_channel(self.place) and not self.alone else None
 
+    @property
+    def has_outsiders(self) -> bool:
+        """Whether people of another organisation read the place."""
+        return self.channel is not None and self.channel.external
+
     def in_dm(self) -> "Audience":
         """The same run, answering in the asker's DM."""
         asker = self.people.canonical(self.asker)

@@ -43,6 +43,11 @@ class Channel:
     trouble: str | None = None  # why Slack did not describe it when last asked: NOT_FOUND, MISSING_SCOPE or NO_ANSWER
 
     @property
+    def is_apart(self) -> bool:
+        """Whether what is learnt in it stays there."""
+        return self.private or self.external
+
+    @property
     def label(self) -> str:
         """For people and models. Plain text."""
         return "a group DM" if self.group else f"#{self.name}" if self.name else self.id

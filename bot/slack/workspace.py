@@ -9,7 +9,7 @@ from typing import Any
 from bot.delivery import blocks
 from bot.delivery.channel import Later, Undeliverable
 from bot.delivery.slack import SlackApi, request_timeout, slack_client
-from bot.delivery.slack_messages import MessageReader
+from bot.delivery.slack_messages import MessageReader, SlackMessage
 from bot.delivery.text import literal
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient
@@ -78,7 +78,7 @@ class Workspace:
     def thread(self, channel: str, thread_ts: str) -> list[Earlier]:
         """What has been written in it, oldest first. Raises Later or SlackRefusal."""
         return [
-            Earlier(None if each.bot else each.user, each.text, each.ts, each.ours, each.files)
+            Earlier(None if each.bot else each.user, _signed(each), each.ts, each.ours, each.files)
             for each in self.messages.thread(channel, thread_ts).messages
             if not each.deleted
         ]
@@ -91,3 +91,9 @@ class Workspace:
             self.call("chat.postEphemeral", text=post.fallback, blocks=post.blocks, **place)
         except SlackTrouble as trouble:
             log.warning("A hint for %s was not shown: %s", person, trouble)
+
+
+def _signed(message: SlackMessage) -> str:
+    """Another app has no member id by which a transcript could name it."""
+    is_an_apps = message.bot and not message.ours and message.signed and message.text
+    return f"({message.signed}) {message.text}" if is_an_apps else message.text

@@ -16,3 +16,7 @@ class SourceError(Exception):
 
 class NoAccount(SourceError):
     """It reads by an account that the person for whom it is read does not have."""
+
+
+class NotAReader(SourceError):
+    """Its `readers` do not admit the audience."""

@@ -20,7 +20,7 @@ from bot.registry import is_plug_in
 from bot.settings import Settings
 from bot.sources import readers
 from bot.sources.context import MAX_BYTES, TOO_BIG, Context
-from bot.sources.errors import NoAccount, SourceError
+from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.items import finished, plain
 from bot.sources.kept import Kept
 from bot.sources.shapes import pick
@@ -105,7 +105,7 @@ class SourceReader:
             raise SourceError("ANTHROPIC_STATUS_DISABLED is set")
         now, source = self.clock.now(), self.source(name, shared)
         if audience and not readers.may_read(audience, shared, name):
-            raise SourceError(readers.source_refusal(audience, shared, name))
+            raise NotAReader(readers.source_refusal(audience, shared, name))
         since = last_run or now - FIRST_LOOK_BACK
         context = Context(name, source, shared, self.settings, self.db, now, since, audience, zone, window, self._kept)
         _require_accounts(context)

@@ -33,7 +33,7 @@ def admits(audience: Audience, shared: Shared, readers: Sequence[str]) -> bool:
         return is_reader(alone) and (asker is None or is_reader(asker))
     if asker and not people.is_user(asker):
         return False
-    if USERS in readers and not (audience.channel and audience.channel.external):
+    if USERS in readers and not audience.has_outsiders:
         return True
     return any(map(audience.is_at, places))
 
@@ -90,7 +90,10 @@ def _readers(shared: Shared, name: str) -> list[str]:
 
 
 def shows_fact(audience: Audience, shared: Shared, fact: Fact) -> bool:
-    """A fact stays in the DM or the private channel where it was learnt, and with the readers of its sources."""
+    """A fact stays in the DM or the private channel where it was learnt, and with the readers of its sources.
+
+    Where another organisation reads, only what was learnt there is shown.
+    """
     if fact.private_to not in (None, audience.reader) or (fact.channel and not audience.is_at(fact.channel)):
         return False
-    return may_know(audience, shared, fact.sources)
+    return (bool(fact.channel) or not audience.has_outsiders) and may_know(audience, shared, fact.sources)

@@ -42,6 +42,10 @@ class LacksAccount(Stop):
     """A failure that is only that the person whom the run is for has no such account under `people`."""
 
 
+class LacksAccess(Stop):
+    """A failure for a source's `readers`. It will not pass by itself, so it is told at once."""
+
+
 def all_off(session: Session, settings: Settings) -> str | None:
     """Why nothing may wake by itself just now, if that is so."""
     if settings.disabled:
@@ -124,9 +128,8 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     # A one-off that has fired is spent, even if the clock was set back to before its time.
     following = cadence.next_after(now) if cadence and not isinstance(cadence, Once) else trigger.next_fire_at
     seldom = following is None or following - now >= SELDOM
-    if stop.fault is Fault.AMBIENT or (
-        seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT and not trigger.disabled_at
-    ):
+    cannot_wait = isinstance(stop, LacksAccess) or (seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT)
+    if stop.fault is Fault.AMBIENT or (cannot_wait and not trigger.disabled_at):
         _tell_of_failure(ending, trigger, again=following is not None)
 
 

@@ -229,7 +229,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             return self.trigger.lane
         shared = "main" if self.spec.conversation == "main" else f"agent:{self.spec.agent or ''}"
         people, reader, to = self.job.services.people, self.posts.reader, self.posts.to
-        if is_channel(to) and (channel := people.channels.get(to)).private:
+        if is_channel(to) and (channel := people.channels.get(to)).is_apart:
             return f"{shared}:{channel.id}"
         return f"{shared}:{reader}" if reader and reader not in people.owner_ids else shared
 

@@ -11,12 +11,12 @@ from bot.runs.job import Job
 from bot.runs.look_limit import SourceBusy
 from bot.runs.record import Saw
 from bot.runs.stop import Failure, Fault, Stop, Stopped
-from bot.sources.errors import NoAccount, SourceError
+from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.reader import Look
 from bot.store.tables import Cursor, Json, Outcome, Trigger
 from bot.triggers import cursors
 from bot.triggers.cursors import Move
-from bot.triggers.health import LacksAccount
+from bot.triggers.health import LacksAccess, LacksAccount
 
 ON_TIME = timedelta(minutes=1)  # a run that starts within this of its slot is not late
 
@@ -62,6 +62,7 @@ class Looks:
         self.taken: dict[str, MarkedLook] = {}
         self.unreadable: dict[str, str] = {}
         self._no_account: set[str] = set()  # those of the unreadable for which the person has none
+        self._refused = False  # one of them may not be read for this audience
         self.retry_in: timedelta | None = None  # for which a source has asked to be left alone
         self.at = job.now
 
@@ -88,6 +89,7 @@ class Looks:
             except SourceError as error:
                 saw.error = self.unreadable[source] = str(error)
                 self._no_account |= {source} if isinstance(error, NoAccount) else set()
+                self._refused |= isinstance(error, NotAReader)
                 if error.retry_at:  # as a span, since the clock that named that time may have been set back since
                     self.retry_in = max(self.retry_in or timedelta(0), error.retry_at - max(began, job.now))
             job.record.saw.append(saw)
@@ -107,6 +109,8 @@ class Looks:
         causes = "; ".join(f"{source}: {why}" for source, why in self.unreadable.items())
         if not self.has_failed:
             return Stopped(LacksAccount(Outcome.FAILED, f"could not read {causes}", fault=Fault.SOURCE))
+        if self._refused:
+            return Stopped(LacksAccess(Outcome.FAILED, f"could not read {causes}", fault=Fault.SOURCE))
         return Failure(f"could not read {causes}", Fault.SOURCE, self.retry_in)
 
     def holds(self, expression: Expression, item: Json | None, source: str) -> bool:

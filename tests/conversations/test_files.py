@@ -106,8 +106,9 @@ def test_an_image_is_reserved_for_at_its_most_tokens_and_not_by_its_bytes(talk, 
         (File("a.pdf", b"%PDF-1.7 and no more"), "it is damaged"),
         (File("a.pdf", pdf("")), "it has no text, so it may be a scan"),
         (File("a.pdf", pdf("Salaries", password="hush")), "it is encrypted with a password"),
+        (File("a.txt", "Zoë".encode("utf-16")), "it is not UTF-8 text"),
     ],
-    ids=["zip", "big", "no image", "cut image", "cut pdf", "scan", "encrypted"],
+    ids=["zip", "big", "no image", "cut image", "cut pdf", "scan", "encrypted", "utf-16"],
 )
 def test_one_that_cannot_be_read_is_named_with_the_cause(talk, file, cause):
     request = send(talk, file, text="")

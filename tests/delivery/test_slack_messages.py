@@ -88,6 +88,7 @@ def test_rich_text_is_read_and_a_persons_text_is_not_said_twice():
     [
         ({"text": "db2 down", "blocks": [section("*db2 down* since 9")]}, "*db2 down* since 9"),
         ({"text": "a :+1: b", "blocks": [rich("section", words("a "), {"type": "new"}, words(" b"))]}, "a :+1: b"),
+        ({"text": "<!subteam^S1|@oncall> db2"}, "<!subteam^S1|@oncall> db2"),
         ({"text": "ok", "blocks": [section("broken")]}, "ok\nbroken"),
         ({"text": "🔥", "blocks": [section("🧯")]}, "🔥\n🧯"),
         ({"text": "#a is down", "blocks": [section("#b is down")]}, "#a is down\n#b is down"),

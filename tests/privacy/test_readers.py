@@ -143,8 +143,9 @@ def test_a_schedule_needs_its_sources_when_it_is_asked_for_and_at_each_run(team,
     team.use(MEMBER, "schedule", **asked)
     decide(team.ambient, actor(MEMBER), bench.rows(Approval)[0].id, True)
     bench.reload(config())
-    bench.run_for("4d")
+    bench.run_for("2d")
     assert bench.web.requests == [] and f"readers: [{MEMBER}]" in team.runs("trigger")[0].reason
+    assert [team.shown_in(each).count("could not run") for each in (OWNER, MEMBER)] == [1, 1]
     assert f"readers: [{MEMBER}]" in team.shown_in(OWNER)
 
 
@@ -291,3 +292,26 @@ triggers: [{{name: a, type: cron, schedule: "@daily", {keys}}}]
 """
     found = report(tmp_path, text)
     assert not found.errors and [warning in each.message for each in found.warnings] == [True] * bool(warning)
+
+
+def test_a_channel_shared_with_another_organisation_has_facts_and_notes_of_its_own(team, bench):
+    bench.slack.channel("#general").shared = True
+    team.start(config("users"))
+    for place, words in (("#ops", SECRET), ("#general", "the partner's launch")):
+        team.use(MEMBER, "remember", place, fact=words)
+        team.use(MEMBER, "write_note", place, name="plan.md", text=words)
+    for tool, arguments in (("recall", {"query": ""}), ("read_note", {"name": "plan.md"})):
+        assert "launch" in team.told(MEMBER, tool, "#general", **arguments)
+        assert SECRET not in team.asked("chat")[-1].text
+        assert "launch" not in team.told(MEMBER, tool, "#ops", **arguments)
+    team.use(MEMBER, "look", "#general", source="diary")
+    assert SECRET not in team.shown_in("#general") and "|your thread in #general>" in team.shown_in(MEMBER)
+
+
+@pytest.mark.parametrize("absent", [(), (OWNER, APPROVER)])
+def test_the_owner_hears_of_a_card_in_a_public_channel_that_has_no_approver(team, bench, absent):
+    bench.slack.channel("#ops").members -= set(absent)
+    rest = 'actions: {restart: {type: http, url: "${WEB}/go"}}\nagents: {default: {toolsAllowed: [restart]}}\n'
+    team.start(config(rest=f"{rest}triggers: []")).use(MEMBER, "restart", "#ops")
+    told = "Approval 1 waits in #ops" in team.shown_in(OWNER), "I have told Olive" in team.shown_in("#ops")
+    assert told == (bool(absent), bool(absent)) and "Asked by Morgan" in team.shown_in("#ops")

@@ -204,7 +204,7 @@ def test_an_alert_above_a_question_is_read_whole_with_the_files_there(ears):
     alert = ears.slack.app_says("Grafana", "", "#general", attachments=attachments).message
     ears.say(APPROVER, "", under=alert, files=[File("graph.txt", b"up")])
     ears.say(MEMBER, f"<@{BOT}> explain", under=alert)
-    assert "Disk: 98%" in ears.prompt and "no preview" not in ears.prompt
+    assert "(Grafana) Disk: 98%" in ears.prompt and "no preview" not in ears.prompt
     assert [file["name"] for turn in ears.bench.rows(Turn) for file in turn.files] == ["graph.txt"]
 
 

@@ -15,6 +15,7 @@ from bot.approvals import cards, sharing
 from bot.approvals.card_text import SHARE
 from bot.delivery import outbox
 from bot.delivery.text import literal
+from bot.people.channels import Channel
 from bot.store.tables import Approval, Json, Run
 
 MAX_WRITES = 10  # cards, Auto Pilot uses and notifications, in one run
@@ -38,7 +39,7 @@ def seek(
         )
     _refuse_double(thought, prepared)
     count_write(thought)
-    intro = origin.intro(thought, frame)
+    intro, unwatched = origin.intro(thought, frame), _without_approver(thought)
     with thought.step() as (session, run):
         job.consume(session, run)
         if sharer:
@@ -69,6 +70,11 @@ def seek(
             person=person,
             **_place(thought, stays=person is not None),
         ).id
+        if unwatched and not unwatched.private:
+            text = f"Approval {call.approval} waits in {unwatched.label}, where no approver is: {prepared.title}."
+            outbox.post(session, job.now, f"{literal(text)} Decide there, or on my Home tab.", kind="notice")
+            text = f"No approver is in this channel, so I have told {people.name()}."
+            outbox.post(session, job.now, literal(text), kind="reply", run=run, **_thread(thought))
 
 
 def _grant(thought: Thought, frame: Frame, call: Call, prepared: Prepared, in_dm_of: str | None) -> None:
@@ -140,9 +146,15 @@ def _who_must_agree(thought: Thought) -> str | None:
     if reader:
         is_private = thought.progress.private or thought.job.run.private_to
         return reader if is_private and not people.is_approver(reader) else None
-    here, asker = audience.channel, audience.asker
-    members = people.channels.members(here) if here and here.private and asker else None
-    return asker if members and asker in members and not any(map(people.is_approver, members)) else None
+    here = _without_approver(thought)
+    return audience.asker if here and here.private else None
+
+
+def _without_approver(thought: Thought) -> Channel | None:
+    """The channel in which somebody asked, if it is known that they are in it and no approver is."""
+    people, here, asker = thought.job.services.people, thought.audience.channel, thought.audience.asker
+    members = people.channels.members(here) if here and asker and not people.is_approver(asker) else None
+    return here if members and asker in members and not any(map(people.is_approver, members)) else None
 
 
 def _place(thought: Thought, stays: bool = False) -> Json:

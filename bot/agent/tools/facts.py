@@ -24,7 +24,7 @@ def remember(thought: Thought, persona: Persona, arguments: Json) -> str:
             text,
             agent=persona.slug,
             private_to=thought.reader,
-            channel=here.id if here and here.private else None,
+            channel=here.id if here and here.is_apart else None,
             sources=thought.progress.sources,
         )
     thought.progress.forgotten.clear()  # the same words may name a fact again

@@ -76,7 +76,7 @@ def _stays_here(thought: Thought, own: Path, current: Path | None) -> bool:
     here = thought.audience.channel
     if here is None:
         return thought.progress.private
-    return here.private or bool(thought.progress.sources) or (current is not None and current.is_relative_to(own))
+    return here.is_apart or bool(thought.progress.sources) or (current is not None and current.is_relative_to(own))
 
 
 def _current(thought: Thought, shared: Path, own: Path | None, name: str) -> Path | None:
@@ -91,7 +91,7 @@ def _current(thought: Thought, shared: Path, own: Path | None, name: str) -> Pat
 
 def _is_open(thought: Thought, path: Path) -> bool:
     audience, origin = thought.audience, _origin(thought, path)
-    is_here = audience.asker is None or all(map(audience.sees, origin["channels"]))
+    is_here = audience.asker is None or (not audience.has_outsiders and all(map(audience.sees, origin["channels"])))
     return is_here and readers.may_know(audience, thought.job.shared, origin["sources"])
 
 

@@ -75,6 +75,8 @@ class _Reading:
             raise Unreadable(f"only {MAX_ALL_TEXT_BYTES:,} bytes of files' text are read for one answer")
         content = self._slack.content(file)
         self._files_left -= 1
+        if kind == TEXT and b"\0" in content:
+            raise Unreadable("it is not UTF-8 text; it can be saved as UTF-8 and sent again")
         shown = {TEXT: content.decode("utf-8-sig", errors="replace")} if kind == TEXT else self._convert(kind, content)
         if TEXT in shown:
             shown[TEXT] = clip(sendable(shown[TEXT], self._secrets), min(MAX_TEXT_BYTES, self._text_left))
