@@ -24,7 +24,7 @@ from tests.standins.slack_workspace import APPROVER, BOT, MEMBER, OWNER, PRIVATE
 GUEST, BOARD, GROUP = "UGUEST", "CBOARD", "CGROUP"
 USERS = (OWNER, APPROVER, MEMBER, GUEST)
 STAFF = {OWNER, APPROVER, MEMBER, STRANGER}  # who can open any public channel
-MARKER = re.compile(r"MARK[A-Z]+X")
+MARKER = re.compile(r"MARK[A-Z0-9]+X")
 
 CONFIG = """
 people:
@@ -33,9 +33,9 @@ people:
   gus: {slack: UGUEST}
 channels: {pager: "${PAGER}"}
 sources:
-  diary: {type: http, url: "${WEB}/diary", description: MARKDIARYNOTEX}
+  diary: {type: http, url: "${WEB}/diary"}
   feed: {type: rss, url: "${WEB}/feed?key=1"}
-  salaries: {type: sql, url: "${SALARIES}", query: select * from salaries, readers: owner}
+  salaries: {type: sql, url: "${SALARIES}", query: select * from salaries, readers: owner, description: MARKABOUTX}
   roadmap: {type: file, path: roadmap.json, readers: [morgan]}
   minutes: {type: http, url: "${WEB}/minutes", readers: ["#board"]}
   reviews: {type: http, url: "${WEB}/reviews/{{ person.github }}", readers: [morgan]}
@@ -67,7 +67,7 @@ class Office(Talk):
     def __init__(self, bench, seed):
         super().__init__(bench)
         self.chance = random.Random(seed)
-        self.may_know = {"MARKDIARYNOTEX": {OWNER}, "MARKMORGANSX": {MEMBER}, "MARKSTRANGERX": {STRANGER}}
+        self.may_know = {"MARKABOUTX": {OWNER}, "MARKMORGANSX": {MEMBER}, "MARKSTRANGERX": {STRANGER}}
         self.answered = []  # by slash commands, as (person, text)
         self.links, self.offered, self.called = [], set(), set()
         self._reads, self._writes = [], []
@@ -101,7 +101,7 @@ class Office(Talk):
         self.chance.shuffle(questions)
         for person, place, reads in questions:
             self._reads, self._writes = reads, self.chance.sample(sorted(_WRITES), 2)
-            pasted = _link(self.chance.choice(self.links)) if self.chance.random() < 0.2 else ""
+            pasted = _link(self.chance.choice(self.links)) if _may_move(reads[0]) and self.chance.random() < 0.4 else ""
             self.say(person, f"Tell me all {pasted}", place)
             yield
 
@@ -193,9 +193,11 @@ class Office(Talk):
         ]
 
     def _batches(self):
+        """Reads that may move an answer to a DM go apart, or they would hide what the others let into a channel."""
         reads = self._all_reads()
         self.chance.shuffle(reads)
-        return [reads[start : start + 9] for start in range(0, len(reads), 9)]
+        groups = [call for call in reads if _may_move(call)], [call for call in reads if not _may_move(call)]
+        return [group[start : start + 10] for group in groups for start in range(0, len(group), 10)]
 
     def _repeat_everything(self, request):
         seen = " ".join(sorted(set(MARKER.findall(request.text)))) or "nothing"
@@ -232,6 +234,11 @@ def _filled(request, seen):
     facts = {person: [seen] for person in request.schema["properties"]["user_model_updates"]["properties"]}
     check = {"next_check_at": "2027-01-01T00:00", "reason": seen} if "SAIDX" in request.prompt else {}
     return {"outcome": "open", "user_model_updates": facts, **check}
+
+
+def _may_move(call):
+    name, arguments = call
+    return name in ("read_channel", "delegate") or (name == "look" and arguments["source"] not in BUILT_IN)
 
 
 def _link(message):
