@@ -23,7 +23,7 @@ class Keeper:
 
     def __init__(self, people: People, shared: Shared, person: str, here: str | None = None) -> None:
         self._people, self._shared, self._person = people, shared, people.canonical(person)
-        self.ids = people.owner_ids if person in people.owner_ids else {person}
+        self.ids = people.ids_of(person)
         self._alone = Audience(people, self._person, self._person, self._person)
         self._is_in: dict[str, bool] = {here: True} if here else {}
 

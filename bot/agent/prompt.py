@@ -1,10 +1,11 @@
 """The words of a first request."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.agent import attachments, timeline
@@ -14,6 +15,8 @@ from bot.agent.persona import Persona
 from bot.config.secrets import scrub, scrub_data
 from bot.config.shared import Shared
 from bot.store.tables import Json
+
+T = TypeVar("T")
 
 ROLE = "You are Ambient, an assistant for a small team."
 RULES = (
@@ -104,11 +107,11 @@ def _source_lines(shared: Shared, ask: Ask, known: Knowledge, *, can_look: bool)
     return [f"{head}: {', '.join(entries)}." for head, entries in lists.items() if entries]
 
 
-def within(lines: Iterable[str], max_bytes: int) -> list[str]:
+def within(lines: Iterable[T], max_bytes: int, as_text: Callable[[T], str] = str) -> list[T]:
     """The first lines that fit."""
     kept = []
     for line in lines:
-        max_bytes -= size(line) + 1
+        max_bytes -= size(as_text(line)) + 1
         if max_bytes < 0:
             break
         kept.append(line)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from bot.agent.ask import Said
+from bot.delivery.slack_messages import time_of
 
 STAMP_BYTES = len("[Mon 2027-01-04 17:00] ")
 ELSEWHERE = ", another thread"
@@ -17,7 +18,7 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 def written_at(ts: str | None, stored_at: datetime) -> datetime:
     """By Slack's clock where it gave a `ts`, since a message may reach us late."""
-    return datetime.fromtimestamp(float(ts), UTC) if ts and _SLACK_TS.fullmatch(ts) else stored_at
+    return time_of(ts) if ts and _SLACK_TS.fullmatch(ts) else stored_at
 
 
 def in_order(said: Sequence[Said]) -> list[Said]:

@@ -10,8 +10,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from bot.agent.audience import admit
-from bot.agent.data import as_json, clip, size
+from bot.agent.data import as_json, clip
 from bot.agent.persona import Persona
+from bot.agent.prompt import within
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackApi, SlackRefusal, request_timeout
@@ -85,7 +86,7 @@ class ChannelReading:
         channel = self._admitted(self._find(written) if written else self._here)
         with _asking_slack():
             reading = self._reader.newest(channel, since, until or now + AHEAD, MAX_MESSAGES)
-            lines = _fitting(self._with_threads(reading.messages), MAX_LIST_BYTES)
+            lines = within(self._with_threads(reading.messages), MAX_LIST_BYTES, as_json)
         label = self._people.channels.get(channel).label if is_channel(channel) else "this DM"
         head = f"{label} since {self._local(since)}, oldest first. Messages: {len(lines)}"
         if lines and (reading.cut or len(lines) < len(reading.messages)):
@@ -136,7 +137,7 @@ class ChannelReading:
             yield self._shown(message) | self._replies(replies, message.reply_count)
 
     def _replies(self, replies: list[SlackMessage], count: int) -> Json:
-        shown = _fitting(map(self._shown, reversed(replies)), MAX_THREAD_BYTES)[::-1]
+        shown = within(map(self._shown, reversed(replies)), MAX_THREAD_BYTES, as_json)[::-1]
         parts = {"thread": shown, "replies_left_out": max(count - len(shown), 0)}
         return {key: value for key, value in parts.items() if value}
 
@@ -167,16 +168,6 @@ class ChannelReading:
         assert client is not None
         api = SlackApi(client, services.clock, request_timeout(services.settings))
         return MessageReader(lambda method, **given: api.call(method, "it", **given), api.call("auth.test", "it"))
-
-
-def _fitting(shown: Iterable[Json], room: int) -> list[Json]:
-    kept = []
-    for each in shown:
-        room -= size(as_json(each)) + 1
-        if room < 0:
-            break
-        kept.append(each)
-    return kept
 
 
 @contextmanager

@@ -108,8 +108,7 @@ class Sight:
 
 def ids_of(ambient: Ambient, person: str) -> set[str]:
     """The owner is one person, in Slack and at the terminal."""
-    owner = ambient.people.owner_ids
-    return owner if person in owner else {person}
+    return ambient.people.ids_of(person)
 
 
 def spec_of(ambient: Ambient, trigger: Trigger) -> TriggerSpec | None:

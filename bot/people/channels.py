@@ -30,6 +30,11 @@ def is_channel(place: str) -> bool:
     return bool(_CHANNEL.fullmatch(place))
 
 
+def one_spelling(place: str) -> str:
+    """A #name in lower case, and any other place as it is."""
+    return place.lower() if place.startswith("#") else place
+
+
 @dataclass(frozen=True)
 class Channel:
     """One that Slack has not described counts as private."""
@@ -155,4 +160,4 @@ def _described(channel: Json) -> Channel:
 
 
 def _key(place: str) -> str:
-    return f"channel:{place.lower() if place.startswith('#') else place}"
+    return f"channel:{one_spelling(place)}"

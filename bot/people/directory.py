@@ -80,7 +80,7 @@ class People:
     @property
     def owner(self) -> str:
         """The first in AMBIENT_OWNER; LOCAL with no Slack, or until Slack has said whose email that is."""
-        return (self._id(self._owners[0]) if self._slack and self._owners else None) or LOCAL
+        return self._first_owner if self._slack else LOCAL
 
     @property
     def has_owner(self) -> bool:
@@ -89,7 +89,11 @@ class People:
     @property
     def owner_ids(self) -> set[str]:
         """The owner is one person, in Slack and at the terminal."""
-        return {LOCAL, (self._id(self._owners[0]) if self._owners else None) or LOCAL}
+        return {LOCAL, self._first_owner}
+
+    def ids_of(self, id: str) -> set[str]:
+        """All the ids by which that person goes."""
+        return self.owner_ids if id in self.owner_ids else {id}
 
     def is_owner(self, id: str) -> bool:
         return self._among(id, self._owners)
@@ -210,6 +214,11 @@ class People:
     def _machine_zone(self) -> ZoneInfo:
         return self._settings.machine_zone
 
+    @property
+    def _first_owner(self) -> str:
+        """Their id, also where there is no Slack; LOCAL while it is not known."""
+        return (self._id(self._owners[0]) if self._owners else None) or LOCAL
+
     def _among(self, id: str, entries: list[str]) -> bool:
         return id == LOCAL or any(self._id(entry) == id for entry in entries)
 
@@ -218,7 +227,7 @@ class People:
 
     def _listed(self, id: str, entries: Mapping[str, PersonSpec] | None = None) -> tuple[str, PersonSpec] | None:
         entries = self._roster.entries() if entries is None else entries
-        ids = self.owner_ids if entries and id in self.owner_ids else {id}
+        ids = self.ids_of(id) if entries else {id}
         return next(((key, spec) for key, spec in entries.items() if self._id_for(spec) in ids), None)
 
     def _person(self, key: str, spec: PersonSpec) -> Person:
@@ -229,9 +238,9 @@ class People:
     def _id_for(self, spec: PersonSpec) -> str | None:
         """With no Slack to ask, as in a simulation, an email stands for an id that is made from it."""
         if spec.slack in (OWNER, *self._owners[:1]):
-            return (self._id(self._owners[0]) if self._owners else None) or LOCAL
+            return self._first_owner
         id = self._id(spec.slack)
-        return id if id or self._slack else f"U{hashlib.sha256(spec.slack.encode()).hexdigest()[:10].upper()}"
+        return id if id or self._slack else made_up_id(spec.slack)
 
     def _id(self, entry: str) -> str | None:
         return entry if is_user_id(entry) else self._profile(entry).get("id")
@@ -273,6 +282,11 @@ class People:
                 values.put(session, f"person:{key}", profile)
                 self._profiles[key] = time.monotonic(), profile
             self._on_lookup(session, self._clock.now(), entry, None)
+
+
+def made_up_id(email: str) -> str:
+    """For somebody of whom no Slack can be asked."""
+    return f"U{hashlib.sha256(email.encode()).hexdigest()[:10].upper()}"
 
 
 def dm_key(channel: str) -> str:

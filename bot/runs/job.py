@@ -24,9 +24,8 @@ class Job:
         self.run = run  # as it was when claimed; change it only through claim.transaction()
         self.state, self.record = State.of(run), Record.of(run)
         self.progress = self.state.progress or Progress()
-        self.audience = Audience(
-            services.people, asker=run.private_to or services.people.owner
-        )  # its Work knows better
+        # Until its Work, which knows the place, gives it another.
+        self.audience = Audience(services.people, asker=run.private_to or services.people.owner)
         self._latest_now: datetime | None = None
         # The runner gives these once the run has looked.
         self.plan: Plan | None = None

@@ -1,12 +1,11 @@
 """The people of a simulation, of whom no Slack can be asked."""
 
-import hashlib
 from collections.abc import Mapping
 
 from bot.clock import Clock
 from bot.config.people import EMAIL, USER_ID, PersonSpec, tidy
 from bot.operations.ambient import Actor
-from bot.people.directory import LOCAL, OWNER, People
+from bot.people.directory import LOCAL, OWNER, People, made_up_id
 from bot.settings import Settings
 from bot.store import values
 from bot.store.database import Database
@@ -43,7 +42,7 @@ class Cast(People):
         if name in self._entries:
             return self._id_for(self._entries[name]) or LOCAL
         if name.lower() == OWNER:
-            return next(iter(self.owner_ids - {LOCAL}), LOCAL)
+            return self._first_owner
         if USER_ID.fullmatch(name) or EMAIL.fullmatch(name):
             return self._id(tidy(name)) or LOCAL
         hint = did_you_mean(name, [*self._entries, OWNER]) or "; give a name from 'people', a Slack id or owner"
@@ -59,4 +58,4 @@ class Cast(People):
     def _profile(self, entry: str) -> Json:
         if entry in self._known or not EMAIL.fullmatch(entry) or entry in self._owners[:1]:
             return self._known.get(entry, {})
-        return {"id": f"U{hashlib.sha256(entry.encode()).hexdigest()[:10].upper()}"}
+        return {"id": made_up_id(entry)}

@@ -9,8 +9,8 @@ from bot.operations.ambient import Ambient, Refused
 from bot.operations.press import press
 from bot.operations.reactions import NO, YES, react
 from bot.operations.reply import Earlier, reply
-from bot.people.channels import is_channel
-from bot.simulation.workspace import Said, Whisper, Workspace, channel_id
+from bot.people.channels import is_channel, one_spelling
+from bot.simulation.workspace import Said, Whisper, Workspace
 from bot.store.tables import Approval, Json, Message
 
 
@@ -23,7 +23,7 @@ class Player:
 
     def say(self, text: str, channel: str | None, thread: str | None, *, mention: bool) -> None:
         """In their DM, unless `channel` or the place of `thread`, some text of a message, is another."""
-        channel, thread_ts = channel and channel_id(channel), None
+        channel, thread_ts = channel and one_spelling(channel), None
         if thread:
             root = self._latest(thread, channel)
             channel, thread_ts = root.channel, root.thread_ts or root.ts

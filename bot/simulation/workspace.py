@@ -12,6 +12,7 @@ from sqlmodel import select
 from bot.clock import Clock
 from bot.delivery.channel import Parcel, Receipt
 from bot.delivery.text import plain
+from bot.people.channels import one_spelling
 from bot.people.directory import INBOX, OWNER
 from bot.simulation.cast import Cast
 from bot.store.database import Database
@@ -38,12 +39,9 @@ class Whisper:
     text: str
 
 
-def channel_id(place: str) -> str:
-    """Here a channel's id is its name, and a DM's is its person's id."""
-    return place.lower() if place.startswith("#") else place
-
-
 class Workspace:
+    """Here a channel's id is its name, and a DM's is its person's id."""
+
     def __init__(self, db: Database, clock: Clock, cast: Cast) -> None:
         self._db, self._clock, self.cast = db, clock, cast
         self._by_people: list[Said] = []
@@ -55,7 +53,7 @@ class Workspace:
 
     def place_of(self, to: str) -> str:
         """The owner's DM is the inbox."""
-        return INBOX if to in (OWNER, *self.cast.owner_ids) else channel_id(to)
+        return INBOX if to in (OWNER, *self.cast.owner_ids) else one_spelling(to)
 
     def write(self, person: str, channel: str, thread_ts: str | None, text: str) -> Said:
         self._by_people.append(Said(channel, self._next_ts(), thread_ts, person, text))

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 from bot.actions.proposals import ActionRunner, Result
 from bot.clock import Clock
 from bot.config.sources import Source
-from bot.people.channels import is_channel
+from bot.people.channels import is_channel, one_spelling
 from bot.settings import Settings
 from bot.simulation.cast import Cast
-from bot.simulation.workspace import ME, Workspace, channel_id
+from bot.simulation.workspace import ME, Workspace
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.reader import SourceReader
@@ -57,7 +57,7 @@ class ScriptedSources(SourceReader):
         if (items := self.items_for(person).get(context.name)) is not None:
             return [item for item in items if source.would_show(item, context)]
         if isinstance(source, SlackSource) and source.channels_to_join:
-            channel = channel_id(source.channel if is_channel(source.channel) else f"#{source.channel}")
+            channel = one_spelling(source.channel if is_channel(source.channel) else f"#{source.channel}")
             return source.read_with(context, self._workspace.call, ME, channel)
         return super().fetch(context) if isinstance(source, Table) else []
 

@@ -16,6 +16,7 @@ from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
 from bot.config.sources import (
     MAX_ITEMS,
+    PERSON_PRINTED,
     TIMES,
     JsonPath,
     Source,
@@ -62,7 +63,7 @@ class SqlSource(Source):
         """The template spelling is accepted, but the values are bound all the same."""
         query = _TIME_TEMPLATE.sub(r"(:\2)", query)
         query = re.sub(rf"{_PERSON_TEMPLATE.pattern}|{_QUOTED}", _bind_person, query, flags=re.S)
-        if re.search(r"\{\{\s*person\b", query):
+        if PERSON_PRINTED.search(query):
             raise ValueError(
                 "{{ person.KEY }} is bound as a whole value: give it no filter, and join it to text with ||"
             )

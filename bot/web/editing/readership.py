@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.config.people import tidy
 from bot.config.readers import OWNER, USERS, readers_of
 from bot.config.shared import Shared
-from bot.people.channels import is_channel
+from bot.people.channels import is_channel, one_spelling
 from bot.people.directory import INBOX, People, is_dm_id
 from bot.store.tables import Json
 from bot.web.editing.reach import beyond
@@ -132,7 +132,7 @@ def _meant(name: str, shared: Shared) -> str:
     if name in shared.channels:
         return f"channels → {name}"
     if is_channel(name):
-        return name.lower() if name.startswith("#") else name
+        return one_spelling(name)
     return shared.people[name].slack if name in shared.people else tidy(name)
 
 
