@@ -8,7 +8,7 @@ from bot.web.api import acting, docs, events, metrics, reading, skills
 from bot.web.api import goals as goals_api
 from bot.web.errors import handle_errors
 from bot.web.gate import Gate
-from bot.web.pages import activity, agents, editor, goals, inbox, overview, signin, triggers
+from bot.web.pages import activity, agents, approvals, editor, goals, inbox, overview, signin, triggers
 from bot.web.site import Site
 
 
@@ -17,7 +17,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.add_middleware(Gate, site=site)
     handle_errors(app)
-    for page in (overview, signin, triggers, activity, inbox, agents, goals, editor):
+    for page in (overview, signin, triggers, activity, inbox, approvals, agents, goals, editor):
         app.include_router(page.router, include_in_schema=False)
     for part in (reading, acting, goals_api, skills, events, metrics, docs, hooks):
         app.include_router(part.router)

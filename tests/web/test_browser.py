@@ -3,19 +3,8 @@
 import pytest
 
 from tests.standins.model import Answer
+from tests.web.browser import button, enter, expect
 from tests.web.configs import DIGEST, SIGNUPS, with_a_card
-from tests.web.conftest import TOKEN
-
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
-expect.set_options(timeout=20_000)
-
-
-def enter(tab, dashboard, path="/"):
-    tab.goto(f"{dashboard.url}/signin?token={TOKEN}&next={path}")
-
-
-def button(tab, name):
-    return tab.get_by_role("button", name=name, exact=True)
 
 
 def test_signing_in_by_keyboard_and_by_link(tab, dashboard):

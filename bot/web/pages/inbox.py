@@ -2,12 +2,10 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, Form, Response
 
-from bot.operations import decide, inbox, stop
-from bot.operations.access import MAX_ID, OPERATOR, NotFound, ids_of
-from bot.operations.ambient import Refused
+from bot.operations import inbox, stop
+from bot.operations.access import MAX_ID, OPERATOR
 from bot.operations.press import press
 from bot.operations.reply import reply_in_inbox
 from bot.operations.resend import resend
@@ -18,7 +16,6 @@ from bot.web.site import Before, RowId
 router = APIRouter()
 
 APPROVALS_SHOWN = 25
-PARAM = "param:"  # before the name of a card's text in its form
 
 
 @router.get("/inbox")
@@ -67,23 +64,3 @@ def press_button(visit: ThisVisit, button: Annotated[str, Form()]) -> Response:
     """`button` is an action and its value, with a space between."""
     action, _, value = button.partition(" ")
     return visit.done(press(visit.ambient, visit.site.actor, action, value))
-
-
-@router.get("/approvals/{approval_id}")
-def approval(visit: ThisVisit, approval_id: RowId) -> Response:
-    card = decide.card_to_decide(visit.ambient, visit.site.actor, approval_id)
-    if card.private_to and card.private_to not in ids_of(visit.ambient, visit.site.actor.id):
-        raise NotFound(f"There is no approval {approval_id} that you can read.")
-    return visit.page("approval.html", approval=inbox.approval_view(card), prefix=PARAM)
-
-
-@router.post("/approvals/{approval_id}/edit")
-async def edit_approval(
-    visit: ThisVisit, request: Request, approval_id: RowId, revision: Annotated[int, Form()]
-) -> Response:
-    form = await request.form()
-    changes = {name.removeprefix(PARAM): str(text) for name, text in form.items() if name.startswith(PARAM)}
-    decision = await run_in_threadpool(decide.edit, visit.ambient, visit.site.actor, approval_id, changes, revision)
-    if not decision.taken:
-        raise Refused(decision.text)
-    return visit.done(decision.text, go=f"/approvals/{approval_id}")

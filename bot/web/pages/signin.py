@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import PlainTextResponse, RedirectResponse
 
 from bot.web.access import SIGNED_IN_FOR
+from bot.web.pulse import pulse
 from bot.web.render import Visit, local_path
 from bot.web.site import Site, TheSite
 
@@ -34,6 +35,11 @@ def sign_out(site: TheSite) -> Response:
     response = RedirectResponse("/signin", 303)
     response.delete_cookie(site.access.cookie_name)
     return response
+
+
+@router.get("/pulse")
+def beat(site: TheSite) -> Response:
+    return PlainTextResponse(pulse(site.ambient))
 
 
 def _form(request: Request, site: Site, next: str, *, wrong: bool) -> Response:
