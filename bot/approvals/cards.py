@@ -26,6 +26,7 @@ LATE_REPORT = timedelta(minutes=1)  # how long an action may still report, once 
 MAX_RETURNED_CHARS = 16_000
 EXECUTOR = "executor"  # the type of a proposal that is its run's model call, and is paid for and done by that run
 OF_TOOLS = ("tool", SHARE)  # the kinds of card that an agent's run waits for
+_ACTS = ("action", "tool")  # those on which a yes starts an action
 INTERRUPTED = Result(False, "Ambient was interrupted while this was running.", unknown=True)
 _NEVER_STARTED = Result(False, "It was not started: its run ended first.")
 
@@ -310,6 +311,16 @@ def result_of(approval: Approval) -> Result | None:
     return Result(**approval.returned)
 
 
+def outcome(approval: Approval) -> str | None:
+    """What became of its action: running, done, failed or unknown. None if it has none, or only words were kept."""
+    if approval.status != "approved" or approval.kind not in _ACTS:
+        return None
+    if approval.returned is None:
+        return None if approval.finished_at else "running"
+    result = Result(**approval.returned)
+    return "unknown" if result.unknown else "done" if result.ok else "failed"
+
+
 def report_unfinished(session: Session, now: datetime, approval_id: int, run: Run | None = None) -> None:
     """For when its run has ended: an approved proposal never goes without an answer."""
     approval = lock(session, approval_id)
@@ -324,7 +335,7 @@ def action_lane(approval: Approval) -> str:
 def _needs_own_run(approval: Approval) -> bool:
     """Then it waits behind nothing, and is done whatever has become of the run that proposed it."""
     inline = approval.place is not None or approval.proposal.get("type") == EXECUTOR
-    return approval.kind in ("action", "tool") and not inline
+    return approval.kind in _ACTS and not inline
 
 
 def _add_action_run(session: Session, now: datetime, approval: Approval) -> None:
