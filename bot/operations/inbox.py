@@ -45,6 +45,7 @@ class ApprovalView(View):
     status: str
     verdict: str
     result: str | None
+    outcome: str | None = None  # of its action: running, done, failed or unknown
     editable: dict[str, str]  # the texts that may be changed
     expires_at: Time | None
     decided_at: Time | None
@@ -113,6 +114,10 @@ def message_view(row: Message) -> MessageView:
 
 
 def approval_view(approval: Approval) -> ApprovalView:
-    derived = {"editable": cards.editable_params(approval), "expires_at": approval.due_at}
+    derived = {
+        "editable": cards.editable_params(approval),
+        "expires_at": approval.due_at,
+        "outcome": cards.outcome(approval),
+    }
     same = {field: getattr(approval, field) for field in ApprovalView.model_fields if field not in derived}
     return ApprovalView.model_validate(same | derived)
