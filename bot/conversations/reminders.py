@@ -1,9 +1,11 @@
 """Triggers that people asked for in chat. Each is one person's, and posts to them alone."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice, pairwise, takewhile
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -14,12 +16,14 @@ from bot.runs.services import Services
 from bot.runs.state import State
 from bot.schedule import Schedule
 from bot.store import values
+from bot.store.catalog import digest
 from bot.store.runs import UNFINISHED
-from bot.store.tables import Approval, Run, Trigger
+from bot.store.tables import Approval, Json, Run, Trigger
 
 MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
 MIN_GAP = timedelta(minutes=15)
 _SLOTS_CHECKED = 100
+_NAME = re.compile(r"(reminder|schedule)-([0-9]{1,18})-[0-9a-f]{4}")
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,33 @@ class Asked:
     next_run: datetime | None
 
 
+@dataclass(frozen=True)
+class Origin:
+    noun: str  # reminder or schedule
+    run_id: int  # of the answer that set it
+
+
+def name_for(origin: Origin, arguments: Json) -> str:
+    """The same if the call is repeated after a crash. It tells nothing, as names are widely listed."""
+    return f"{origin.noun}-{origin.run_id}-{digest(arguments)[:4]}"
+
+
+def origin_of(name: str) -> Origin | None:
+    """None for a name that `name_for` did not give."""
+    match = _NAME.fullmatch(name)
+    return Origin(match[1], int(match[2])) if match else None
+
+
 def of_person(session: Session, person: str) -> list[Trigger]:
-    """Those that are still to run. The cadence of a goal is not among them."""
+    return still_to_run(session, Trigger.person == person)
+
+
+def still_to_run(session: Session, *where: Any) -> list[Trigger]:
+    """The cadence of a goal is not among them."""
     under_way = select(Run.id).where(Run.trigger_id == Trigger.id, UNFINISHED).exists()
     query = select(Trigger).where(
-        Trigger.person == person,
+        *where,
+        col(Trigger.person).is_not(None),
         Trigger.type == "cron",
         col(Trigger.file).is_(None),
         col(Trigger.removed_at).is_(None),
@@ -47,7 +73,12 @@ def of_person(session: Session, person: str) -> list[Trigger]:
 def describe(trigger: Trigger, people: People) -> Asked:
     spec = parse_trigger(trigger.spec)
     when = spec.cadence(people.zone(trigger.person)).describe()
-    return Asked(trigger.name, spec.prompt or spec.vars.get("text", ""), when, trigger.next_fire_at)
+    return Asked(trigger.name, text_of(trigger), when, trigger.next_fire_at)
+
+
+def text_of(trigger: Trigger) -> str:
+    """What a reminder says, or what a schedule asks of the model."""
+    return str(trigger.spec.get("prompt") or trigger.spec.get("vars", {}).get("text", ""))
 
 
 def has_room(session: Session, person: str) -> bool:

@@ -21,7 +21,6 @@ from bot.people.directory import LOCAL
 from bot.runs.job import Job
 from bot.schedule import Once, Schedule, describe_duration
 from bot.sources import readers
-from bot.store.catalog import digest
 from bot.store.tables import Approval, Json, Thread, Trigger
 from bot.triggers.scheduling import add_trigger
 from bot.units import did_you_mean
@@ -124,12 +123,11 @@ class ScheduleTools:
         return f"{name} is deleted."
 
     def _entry(self, noun: str, arguments: Json, keys: Json) -> tuple[Json, Schedule]:
-        """The name is the same if the call is repeated after a crash. It tells nothing, as names are widely listed."""
         when = {key: arguments[given] for given, key in (("at", "at"), ("cron", "schedule")) if arguments.get(given)}
         if len(when) != 1:
             raise ToolError("Give either `at` or `cron`.")
         raw = {
-            "name": f"{noun}-{self.job.run.id}-{digest(arguments)[:4]}",
+            "name": reminders.name_for(reminders.Origin(noun, self.job.run.id), arguments),
             "type": "cron",
             **when,
             "timezone": arguments.get("timezone") or str(self.zone),
