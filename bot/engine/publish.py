@@ -51,9 +51,17 @@ def publish(services: Services, loaded: Loaded, fingerprint: str = "", *, servin
         values.lock(session, "publish")
         if fingerprint and fingerprint != fingerprint_of(services.settings.triggers):
             return False
-        _Publishing(services, session, loaded, services.clock.now()).run(fingerprint, serving)
+        publishing = _Publishing(services, session, loaded, services.clock.now())
+        publishing.report(*publishing.run(fingerprint, serving))
         signal(session, DUE)
     return True
+
+
+def publish_on_trial(services: Services, loaded: Loaded, fingerprint: str) -> set[str]:
+    """For a copy of the database: it tells nobody, and returns the triggers that keep their last good version."""
+    with services.db.write() as session:
+        kept, _ = _Publishing(services, session, loaded, services.clock.now()).run(fingerprint, serving=False)
+    return kept
 
 
 def _name_of(file: str | Path) -> str:
@@ -77,7 +85,7 @@ class _Publishing:
         self.rows = {row.name: row for row in session.exec(select(Trigger).order_by(col(Trigger.id)).with_for_update())}
         self.had_main = any(row.file == self.main_file and not row.removed_at for row in self.rows.values())
 
-    def run(self, fingerprint: str, serving: bool) -> None:
+    def run(self, fingerprint: str, serving: bool) -> tuple[set[str], Placing]:
         entries = [] if self.main_unreadable and self.had_main else self.loaded.triggers
         named = {entry.name for entry in entries}
         live = [row for row in self.rows.values() if row.file and not row.removed_at]
@@ -97,7 +105,7 @@ class _Publishing:
             if row.id not in staying:
                 self._remove(row)
         follow_visions(self.session, self.services)
-        self._report(kept, placing)
+        return kept, placing
 
     def _store_shared(self, keeps_triggers: bool) -> Placing:
         before = self.catalog.shared(self.session).people
@@ -183,7 +191,7 @@ class _Publishing:
         not_begun = Run.trigger_id == row.id, Run.turn == 0
         cancel_runs(self.session, self.services, "its trigger left the file", *not_begun)
 
-    def _report(self, kept: set[str], placing: Placing) -> None:
+    def report(self, kept: set[str], placing: Placing) -> None:
         problems = [_describe(error) for error in self.loaded.errors]
         if kept and not problems:
             problems = [

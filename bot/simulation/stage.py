@@ -46,11 +46,17 @@ PLAYER = Actor(LOCAL, "the owner")
 def staged(
     loaded: Loaded, settings: Settings, start: datetime, habits: dict[str, Habit] | None = None
 ) -> Iterator["Stage"]:
+    with scratch_database() as db:
+        yield Stage(db, loaded, settings, start, habits or {})
+
+
+@contextmanager
+def scratch_database() -> Iterator[Database]:
     with tempfile.TemporaryDirectory(prefix="ambient-") as directory:
         db = Database(f"sqlite:///{directory}/simulation.db", durable=False)
         try:
             migrate(db)
-            yield Stage(db, loaded, settings, start, habits or {})
+            yield db
         finally:
             db.close()
 

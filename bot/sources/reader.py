@@ -14,7 +14,7 @@ from bot.background import in_background
 from bot.clock import Clock
 from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES, MAX_ITEMS, RESERVED_NAMES, STATUS_SOURCE, Source
-from bot.config.templates import MissingAccount, TemplateError, render_value
+from bot.config.templates import MissingAccount, PersonValue, TemplateError, render_value
 from bot.people.audience import Audience
 from bot.registry import is_plug_in
 from bot.settings import Settings
@@ -150,7 +150,7 @@ class SourceReader:
         confined = context.asked_last_run or "last_run" in source.times_used
         look = Look(
             items=items,
-            fingerprint=_fingerprint(context),
+            fingerprint=fingerprint_of(source, context.person),
             problems=[plain(problem, secrets) for problem in context.problems],
             noun=source.noun or context.noun or source.item_noun,
             track=list(source.track or source.tracked_fields or ()) or None,
@@ -189,9 +189,8 @@ def _require_accounts(context: Context) -> None:
             render_value(context.source.key_templates, context.values)
 
 
-def _fingerprint(context: Context) -> str:
-    """With another account, it points somewhere else."""
-    source, person = context.source, context.person
+def fingerprint_of(source: Source, person: PersonValue | None) -> str:
+    """Of what a source points at. With another account of the `person` whom it reads for, it points somewhere else."""
     if person is None:
         return digest(source.points_at)
     return digest([source.points_at, [person.get(name) for name in source.accounts_used]])

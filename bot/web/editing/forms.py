@@ -40,6 +40,11 @@ def entries_in(document: Document, loaded: Loaded) -> list[Entry]:
     return [] if whole else entries
 
 
+def has_form(entry: Entry) -> bool:
+    """Whether the form shows it truly: it has a name of its own, and its schedule and prompt are plain texts."""
+    return all(isinstance(entry.raw.get(key, ""), str | int) for key in ("name", "prompt", *paces_of(entry)))
+
+
 def paces_of(entry: Entry | None) -> tuple[str, ...]:
     return entry.spec.pace_keys if entry else _INTERVALS
 
