@@ -11,7 +11,7 @@ from typing import Any
 from sqlmodel import Session, col, or_, select, update
 
 from bot.actions.proposals import ActionError, Result, revise
-from bot.approvals import asker_notes, card_text
+from bot.approvals import asker_notes, card_text, failures
 from bot.approvals.card_text import AUTO_PILOT, SHARE
 from bot.config.secrets import scrub
 from bot.delivery import outbox
@@ -290,6 +290,7 @@ def report(
     approval.returned = asdict(replace(result, text=scrub(result.text, secrets)[:MAX_RETURNED_CHARS]))
     result = result.presentable(secrets)
     approval.finished_at, approval.result, approval.due_at = now, result.text, None
+    (failures.dismiss if result.ok else failures.note)(session, approval.id)
     if approval.place is None:
         _reply_to_card(session, now, approval, result, run)
         asker_notes.ended(session, now, approval, result)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, select, update
 
+from bot.approvals import failures
 from bot.conversations import changes, threads
 from bot.store import values
 from bot.store.database import Database
@@ -34,11 +35,12 @@ def prune(db: Database, now: datetime, keep: timedelta, keep_transcripts: timede
     with db.write() as session:
         session.exec(delete(Cursor).where(col(Cursor.trigger_id).in_(removed)))
         session.exec(delete(Trigger).where(col(Trigger.id).in_(removed)))
+        needs_attention = col(Approval.id).in_(failures.undismissed(session))
     _delete(db, Run, Run.phase == Phase.DONE, col(Run.updated_at) < before)
     _delete(db, Charge, Charge.status != "open", col(Charge.day) < min(before, now - timedelta(days=2)).date())
     _delete(db, Event, col(Event.received_at) < before)
     _delete(db, Event, Event.source == changes.NOTED, col(Event.received_at) < now - changes.NOTED_FOR)
-    _delete(db, Approval, Approval.status != "pending", col(Approval.decided_at) < before)
+    _delete(db, Approval, Approval.status != "pending", col(Approval.decided_at) < before, ~needs_attention)
     # A card stays while its approval does, and any message while its thread is in use.
     reply = aliased(Message)
     _delete(

@@ -13,11 +13,13 @@ from bot.store.database import Database
 
 TOKEN = "web.token"
 SALT = "web.salt"
+SIGNED_OUT = "web.signed_out"  # the id of each such session, and when its last cookie would have ended
 SIGNED_IN_FOR = timedelta(days=30)
 
 
 @dataclass(frozen=True)
 class Access:
+    db: Database
     settings: Settings
     token: str = field(repr=False)
     salt: str = field(repr=False)  # so that a cookie is no help in guessing a weak token
@@ -31,7 +33,7 @@ class Access:
                 values.put_new(session, key, secrets.token_hex(20))
                 return str(values.get(session, key))
 
-            return cls(settings, settings.token or kept(TOKEN), kept(SALT))
+            return cls(db, settings, settings.token or kept(TOKEN), kept(SALT))
 
     def accepts(self, token: str) -> bool:
         return _same(token.strip(), self.token)
@@ -41,17 +43,28 @@ class Access:
         """Browsers share cookies between ports, so two installations on one machine need different names."""
         return f"ambient_{self.sign('name')[:8]}"
 
-    def new_cookie(self, now: datetime) -> str:
-        claim = f"{int((now + SIGNED_IN_FOR).timestamp())}.{secrets.token_hex(8)}"
+    def new_cookie(self, now: datetime, old: str = "") -> str:
+        """A browser that is signed in keeps its session, so that the forms in its other tabs stay good."""
+        claim = f"{_end(now)}.{_session_id(old) if self.accepts_cookie(old, now) else secrets.token_hex(8)}"
         return f"{claim}.{self.sign(f'cookie {claim}')}"
 
     def accepts_cookie(self, cookie: str, now: datetime) -> bool:
         claim, _, signature = cookie.rpartition(".")
-        return _same(signature, self.sign(f"cookie {claim}")) and now.timestamp() < int(claim.partition(".")[0])
+        if not _same(signature, self.sign(f"cookie {claim}")) or now.timestamp() >= int(claim.partition(".")[0]):
+            return False
+        with self.db.read() as session:
+            return _session_id(cookie) not in values.get(session, SIGNED_OUT, {})
+
+    def sign_out(self, cookie: str, now: datetime) -> None:
+        """No process accepts that cookie again, nor an earlier one of its session."""
+        with self.db.write() as session:
+            values.lock(session, SIGNED_OUT)
+            earlier = {name: end for name, end in values.get(session, SIGNED_OUT, {}).items() if end > now.timestamp()}
+            values.put(session, SIGNED_OUT, earlier | {_session_id(cookie): _end(now)})
 
     def csrf(self, cookie: str) -> str:
         """What a page's forms carry, and another site cannot know."""
-        return self.sign(f"csrf {cookie}")
+        return self.sign(f"csrf {_session_id(cookie)}")
 
     def accepts_csrf(self, cookie: str, given: str) -> bool:
         return _same(given, self.csrf(cookie))
@@ -69,6 +82,15 @@ class Access:
 
     def sign(self, text: str) -> str:
         return hmac.new(f"{self.salt} {self.token}".encode(), text.encode(errors="replace"), "sha256").hexdigest()
+
+
+def _end(now: datetime) -> int:
+    return int((now + SIGNED_IN_FOR).timestamp())
+
+
+def _session_id(cookie: str) -> str:
+    """A cookie is its end, the id of its session and a signature, with dots between."""
+    return cookie.partition(".")[2].partition(".")[0]
 
 
 def _same(given: str, expected: str) -> bool:

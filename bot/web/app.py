@@ -4,7 +4,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from bot.web import hooks
-from bot.web.api import acting, docs, events, metrics, reading, skills
+from bot.web.api import acting, attention, docs, events, metrics, reading, skills
 from bot.web.api import goals as goals_api
 from bot.web.errors import handle_errors
 from bot.web.gate import Gate
@@ -19,7 +19,7 @@ def create_app(site: Site) -> FastAPI:
     handle_errors(app)
     for page in (overview, signin, triggers, activity, inbox, approvals, agents, goals, editor):
         app.include_router(page.router, include_in_schema=False)
-    for part in (reading, acting, goals_api, skills, events, metrics, docs, hooks):
+    for part in (reading, acting, attention, goals_api, skills, events, metrics, docs, hooks):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[("bot.web", "static")]))
     return app

@@ -7,15 +7,28 @@ from starlette.exceptions import HTTPException
 
 from bot.operations.access import NotAllowed, NotFound
 from bot.operations.ambient import Refused
+from bot.web import invalid
+from bot.web.once import Repeated
 from bot.web.render import Visit
 from bot.web.site import wants_page
 
 _TITLES = {404: "Not found", 500: "Something broke"}
+_PLAINER = {
+    "Not Found": "There is nothing at this address.",
+    "Method Not Allowed": "This address does not take that kind of request.",
+}
 
 
 def handle_errors(app: FastAPI) -> None:
     for kind in (Refused, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer)
+    app.add_exception_handler(Repeated, _answer_again)
+
+
+def _answer_again(request: Request, repeat: Exception) -> Response:
+    assert isinstance(repeat, Repeated)
+    said = repeat.answer.said or "That had arrived already, and was not sent again."
+    return Visit(request, request.app.state.site).done(said, repeat.answer.go)
 
 
 def _answer(request: Request, error: Exception) -> Response:
@@ -31,7 +44,7 @@ def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, Refused):
         return 404 if isinstance(error, NotFound) else 403 if isinstance(error, NotAllowed) else 400, str(error)
     if isinstance(error, HTTPException):
-        return error.status_code, "There is nothing at this address." if error.detail == "Not Found" else error.detail
+        return error.status_code, _PLAINER.get(error.detail, error.detail)
     if isinstance(error, RequestValidationError):
-        return 422, "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        return 422, " ".join(dict.fromkeys(map(invalid.explain, error.errors())))
     return 500, "This is a fault in Ambient, or its database cannot be reached. The log has the details."

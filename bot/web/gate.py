@@ -2,11 +2,13 @@
 
 from urllib.parse import parse_qs, urlencode
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bot.web.render import came_from
 from bot.web.site import Site, wants_page
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
@@ -71,7 +73,7 @@ class Gate:
         if scheme.lower() == "bearer" and access.accepts(token):
             return await _read(request)
         cookie = request.cookies.get(access.cookie_name, "")
-        if not access.accepts_cookie(cookie, self._site.ambient.now):
+        if not await run_in_threadpool(access.accepts_cookie, cookie, self._site.ambient.now):
             raise _TurnedAway(401, "Sign in, or send the token as 'Authorization: Bearer TOKEN'.")
         body = await _read(request)
         if request.method not in _READS and not access.accepts_csrf(cookie, _csrf_of(request, body)):
@@ -101,5 +103,5 @@ def _answer(request: Request, refusal: _TurnedAway) -> Response:
         return JSONResponse({"error": str(refusal)}, refusal.status, challenge)
     if refusal.status != 401:
         return PlainTextResponse(str(refusal), refusal.status)
-    wanted = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method in _READS else "/"
+    wanted = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method in _READS else came_from(request)
     return RedirectResponse("/signin" if wanted == "/" else f"/signin?{urlencode({'next': wanted})}", 303)

@@ -3,6 +3,7 @@
 from sqlalchemy import func
 from sqlmodel import col, select
 
+from bot.approvals import failures
 from bot.operations.ambient import Ambient
 from bot.store import values
 from bot.store.catalog import VERSION, digest
@@ -26,7 +27,9 @@ def pulse(ambient: Ambient) -> str:
     )
     with ambient.db.read() as session:
         kept = [values.get(session, key) for key in (ALL_PAUSED, VERSION)]
-        return digest([kept, *(session.connection().execute(sign).all() for sign in signs)])
+        return digest(
+            [kept, failures.undismissed(session), *(session.connection().execute(sign).all() for sign in signs)]
+        )
 
 
 def failing(ambient: Ambient) -> int:

@@ -2,8 +2,11 @@
 
 import os
 import re
+import secrets
+from collections.abc import Iterator
+from contextlib import nullcontext
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any
 from urllib.parse import quote, unquote, urlsplit
 
@@ -13,13 +16,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from bot.approvals import card_text
 from bot.clock import iso
 from bot.delivery import text
 from bot.money import dollars
 from bot.operations import listing, words
 from bot.sources import items
 from bot.units import counted
-from bot.web import pulse
+from bot.web import once, pulse
 from bot.web.site import TheSite, wants_page
 
 SAID = "ambient_said"  # the cookie that carries a form's answer across its redirect
@@ -30,23 +34,26 @@ class Visit:
     def __init__(self, request: Request, site: TheSite) -> None:
         self.request, self.site = request, site
         self.ambient = site.ambient
+        self.form_key: str | None = None  # of a form that is to be carried out once
 
     def page(self, template: str, status_code: int = 200, **context: Any) -> Response:
         """A page in the frame that all pages share."""
         request, access = self.request, self.site.access
+        said = "" if "x-refresh" in request.headers else request.cookies.get(SAID, "")  # it is for the next page opened
         response = self.part(
             template,
             status_code,
             status=listing.status(self.ambient),
             failing=pulse.failing(self.ambient),
             pulse=request.state.pulse,
-            refresh=request.state.refresh,
+            address=_address(request),
+            refreshes=request.method == "GET",
             csrf=access.csrf(request.cookies.get(access.cookie_name, "")),
             demo=self.site.demo,
-            said=unquote(request.cookies.get(SAID, "")),
+            said=unquote(said),
             **context,
         )
-        if SAID in request.cookies:
+        if said:
             response.delete_cookie(SAID)
         return response
 
@@ -56,22 +63,29 @@ class Visit:
 
     def done(self, said: str = "", go: str | None = None) -> Response:
         """Tell the person what their form did, on the page `go` or else where they were."""
-        if not wants_page(self.request):
-            return JSONResponse({"said": said, "go": go})
-        came_from = urlsplit(self.request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl()
-        response = RedirectResponse(go or local_path(came_from), 303)
-        if said:
-            response.set_cookie(SAID, quote(said[:MAX_SAID]), max_age=30, httponly=True)
+        if self.form_key:
+            once.keep_answer(self.ambient, self.form_key, once.Answer(said, go))
+        leaves = wants_page(self.request)
+        response = (
+            RedirectResponse(go or came_from(self.request), 303) if leaves else JSONResponse({"said": said, "go": go})
+        )
+        if said and (leaves or go):
+            short = said if len(said) <= MAX_SAID else f"{said[:MAX_SAID]}…"
+            response.set_cookie(SAID, quote(short), max_age=30, httponly=True)
         return response
 
 
-def _begin(request: Request, site: TheSite) -> Visit:
-    reads = request.method == "GET"
+def _address(request: Request) -> str:
+    return f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+
+
+def _begin(request: Request, site: TheSite, form_key: once.FormKey) -> Iterator[Visit]:
     # Taken before the page's own queries, so that what changes during them counts as not yet shown.
-    request.state.pulse = pulse.pulse(site.ambient) if reads else ""
-    query = request.scope["query_string"].decode("latin-1")
-    request.state.refresh = f"{quote(request.scope['path'])}?{query}".rstrip("?") if reads else ""
-    return Visit(request, site)
+    request.state.pulse = pulse.pulse(site.ambient) if request.method == "GET" else ""
+    visit = Visit(request, site)
+    visit.form_key = form_key
+    with once.first_time(site.ambient, form_key) if form_key else nullcontext():
+        yield visit
 
 
 ThisVisit = Annotated[Visit, Depends(_begin)]
@@ -81,6 +95,11 @@ def local_path(path: str) -> str:
     """`path` if a browser would stay on this site, else the overview."""
     leaves = not path.startswith("/") or path.startswith("//") or "\\" in path or not path.isprintable()
     return "/" if leaves else path
+
+
+def came_from(request: Request) -> str:
+    """The page that a form was sent from."""
+    return local_path(urlsplit(request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl())
 
 
 def trigger_path(name: str) -> str:
@@ -128,7 +147,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(trigger_path=trigger_path)
+    templates.globals.update(
+        trigger_path=trigger_path, card_choices=card_text.choices, once=partial(secrets.token_hex, 12)
+    )
     templates.filters.update(
         dollars=dollars,
         counted=counted,

@@ -1,4 +1,4 @@
-"""Trading the token for a cookie."""
+"""Trading the token for a cookie, giving it back, and what an open page asks while it has one."""
 
 from typing import Annotated
 
@@ -31,15 +31,21 @@ def sign_in(
 
 
 @router.post("/signout")
-def sign_out(site: TheSite) -> Response:
+def sign_out(request: Request, site: TheSite) -> Response:
+    site.access.sign_out(_cookie(request, site), site.ambient.now)
     response = RedirectResponse("/signin", 303)
     response.delete_cookie(site.access.cookie_name)
     return response
 
 
 @router.get("/pulse")
-def beat(site: TheSite) -> Response:
-    return PlainTextResponse(pulse(site.ambient))
+def beat(request: Request, site: TheSite) -> Response:
+    """Its header renews the forms of a page that was loaded before the browser signed in again."""
+    return PlainTextResponse(pulse(site.ambient), headers={"X-CSRF-Token": site.access.csrf(_cookie(request, site))})
+
+
+def _cookie(request: Request, site: Site) -> str:
+    return request.cookies.get(site.access.cookie_name, "")
 
 
 def _form(request: Request, site: Site, next: str, *, wrong: bool) -> Response:
@@ -52,7 +58,7 @@ def _let_in(request: Request, site: Site, next: str) -> Response:
     behind_tls = (site.ambient.settings.public_url or "").lower().startswith(f"https://{request.url.netloc}")
     response.set_cookie(
         site.access.cookie_name,
-        site.access.new_cookie(site.ambient.now),
+        site.access.new_cookie(site.ambient.now, _cookie(request, site)),
         max_age=int(SIGNED_IN_FOR.total_seconds()),
         httponly=True,
         secure=behind_tls or request.url.scheme == "https",
