@@ -60,10 +60,12 @@ def _row(trigger: listing.TriggerView, now: datetime) -> tuple[terminal.Cell, ..
 
 
 def _remarks(status: listing.Status) -> tuple[str, ...]:
+    failed = counted(status.failed_actions, "approved action")
     remarks = {
         f"Nothing wakes, because {status.off}.": status.off,
         f"Waiting for a decision: {counted(status.approvals, 'card')}. See `ambient inbox`.": status.approvals,
         f"Not delivered: {counted(status.undelivered, 'message')}. See `ambient inbox`.": status.undelivered,
+        f"Failed, or with an unknown outcome: {failed}. See the dashboard's overview.": status.failed_actions,
         "Ambient is not running. `ambient run` starts it.": not status.serving,
     }
     return tuple(remark for remark, applies in remarks.items() if applies)

@@ -4,24 +4,28 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import ColumnElement, func
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
+from bot.approvals import failures
 from bot.delivery import notices
 from bot.engine.rescue import anyone_serves
 from bot.operations import words
 from bot.operations.access import OPERATOR, Reader, Sight, destination, spec_of, visible_trigger, visible_triggers
 from bot.operations.ambient import Ambient
+from bot.operations.labels import label_of, labels
 from bot.operations.slots import deferrals, next_run, slots_of
+from bot.operations.standing import Standing, in_trouble, standing_of
 from bot.operations.views import Money, Time, View, named
 from bot.store import values
-from bot.store.tables import Approval, Message, Outcome, Phase, Run, Tally, Trigger
+from bot.store.tables import Approval, Message, Outcome, Phase, Run, RunKind, Tally, Trigger
 from bot.triggers import health
 from bot.triggers.copies import entry_name
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
+TOLD_BY_TRIGGERS = ("disabled:", "failing:")  # notices that repeat what a trigger's health says
 
 
 class TriggerView(View):
@@ -29,8 +33,10 @@ class TriggerView(View):
 
     id: int
     name: str
+    label: str  # what people call it: its name, or a reminder's text
     type: str
     health: health.Colour
+    standing: Standing
     reason: str  # why it is not green
     schedule: str  # as written
     cadence: str  # in English
@@ -64,6 +70,7 @@ class RunView(View):
     woke_by: str
     agent: str | None
     until: Time | None  # when a waiting or deferred run carries on
+    label: str | None = None  # of its trigger
 
 
 class Upcoming(View):
@@ -89,13 +96,30 @@ class Status(View):
     notices: list[NoticeView]
     approvals: int
     undelivered: int
+    failing: int  # triggers, like the next two
+    stumbling: int
+    disabled: int
+    failed_actions: int  # that nobody has dismissed
+    deferred: int  # runs that wait for tomorrow's money
+
+    @property
+    def other_notices(self) -> list[NoticeView]:
+        """Those that say more than the triggers' health does."""
+        return [notice for notice in self.notices if not notice.key.startswith(TOLD_BY_TRIGGERS)]
+
+    @property
+    def needs_you(self) -> int:
+        """All that the overview lists as waiting or wrong. What is undelivered is one thing, as is what is deferred."""
+        triggers = self.failing + self.stumbling + self.disabled
+        heaps = bool(self.undelivered) + bool(self.deferred)
+        return triggers + self.failed_actions + len(self.other_notices) + heaps + self.approvals
 
 
 def triggers(ambient: Ambient, reader: Reader = OPERATOR) -> list[TriggerView]:
     """What needs attention comes first."""
     with ambient.db.read() as session:
         rows = session.exec(select(Trigger).where(col(Trigger.removed_at).is_(None)).order_by(col(Trigger.id)))
-        views = _trigger_views(ambient, session, list(filter(Sight(ambient, session, reader).lists, rows)))
+        views = _trigger_views(ambient, session, list(filter(Sight(ambient, session, reader).lists, rows)), reader)
     return sorted(
         views, key=lambda view: 0 if view.disabled else {"red": 1, "amber": 2, "green": 3}.get(view.health, 4)
     )
@@ -103,7 +127,7 @@ def triggers(ambient: Ambient, reader: Reader = OPERATOR) -> list[TriggerView]:
 
 def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerView:
     with ambient.db.read() as session:
-        return _trigger_views(ambient, session, [visible_trigger(ambient, session, name, reader)])[0]
+        return _trigger_views(ambient, session, [visible_trigger(ambient, session, name, reader)], reader)[0]
 
 
 def spaced_names(ambient: Ambient) -> list[str]:
@@ -114,7 +138,7 @@ def spaced_names(ambient: Ambient) -> list[str]:
     return sorted({name for row in rows for name in (row.name, entry_name(row))}, key=len, reverse=True)
 
 
-def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> list[TriggerView]:
+def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger], reader: Reader) -> list[TriggerView]:
     now, off = ambient.now, health.all_off(session, ambient.settings)
     counts = (Tally.cost, Tally.looks, Tally.model_looks, Tally.posts)
     sums: Any = select(Tally.name, *map(func.sum, counts)).group_by(Tally.name)
@@ -123,19 +147,23 @@ def _trigger_views(ambient: Ambient, session: Session, rows: list[Trigger]) -> l
         sums = sums.where(Tally.name == rows[0].name)
     totals = {name: [int(amount) for amount in amounts] for name, *amounts in session.exec(sums)}
     deferred = deferrals(session)
-    return [_trigger_view(ambient, row, off, totals.get(row.name, [0, 0, 0, 0]), deferred.get(row.id)) for row in rows]
+    return [
+        _trigger_view(ambient, row, reader, off, totals.get(row.name, [0] * 4), deferred.get(row.id)) for row in rows
+    ]
 
 
 def _trigger_view(
-    ambient: Ambient, row: Trigger, off: str | None, totals: list[int], deferred: Run | None
+    ambient: Ambient, row: Trigger, reader: Reader, off: str | None, totals: list[int], deferred: Run | None
 ) -> TriggerView:
     now = ambient.now
     spec, state = spec_of(ambient, row), health.health_of(row, ambient.settings, now, off)
     return TriggerView(
         id=row.id,
         name=row.name,
+        label=label_of(ambient, row, reader),
         type=row.type,
         health=state.colour,
+        standing=standing_of(row, state),
         reason=state.reason,
         schedule=spec.written_schedule if spec else "",
         cadence=cadence_of(ambient, row),
@@ -171,25 +199,39 @@ def runs(
     outcome: str | None = None,
     kind: str | None = None,
     before: int | None = None,
+    containing: str = "",
 ) -> list[RunView]:
-    """Newest first. For the next page, pass the last id as `before`."""
+    """Newest first. For the next page, pass the last id as `before`. `containing` is part of a name or a label."""
     with ambient.db.read() as session:
         query = select(Run).where(Sight(ambient, session, reader).listed_runs())
         if name is not None:
             meant = visible_triggers(ambient, session, name, reader, removed=True)
             query = query.where(col(Run.trigger).in_([each.name for each in meant]))
+        if containing:
+            query = query.where(_called(ambient, session, reader, containing))
         for column, wanted in ((Run.outcome, outcome), (Run.kind, kind)):
             if wanted:
                 query = query.where(column == wanted)
         if before is not None:
             query = query.where(Run.id < before)
         query = query.options(defer(Run.record), defer(Run.state), defer(Run.input))  # type: ignore[arg-type]
-        return [run_view(run) for run in session.exec(query.order_by(col(Run.id).desc()).limit(limit))]
+        found = session.exec(query.order_by(col(Run.id).desc()).limit(limit)).all()
+        called = labels(ambient, session, (run.trigger for run in found), reader)
+        return [run_view(run, called.get(run.trigger)) for run in found]
 
 
-def run_view(run: Run) -> RunView:
-    same = {field: getattr(run, field) for field in RunView.model_fields if field != "until"}
-    return RunView(**same, until=run.due_at if run.phase in (Phase.DUE, Phase.WAITING) else None)
+def _called(ambient: Ambient, session: Session, reader: Reader, part: str) -> ColumnElement[bool]:
+    """A run with no trigger goes by its kind. It is matched here, as SQLite knows only the case of ASCII letters."""
+    part, called = part.casefold(), labels(ambient, session, session.exec(select(Run.trigger).distinct()), reader)
+    names = [name for name, label in called.items() if name and (part in name.casefold() or part in label.casefold())]
+    kinds = [kind for kind in RunKind if part in kind]
+    return col(Run.trigger).in_(names) | (col(Run.trigger).is_(None) & col(Run.kind).in_(kinds))
+
+
+def run_view(run: Run, label: str | None = None) -> RunView:
+    same = {field: getattr(run, field) for field in RunView.model_fields if field not in ("until", "label")}
+    until = run.due_at if run.phase in (Phase.DUE, Phase.WAITING) else None
+    return RunView(**same, until=until, label=label or run.trigger)
 
 
 def upcoming(
@@ -236,11 +278,19 @@ def status(ambient: Ambient) -> Status:
         sight, count = Sight(ambient, session, OPERATOR), select(func.count())
         pending = count.where(Approval.status == "pending", sight.own_or_shared(Approval.private_to))
         undelivered = count.where(Message.status == "undelivered", sight.own_or_shared(Message.private_to))
+        deferred = count.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+        off = health.all_off(session, ambient.settings)
+        troubled = in_trouble(ambient, session, off)
         return Status(
             serving=anyone_serves(session, ambient.now),
-            off=health.all_off(session, ambient.settings),
+            off=off,
             paused_by=values.get(session, health.ALL_PAUSED),
             notices=[NoticeView(key=row.key, text=row.text, since=row.since) for row in notices.open_notices(session)],
             approvals=session.exec(pending).one(),
             undelivered=session.exec(undelivered).one(),
+            failing=troubled["failing"],
+            stumbling=troubled["stumbling"],
+            disabled=troubled["disabled"],
+            failed_actions=len(failures.undismissed(session)),
+            deferred=session.exec(deferred).one(),
         )

@@ -10,6 +10,7 @@ from bot.operations import record
 from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_triggers
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view, message_view
+from bot.operations.labels import labels
 from bot.operations.listing import RunView, run_view
 from bot.operations.record import Step
 from bot.operations.silence import Silence
@@ -92,7 +93,8 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     now, zone = ambient.now, ambient.people.zone(reader.person)
     sight, sent = Sight(ambient, session, reader), _messages(session, run)
     headline = record.headline(run, moment, now, zone)
-    brief = Explanation(trigger=run.trigger, headline=headline, steps=[], timezone=str(zone), run=run_view(run))
+    view = run_view(run, labels(ambient, session, [run.trigger], reader).get(run.trigger))
+    brief = Explanation(trigger=run.trigger, headline=headline, steps=[], timezone=str(zone), run=view)
     if not sight.reads_record(run, sent):
         private = Step(label="Private", text="only those who could read its messages may see the rest of its record")
         return brief.model_copy(update={"steps": [private]})

@@ -30,10 +30,3 @@ def pulse(ambient: Ambient) -> str:
         return digest(
             [kept, failures.undismissed(session), *(session.connection().execute(sign).all() for sign in signs)]
         )
-
-
-def failing(ambient: Ambient) -> int:
-    """How many triggers fail, of those that nobody has switched off."""
-    wanted = col(Trigger.enabled), col(Trigger.paused_by).is_(None), col(Trigger.removed_at).is_(None)
-    with ambient.db.read() as session:
-        return session.exec(select(func.count()).where(Trigger.failures > 0, *wanted)).one()

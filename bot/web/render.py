@@ -38,13 +38,13 @@ class Visit:
 
     def page(self, template: str, status_code: int = 200, **context: Any) -> Response:
         """A page in the frame that all pages share."""
-        request, access = self.request, self.site.access
+        request, access, status = self.request, self.site.access, listing.status(self.ambient)
         said = "" if "x-refresh" in request.headers else request.cookies.get(SAID, "")  # it is for the next page opened
         response = self.part(
             template,
             status_code,
-            status=listing.status(self.ambient),
-            failing=pulse.failing(self.ambient),
+            status=status,
+            failing=status.failing,
             pulse=request.state.pulse,
             address=_address(request),
             refreshes=request.method == "GET",

@@ -35,6 +35,7 @@ def _health(site: Site) -> Iterator[Family]:
     yield "healthy", "1 while /healthz answers 200", [({}, site.healthy() is None)]
     yield "paused", "1 while everything is paused or disabled", [({}, status.off is not None)]
     yield "approvals_pending", "Cards that wait for a decision", [({}, status.approvals)]
+    yield "failed_actions", "Approved actions that did not end well, until dismissed", [({}, status.failed_actions)]
     yield "triggers", "Triggers by health", [({"health": c}, colours[c]) for c in ("green", "amber", "red", "grey")]
     yield "trigger_failures", "Failures in a row", [({"trigger": each.name}, each.failures) for each in triggers]
     last_ok = [({"trigger": each.name}, each.last_ok.timestamp()) for each in triggers if each.last_ok]
