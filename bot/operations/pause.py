@@ -63,7 +63,7 @@ def _names(triggers: Sequence[Trigger]) -> str:
 
 def mute(ambient: Ambient, actor: Actor, name: str) -> str:
     """A pause, asked for from one of its posts."""
-    return f"{pause(ambient, actor, name)} It stays silent until somebody says: ambient resume {name}"
+    return f"{pause(ambient, actor, name)} It stays silent until somebody presses Unmute or says: ambient resume {name}"
 
 
 def snooze(ambient: Ambient, actor: Actor, name: str, duration: timedelta = SNOOZE) -> str:
@@ -75,6 +75,21 @@ def snooze(ambient: Ambient, actor: Actor, name: str, duration: timedelta = SNOO
             if not trigger.paused_by:
                 _set_break(session, trigger.id, now, f"it was snoozed by {actor.name}", until)
     return f"Snoozed {_names(triggers)} until {when(until, now, ambient.people.zone(actor.id))}."
+
+
+def unsnooze(ambient: Ambient, actor: Actor, name: str) -> str:
+    """Take a snooze back. Unlike `resume`, it leaves a pause and failures as they are."""
+    now, words = ambient.now, []
+    with ambient.db.write() as session:
+        for trigger in triggers_to_change(ambient, session, actor, name, quieten=True):
+            words.append(f"{trigger.name} is {'no longer' if health.snoozed(trigger, now) else 'not'} snoozed.")
+            trigger.snoozed_until = None
+            if not trigger.paused_by:
+                _set_break(session, trigger.id, now, None)
+            if still_off := health.all_off(session, ambient.settings) or health.switched_off(trigger, ambient.settings):
+                words.append(f"But it stays off, because {still_off}.")
+        signal(session, DUE)
+    return " ".join(words)
 
 
 def resume(ambient: Ambient, actor: Actor, name: str | None = None) -> str:

@@ -1,16 +1,26 @@
 """What each button does, in Slack and on the dashboard."""
 
+from collections.abc import Callable
+
 from bot.approvals import cards
 from bot.goals.thread import GOAL_BUTTONS
-from bot.operations import goals, memory, pause, stop
+from bot.operations import goals, memory, pause, schedules, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.reactions import count_reaction
+from bot.operations.titles import titles
 from bot.operations.why import why_run
 from bot.store.tables import Trigger
 
 CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze")
+UNDO = {"mute": "unmute", "snooze": "unsnooze"}  # the button that takes each back
+_SWITCHES: dict[str, Callable[[Ambient, Actor, str], str]] = {
+    "mute": pause.mute,
+    "unmute": pause.resume,
+    "snooze": pause.snooze,
+    "unsnooze": pause.unsnooze,
+}
 _UNKNOWN = "That button is not one that I know."
 
 
@@ -25,11 +35,10 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         explanation = why_run(ambient, _id(value), Reader(actor.id, [channel] if channel else []))
         _count(ambient, explanation.trigger)
         return explanation.text
-    if action in ("snooze", "mute"):
-        name = _trigger_name(ambient, _id(value))
-        words = (pause.snooze if action == "snooze" else pause.mute)(ambient, actor, name)
-        _count(ambient, name)
-        return words
+    if action in _SWITCHES:
+        return _switch(ambient, actor, action, _trigger_name(ambient, _id(value)))
+    if action == "schedule_delete":
+        return schedules.delete_listed(ambient, actor, _id(value))
     if action in GOAL_BUTTONS:
         return goals.set_status(ambient, actor, _id(value), GOAL_BUTTONS[action])
     if action == "forget":
@@ -54,6 +63,14 @@ def _decide(ambient: Ambient, actor: Actor, value: str, approve: bool) -> str:
         raise Refused(decision.text)
     _count(ambient, decision.approval.trigger)
     return decision.text
+
+
+def _switch(ambient: Ambient, actor: Actor, action: str, name: str) -> str:
+    words = _SWITCHES[action](ambient, actor, name)
+    if action in UNDO:
+        _count(ambient, name)
+    title = titles(ambient, [name], Reader(actor.id))[name]
+    return words if title == name else words.replace(name, f"“{title}”", 1)  # a command further on needs the name
 
 
 def _id(value: str) -> int:

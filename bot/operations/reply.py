@@ -101,8 +101,10 @@ def reply(
     return run if run and run.phase != Phase.DONE else None
 
 
-def reply_in_inbox(ambient: Ambient, actor: Actor, text: str, message_id: int | None = None) -> Run:
-    """From the terminal or the dashboard: a new conversation, or a reply in the thread of an inbox message.
+def reply_in_inbox(
+    ambient: Ambient, actor: Actor, text: str, message_id: int | None = None, *, thread_id: int | None = None
+) -> Run:
+    """From the terminal or the dashboard: a new conversation, or a reply to a message or a thread of the inbox.
 
     A reply of `stop` stops that thread; the run that is returned has then finished already. Raises Refused.
     """
@@ -114,7 +116,10 @@ def reply_in_inbox(ambient: Ambient, actor: Actor, text: str, message_id: int | 
         raise NotAllowed("The inbox is the owner's.")
     owner, ts = Actor(ambient.people.owner, actor.name), f"chat-{uuid.uuid4().hex[:16]}"
     with ambient.db.write() as session:
-        thread_ts = ts if message_id is None else _inbox_thread(ambient, session, message_id)
+        if message_id is not None:
+            thread_ts = _inbox_thread(ambient, session, message_id)
+        else:
+            thread_ts = ts if thread_id is None else _own_thread(ambient, session, thread_id)
         heard = _Heard(owner, INBOX, ts, thread_ts, text, direct=True, mentioned=False)
         run = _take_in(ambient, session, heard, ())
     assert run is not None  # it is new, from the owner, and for us
@@ -277,6 +282,14 @@ def _read(earlier: Callable[[], Sequence[Earlier]]) -> Sequence[Earlier]:
     except Exception as error:  # the message must not be lost for want of its context
         log.warning("The thread's earlier messages could not be read: %s", type(error).__name__)
         return ()
+
+
+def _own_thread(ambient: Ambient, session: Session, thread_id: int) -> str:
+    thread = session.get(Thread, thread_id) if 0 < thread_id <= MAX_ID else None
+    theirs = (None, *ids_of(ambient, ambient.people.owner))
+    if thread is None or thread.channel != INBOX or thread.private_to not in theirs:
+        raise NotFound(f"There is no thread {thread_id} in the inbox.")
+    return thread.thread_ts
 
 
 def _inbox_thread(ambient: Ambient, session: Session, message_id: int) -> str:

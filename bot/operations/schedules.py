@@ -10,8 +10,8 @@ from bot.conversations import reminders
 from bot.conversations.reminders import Asked
 from bot.conversations.scheduling import local_time
 from bot.operations.access import NotFound, ids_of, offer
-from bot.operations.ambient import Actor, Ambient
-from bot.store.tables import Approval
+from bot.operations.ambient import Actor, Ambient, Refused
+from bot.store.tables import Approval, Trigger
 from bot.triggers.scheduling import add_trigger
 
 
@@ -22,7 +22,7 @@ def apply_decision(session: Session, now: datetime, ambient: Ambient, approval: 
     zone = ambient.people.zone(approval.person)
     trigger = add_trigger(session, now, approval.proposal["trigger"], zone, person=approval.person)
     first = local_time(max(now, trigger.next_fire_at or now), zone)
-    cards.report(session, now, approval.id, Result(True, f"Stored as {trigger.name}. It first runs on {first}."))
+    cards.report(session, now, approval.id, Result(True, f"It is stored, and first runs on {first}."))
 
 
 def schedules(ambient: Ambient, actor: Actor) -> list[Asked]:
@@ -38,3 +38,17 @@ def delete(ambient: Ambient, actor: Actor, name: str) -> str:
             return f"Deleted {name.strip()}."
     names = [each.name for each in schedules(ambient, actor)]
     raise NotFound(f"You have no reminder or schedule named '{name}'{offer(name, names)}")
+
+
+def delete_listed(ambient: Ambient, actor: Actor, trigger_id: int) -> str:
+    """For a Delete button, which may be pressed after its reminder has gone out."""
+    with ambient.db.write() as session:
+        trigger = session.get(Trigger, trigger_id)
+        origin = reminders.origin_of(trigger.name) if trigger and not trigger.file else None
+        if trigger is None or origin is None or trigger.person not in ids_of(ambient, actor.id):
+            raise NotFound("That reminder or schedule is gone, or is not yours.")
+        if trigger.removed_at:
+            raise Refused(f"That {origin.noun} was already deleted.")
+        if not reminders.delete(session, ambient.services, trigger.person, trigger.name):
+            raise Refused(f"That {origin.noun} has already run, and will not run again.")
+        return f"Deleted the {origin.noun} “{reminders.summary_of(trigger)}”."

@@ -60,9 +60,12 @@ def stop_theirs_in(ambient: Ambient, session: Session, actor: Actor, channel: st
 def cancel_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
     """Stops its thread's loop, also if it has fired since the person saw it."""
     with ambient.db.write() as session:
-        _, thread = _theirs(ambient, session, actor, follow_up_id)
+        run, thread = _theirs(ambient, session, actor, follow_up_id)
+        late = "That follow-up has already gone out. " if run.outcome == Outcome.POSTED else ""
         cancelled = _end(ambient, session, actor, thread)
-    return "Follow-up cancelled." if cancelled else "No follow-up was pending there, and none will be scheduled."
+    if cancelled:
+        return f"{late}The next one is cancelled." if late else "Follow-up cancelled."
+    return f"{late}No follow-up was pending there, and none will be scheduled."
 
 
 def finish_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:

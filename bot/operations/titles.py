@@ -9,8 +9,6 @@ from bot.operations.access import OPERATOR, Reader, ids_of
 from bot.operations.ambient import Ambient
 from bot.store.tables import Trigger
 
-MAX_TITLE_CHARS = 80
-
 
 def titles(ambient: Ambient, names: Iterable[str | None], reader: Reader = OPERATOR) -> dict[str, str]:
     """A title in plain text for each trigger's name, such as "Reminder: call Ana".
@@ -19,6 +17,8 @@ def titles(ambient: Ambient, names: Iterable[str | None], reader: Reader = OPERA
     """
     found = {name: name for name in names if name}
     generated = {name: origin.noun for name in found if (origin := reminders.origin_of(name))}
+    if not generated:
+        return found
     with ambient.db.read() as session:
         rows = {row.name: row for row in session.exec(select(Trigger).where(col(Trigger.name).in_(generated)))}
     return found | {name: _title(ambient, noun, rows.get(name), reader) for name, noun in generated.items()}
@@ -31,5 +31,4 @@ def _title(ambient: Ambient, noun: str, row: Trigger | None, reader: Reader) -> 
         return row.name
     if row.person not in ids_of(ambient, reader.person):
         return f"{ambient.people.name(row.person)}'s {noun}"
-    title = " ".join(f"{noun.capitalize()}: {reminders.text_of(row)}".split())
-    return title if len(title) <= MAX_TITLE_CHARS else f"{title[: MAX_TITLE_CHARS - 1]}…"
+    return f"{noun.capitalize()}: {reminders.summary_of(row)}"

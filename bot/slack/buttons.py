@@ -2,12 +2,14 @@
 
 from bot.delivery import blocks
 from bot.operations.ambient import Refused
-from bot.operations.press import press
+from bot.operations.press import UNDO, press
 from bot.slack import edit_form, home, summaries
 from bot.slack.answers import Answer
 from bot.slack.commands import facts_page
 from bot.slack.workspace import SlackTrouble, Workspace
 from bot.store.tables import Json
+
+_UNDO_LABELS = {"mute": "Unmute", "snooze": "Undo snooze"}
 
 
 def pressed(workspace: Workspace, body: Json) -> Answer | None:
@@ -30,7 +32,10 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
     if done and action == "forget":
         page = button["value"].partition(":")[2]
         return Answer([blocks.context(words), *facts_page(ambient, actor, channel, page)], replaces=True)
-    return Answer(summaries.said(words))
+    if done and action in UNDO:
+        undo = {"action": UNDO[action], "label": _UNDO_LABELS[action], "value": button["value"]}
+        return Answer([*summaries.said(words), *blocks.actions([undo])])
+    return Answer(summaries.said(words), replaces=done and action in UNDO.values())
 
 
 def _open(workspace: Workspace, trigger_id: str, view: Json) -> str:
