@@ -53,7 +53,9 @@ def test_a_change_between_review_and_save_is_a_conflict(dashboard, bench):
     bench.write(DIGEST + "# theirs\n")
     conflict = dashboard.post("/editor/triggers/save", **review.fields)
     assert conflict.status == 409 and "# theirs" in conflict.text and "# theirs" in bench.path.read_text()
-    assert "Saved triggers.yaml" in dashboard.post("/editor/triggers/save", **conflict.fields).text
+    assert dashboard.post("/editor/triggers/save", **conflict.fields).status == 409
+    review = dashboard.post("/editor/triggers/resolve", **conflict.fields | {"choice-1": "mine"})
+    assert "Saved triggers.yaml" in dashboard.post("/editor/triggers/save", **review.fields).text
     assert bench.path.read_text() == DIGEST + "    budgetUsd: 0.10\n"
 
 

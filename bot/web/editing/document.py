@@ -1,6 +1,8 @@
 """One of the two files that the editor opens, as it is on disk just now."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files as package_files
@@ -15,9 +17,10 @@ from bot.config.shared import Shared
 from bot.operations.ambient import Refused
 from bot.operations.check import Remark, Report, report_on
 from bot.settings import Settings
+from bot.store import values
 from bot.store.tables import Fact, Json, Trigger
 from bot.triggers import copies
-from bot.web.editing import files
+from bot.web.editing import bases, files, versions
 from bot.web.editing.guard import Guard, entries_of
 from bot.web.editing.hidden import Mask, secrets_of
 from bot.web.editing.reach import widenings
@@ -26,6 +29,7 @@ from bot.web.editing.written import Written
 from bot.web.site import Site
 
 Key = Literal["heartbeat", "triggers"]
+_MARK = re.compile(r"\$\{HIDDEN_[0-9A-F]{8}\}")
 
 
 def paths(settings: Settings) -> dict[Key, Path]:
@@ -71,6 +75,35 @@ class Document:
         secrets = secrets_of(self.disk.text, self.load(self.disk.text)) | published
         return Mask(self.disk.text, secrets, self._site.access.sign)
 
+    def also_hide(self, earlier: str) -> None:
+        """Make the mask cover an earlier version too, which may hold secrets that the file no longer does."""
+        secrets = {*self.mask.marks, *secrets_of(earlier, self.load(earlier))}
+        self.mask = Mask("\n".join([*self.mask.marks, self.disk.text, earlier]), secrets, self._site.access.sign)
+
+    def real(self, shown: str) -> str:
+        """A text from the browser, with its secrets put back: the file's, or else those of a kept version."""
+        for version in versions.kept(self.path) if self._lost_marks(shown) else ():
+            with suppress(Refused):
+                self.also_hide(files.read(version.path).text)
+            if not self._lost_marks(shown):
+                break
+        return self.mask.restore(shown)
+
+    def _lost_marks(self, text: str) -> list[str]:
+        return [mark for mark in _MARK.findall(self.mask.restore(text)) if mark not in self.disk.text]
+
+    def hand_out(self) -> str:
+        """The file's version, for a text that is based on it. From now on, `base` knows it."""
+        bases.remember(self._site.ambient.db, self.key, self.disk.version, self.mask.hide(self.disk.text))
+        return self.disk.version
+
+    def base(self, version: str) -> str | None:
+        """What the file said at that version, with its secrets hidden. None if that is not known."""
+        if version == self.disk.version:
+            return self.mask.hide(self.disk.text)
+        shown = bases.recall(self._site.ambient.db, self.key, version)
+        return shown and self.mask.hide(shown)
+
     def load(self, text: str) -> Loaded:
         if text not in self._loads:
             self._loads[text] = load(self._settings.triggers, self._settings, {self.path.name: text})
@@ -83,6 +116,10 @@ class Document:
 
     def _judge(self, text: str) -> Verdict:
         loaded = self.load(text)
+        if lost := self._lost_marks(text):
+            line = text[: text.index(lost[0])].count("\n") + 1
+            why = f"{lost[0]} stands for a secret that is no longer in the file; put a variable in its place"
+            return Verdict(loaded, [], [Remark(file=str(self.path), line=line, message=why)], None)
         if objections := [] if self.unguarded or text == self.disk.text else self._objections(text):
             return Verdict(loaded, [self.mask.hide(each) for each in objections], [], None)
         report = report_on(loaded, self._settings, self._site.ambient.now, 1)
@@ -90,13 +127,33 @@ class Document:
         errors = [each for each in report.errors if each.file == str(self.path) or (each.file, each.message) not in old]
         return Verdict(loaded, [], errors, report)
 
-    def save(self, text: str, version: str) -> None:
-        """Raises Conflict, or Refused unless the verdict is ok."""
+    def save(self, text: str) -> str | None:
+        """Replace the file as it was read. Returns why the version before could not be kept, if it could not.
+
+        Raises Conflict, or Refused unless the verdict is ok. A text that the file already holds counts as saved.
+        """
         if self.read_only:
             raise Refused("The editor saves nothing here, because AMBIENT_WEB_EDIT is none.")
         if not (verdict := self.judge(text)).ok:
             raise Refused(f"Not saved: {(verdict.objections or [verdict.errors[0].message])[0]}")
-        files.save(self.path, text, version)
+        with self._site.ambient.db.write() as session:
+            values.lock(session, "editor.save")
+            current = files.read(self.path)
+            if current.version and current.text == text:
+                return None
+            if current.version != self.disk.version:
+                raise files.Conflict
+            not_kept = self._keep_version()
+            files.save(self.path, text, self.disk.version)
+        return not_kept
+
+    def _keep_version(self) -> str | None:
+        try:
+            if self.disk.version:
+                versions.keep(self.path, self.disk.data, self._site.ambient.now)
+        except OSError as error:
+            return f"{versions.FOLDER} cannot be written: {error.strerror}"
+        return None
 
     def _objections(self, text: str) -> list[str]:
         before, after = self.load(self.disk.text), self.load(text)

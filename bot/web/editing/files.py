@@ -3,15 +3,16 @@
 import codecs
 import hashlib
 import os
+import re
 import secrets
-import shutil
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.operations.ambient import Refused
 
 MAX_BYTES = 512 * 1024
+_LINE_END = re.compile(r"\r\n?")
 _saving = threading.Lock()
 
 
@@ -19,27 +20,30 @@ _saving = threading.Lock()
 class Snapshot:
     text: str  # with \n line ends, whatever the file has
     version: str  # of its bytes; "" if there is no file
-    crlf: bool = False
-    bom: bool = False
+    data: bytes = field(default=b"", repr=False)
 
     def encode(self, text: str) -> bytes:
         """In the file's own style, so that a save changes only the lines that were edited."""
-        return (text.replace("\n", "\r\n") if self.crlf else text).encode("utf-8-sig" if self.bom else "utf-8")
+        if text == self.text:
+            return self.data
+        crlf, bom = b"\r\n" in self.data, self.data.startswith(codecs.BOM_UTF8)
+        return (text.replace("\n", "\r\n") if crlf else text).encode("utf-8-sig" if bom else "utf-8")
 
 
 class Conflict(Exception):
     """The file is no longer the one that was opened."""
-
-    def __init__(self, current: Snapshot) -> None:
-        super().__init__("the file changed meanwhile")
-        self.current = current
 
 
 def tidy(text: str) -> str:
     """What a browser sent, as the editor works with it."""
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise Refused(f"The text is larger than the editor's limit of {MAX_BYTES // 1024} KiB.")
-    return text.replace("\r\n", "\n")
+    return _LINE_END.sub("\n", text)
+
+
+def ended(text: str) -> str:
+    """The loader takes a last line with no end for a file that was cut off."""
+    return text.removesuffix("\n") + "\n" if text else ""
 
 
 def read(path: Path) -> Snapshot:
@@ -56,7 +60,7 @@ def read(path: Path) -> Snapshot:
     except UnicodeDecodeError:
         raise Refused(f"{path.name} is not UTF-8. Save it as UTF-8, then open it here.") from None
     version = hashlib.sha256(data).hexdigest()[:24]
-    return Snapshot(text.replace("\r\n", "\n"), version, b"\r\n" in data, data.startswith(codecs.BOM_UTF8))
+    return Snapshot(_LINE_END.sub("\n", text), version, data)
 
 
 def save(path: Path, text: str, version: str) -> None:
@@ -64,19 +68,20 @@ def save(path: Path, text: str, version: str) -> None:
     with _saving:
         current = read(path)
         if current.version != version:
-            raise Conflict(current)
+            raise Conflict
         try:
-            _replace(path.resolve(), current.encode(text))
+            replace(path.resolve(), current.encode(text), path.stat().st_mode if current.version else None)
         except OSError as error:
             raise Refused(f"{path.name} cannot be written: {error.strerror}. Download it instead.") from None
 
 
-def _replace(path: Path, data: bytes) -> None:
+def replace(path: Path, data: bytes, mode: int | None) -> None:
+    """Write it whole or not at all. Raises OSError."""
     temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         with temporary.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, temporary)
+            if mode is not None:
+                temporary.chmod(mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

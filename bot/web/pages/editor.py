@@ -1,90 +1,28 @@
-"""The editor. Its work in progress travels in the form, so nothing reaches the disk before a review."""
+"""The editor's routes."""
 
-from typing import Annotated, Any
-from urllib.parse import quote
+from collections.abc import Mapping
+from typing import Annotated
+from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, Depends, Form, Response
+from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
-from bot.config.load import Entry
 from bot.operations import draft
 from bot.operations.access import NotFound
 from bot.operations.ambient import Refused
-from bot.web.editing import files, forms
+from bot.web.editing import files, versions
 from bot.web.editing.diff import diff
 from bot.web.editing.document import Document, Key, paths
+from bot.web.editing.hidden import secrets_of
+from bot.web.editing.merge import Clash
+from bot.web.pages.editor_sheet import Posted, Sent, Sheet
 from bot.web.rehearsal import WEEK, rehearse
-from bot.web.render import ThisVisit, Visit
+from bot.web.render import ThisVisit
 from bot.web.site import RowId
 
 router = APIRouter(prefix="/editor")
 
 Text = Annotated[str, Form()]
-MAX_LISTED = 100  # entries in the preview
-
-
-class Sheet:
-    """A document, with the text that the browser holds and the version of the file that it came from."""
-
-    def __init__(self, visit: Visit, document: Document, text: str, version: str) -> None:
-        self.visit, self.document, self.text, self.version = visit, document, text, version
-
-    @property
-    def shown(self) -> str:
-        return self.document.mask.hide(self.text)
-
-    def page(self, template: str, status_code: int = 200, **context: Any) -> Response:
-        return self.visit.page(template, status_code, **self._context(), **context)
-
-    def edit(self, *, problem: str = "", form: forms.Fields | None = None) -> Response:
-        """The editor itself, with the form of one entry open or none."""
-        entries = {entry.name: entry for entry in self._entries()}
-        paces = forms.paces_of(entries.get(form.entry)) if form else ()
-        labels = {pace: forms.LABELS[pace] for pace in paces}
-        return self.page("editor.html", 400 if problem else 200, problem=problem, form=form, paces=labels)
-
-    def form_for(self, name: str) -> forms.Fields | None:
-        """With no name, an empty form."""
-        entry = next((entry for entry in self._entries() if entry.name == name), None)
-        return forms.fields_of(self.document, entry) if entry or not name else None
-
-    def preview(self) -> Response:
-        return self.visit.part("editor_preview.html", **self._context())
-
-    def conflict(self, disk: files.Snapshot) -> Response:
-        lines = diff(Document(self.visit.site, self.document.key).mask.hide(disk.text), self.shown)
-        return self.page("editor_conflict.html", 409, lines=lines, disk=disk)
-
-    def _entries(self) -> list[Entry]:
-        verdict = self.document.judge(self.text)
-        return forms.entries_in(self.document, verdict.loaded) if verdict.report else []
-
-    def _context(self) -> dict[str, Any]:
-        settings, verdict = self.visit.ambient.settings, self.document.judge(self.text)
-        here = (
-            [each for each in verdict.report.triggers if each.file == str(self.document.path)] if verdict.report else []
-        )
-        return {
-            "sheet": self,
-            "document": self.document,
-            "hide": self.document.mask.hide,
-            "verdict": verdict,
-            "checked": here[:MAX_LISTED],
-            "unlisted": len(here[MAX_LISTED:]),
-            "with_form": {entry.name for entry in self._entries()},
-            "paths": paths(settings),
-            "wipes_disk": settings.wipes_disk,
-            "has_model": self.visit.ambient.services.model is not None,
-        }
-
-
-def _sent(visit: ThisVisit, key: Key, text: Text = "", version: Text = "") -> Sheet:
-    document, text = Document(visit.site, key), files.tidy(text)
-    # The loader takes a last line with no end for a file that was cut off.
-    return Sheet(visit, document, document.mask.restore(text.removesuffix("\n") + "\n" if text else ""), version)
-
-
-Sent = Annotated[Sheet, Depends(_sent)]
 
 
 @router.get("")
@@ -94,40 +32,75 @@ def first_file() -> Response:
 
 @router.get("/drafts/{run_id}")
 def drafted(visit: ThisVisit, run_id: RowId) -> Response:
-    found = draft.draft(visit.ambient, run_id)
+    try:
+        found = draft.draft(visit.ambient, run_id)
+    except NotFound:
+        return visit.done("That draft is no longer kept.", go="/editor/triggers")
     key = next((key for key, path in paths(visit.ambient.settings).items() if path.name == found.name), None)
     if key is None:
-        raise NotFound(f"{found.name} is no longer one of the files here.")
+        return visit.done(f"That draft is for {found.name}, which is no longer read.", go="/editor/triggers")
     return visit.page("editor_draft.html", draft=found, key=key, lines=diff(found.before, found.after or found.before))
 
 
 @router.get("/{key}")
-def open_file(visit: ThisVisit, key: Key, entry: str | None = None) -> Response:
+def open_file(visit: ThisVisit, key: Key, entry: str = "", source: str = "") -> Response:
     document = Document(visit.site, key)
-    sheet = Sheet(visit, document, document.disk.text, document.disk.version)
-    return sheet.edit(form=sheet.form_for(entry) if entry else None)
+    focus = f"source {source}" if source else entry
+    return Sheet(visit, document, document.disk.text, document.hand_out(), focus=focus).edit()
+
+
+@router.get("/{key}/versions")
+def earlier_versions(visit: ThisVisit, key: Key) -> Response:
+    path = paths(visit.ambient.settings)[key]
+    return visit.page("editor_versions.html", key=key, path=path, kept=versions.kept(path), limit=versions.MAX_KEPT)
+
+
+@router.get("/{key}/versions/{number}")
+def earlier_version(visit: ThisVisit, key: Key, number: RowId) -> Response:
+    document = Document(visit.site, key)
+    version = next((each for each in versions.kept(document.path) if each.number == number), None)
+    if version is None:
+        return visit.done("That version is no longer kept.", go=f"/editor/{key}/versions")
+    text = files.read(version.path).text
+    document.also_hide(text)
+    shown = document.mask.hide(text)
+    lines = diff(document.mask.hide(document.disk.text), shown)
+    context = {"document": document, "earlier": version, "shown": shown, "lines": lines}
+    return visit.page("editor_version.html", version=document.hand_out(), **context)
+
+
+@router.get("/{key}/{step}")
+def back_to_file(key: Key) -> Response:
+    """A step's address stays in the address bar, and may be opened again."""
+    return RedirectResponse(f"/editor/{key}", 303)
 
 
 @router.post("/{key}")
 def keep_editing(sheet: Sent, open: Text = "") -> Response:
-    """`open` is `template`, or `form` and an entry's name with a space between."""
+    """`open` is `template`, `merge`, `none` to cancel the form, or `form` and an entry's name with a space between."""
     what, _, name = open.partition(" ")
     if what == "template" and not sheet.text.strip():
         sheet.text = sheet.document.template
-    return sheet.edit(form=sheet.form_for(name) if what == "form" else None)
+    elif what == "none":
+        sheet.form = None
+    elif what in ("form", "merge"):
+        if stopped := _close_form(sheet, "Nothing else was done"):
+            return stopped
+        if what == "form":
+            sheet.open_form(sheet.document.mask.restore(name))
+        elif not sheet.catch_up():
+            return sheet.conflict()
+    return sheet.edit()
 
 
 @router.post("/{key}/form")
-def apply_form(
-    sheet: Sent, entry: Text = "", name: Text = "", pace: Text = "", when: Text = "", prompt: Text = ""
-) -> Response:
-    if pace not in forms.LABELS:
-        raise Refused("That is not a kind of schedule.")
-    fields = forms.Fields(entry, name.strip(), pace, when.strip(), files.tidy(prompt).strip())
+def apply_form(sheet: Sent) -> Response:
+    if sheet.form and not sheet.form.typed.name:
+        return sheet.edit("Give it a name, a schedule and a prompt.")
     try:
-        sheet.text = forms.apply(sheet.document, sheet.text, fields)
+        sheet.close_form()
     except Refused as refusal:
-        return sheet.edit(problem=str(refusal), form=fields)
+        return sheet.edit(str(refusal))
     return sheet.edit()
 
 
@@ -138,10 +111,22 @@ def preview(sheet: Sent) -> Response:
 
 @router.post("/{key}/review")
 def review(sheet: Sent) -> Response:
-    document = sheet.document
-    if document.disk.version != sheet.version:
-        return sheet.conflict(document.disk)
-    return sheet.page("editor_review.html", lines=diff(document.mask.hide(document.disk.text), sheet.shown))
+    return _close_form(sheet, "Nothing was saved") or sheet.review()
+
+
+@router.post("/{key}/resolve")
+def resolve(sheet: Sent, posted: Posted) -> Response:
+    """The choices are about the version `theirs`, which the file may have left behind in its turn."""
+    version = posted.get("theirs", "")
+    if (theirs := sheet.document.base(version)) is not None:
+        texts = [
+            part if isinstance(part, str) else _chosen(part, at, posted) for at, part in enumerate(sheet.parts(theirs))
+        ]
+        if None not in texts:
+            before = sheet.shown
+            sheet.text, sheet.version = sheet.document.real(files.tidy("".join(map(str, texts)))), version
+            sheet.merged = diff(before, sheet.shown)
+    return sheet.review()
 
 
 @router.post("/{key}/week")
@@ -154,19 +139,28 @@ def week(sheet: Sent) -> Response:
 
 
 @router.post("/{key}/save")
-def save(sheet: Sent) -> Response:
+def save(sheet: Sent, held: Text = "") -> Response:
+    """`held` names the browser's copy of the text, which it drops when the name comes back."""
     document = sheet.document
+    if sheet.form or (sheet.behind and sheet.unsaved):
+        return _close_form(sheet, "Nothing was saved") or sheet.review(409)
     try:
-        document.save(sheet.text, sheet.version)
-    except files.Conflict as conflict:
-        return sheet.conflict(conflict.current)
+        not_kept = document.save(sheet.text)
+    except files.Conflict:
+        shown, sheet.document = sheet.shown, Document(sheet.visit.site, document.key)
+        sheet.text = sheet.document.real(shown)
+        return sheet.review(409)
     except Refused as refusal:
-        return sheet.edit(problem=str(refusal))
-    return sheet.visit.done(f"Saved {document.path.name}.", go=f"/editor/{document.key}")
+        return sheet.edit(str(refusal))
+    but = f", but the version before it could not be kept: {not_kept}" if not_kept else ""
+    query = f"?{urlencode({'saved': held})}" if held else ""
+    return sheet.visit.done(f"Saved {document.path.name}{but}.", go=f"/editor/{document.key}{query}")
 
 
 @router.post("/{key}/download")
 def download(sheet: Sent) -> Response:
+    if stopped := _close_form(sheet, "Nothing was downloaded"):
+        return stopped
     document = sheet.document
     content = document.disk.encode(sheet.text if document.unguarded else sheet.shown)
     disposition = f"attachment; filename*=UTF-8''{quote(document.path.name)}"
@@ -174,10 +168,32 @@ def download(sheet: Sent) -> Response:
 
 
 @router.post("/{key}/draft")
-def ask_for_draft(sheet: Sent, wish: Text = "") -> Response:
-    visit, name = sheet.visit, sheet.document.path.name
+def ask_for_draft(sheet: Sent) -> Response:
+    if stopped := _close_form(sheet, "The agent was not asked"):
+        return stopped
+    visit, document = sheet.visit, sheet.document
+    sheet.catch_up()
+    if any(secret in sheet.shown for secret in secrets_of(sheet.text, document.load(sheet.text))):
+        return sheet.edit("The text holds a new secret, which the agent would read. Put a ${VARIABLE} in its place.")
     try:
-        run = draft.ask_for_draft(visit.ambient, visit.site.actor, name, sheet.shown, wish, sheet.version)
+        run = draft.ask_for_draft(
+            visit.ambient, visit.site.actor, document.path.name, sheet.shown, sheet.wish, sheet.version
+        )
     except Refused as refusal:
-        return sheet.edit(problem=str(refusal))
+        return sheet.edit(str(refusal))
     return visit.done(go=f"/editor/drafts/{run.id}")
+
+
+def _close_form(sheet: Sheet, otherwise: str) -> Response | None:
+    """What is typed in an open form counts as part of the text. Gives the editor again if it cannot be put there."""
+    try:
+        sheet.close_form()
+    except Refused as refusal:
+        return sheet.edit(f"{otherwise}, because the open form must first be mended or cancelled: {refusal}")
+    return None
+
+
+def _chosen(clash: Clash, at: int, posted: Mapping[str, str]) -> str | None:
+    own = files.ended(files.tidy(posted.get(f"own-{at}", "")))
+    choices = {"mine": clash.mine, "theirs": clash.theirs, "both": clash.theirs + clash.mine, "own": own}
+    return choices.get(posted.get(f"choice-{at}", ""))
