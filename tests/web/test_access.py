@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from bot.web.api import acting, docs, events, metrics, reading
+from bot.web.api import acting, attention, docs, events, metrics, reading
 from bot.web.gate import MAX_BODY_BYTES
-from bot.web.pages import activity, agents, editor, inbox, overview, triggers
+from bot.web.pages import activity, agents, approvals, editor, inbox, overview, triggers
 from bot.web.server import CannotListen, WebServer
 from tests.web.conftest import TOKEN
 
 CLOSED = (acting, docs, events, metrics, reading, activity, agents, editor, inbox, overview, triggers)
+CLOSED += (approvals, attention)
 
 
 def test_every_route_needs_the_token(dashboard):
@@ -83,6 +84,37 @@ def test_a_form_without_its_own_csrf_value_does_nothing(dashboard):
 def test_signing_out_closes_the_pages(dashboard):
     assert dashboard.start().post("/signout").response.url.path == "/signin"
     assert dashboard.get("/").response.url.path == "/signin"
+
+
+def test_a_cookie_that_was_signed_out_is_useless_in_every_process_and_others_stay_good(dashboard, bench, clock):
+    ((name, first),) = dashboard.start().browser.cookies.items()
+    other = dashboard.client()
+    other.post("/signin", data={"token": TOKEN})
+    clock.advance(timedelta(days=1))
+    dashboard.get(f"/signin?token={TOKEN}")
+    renewed = dashboard.browser.cookies[name]
+    assert renewed != first
+    dashboard.post("/signout")
+    dashboard.server.stop()
+    dashboard.serve(WebServer(bench.ambient, healthy=lambda: None))
+
+    def status(cookie):
+        return dashboard.client(Cookie=f"{name}={cookie}").get("/api/status").status_code
+
+    assert [status(each) for each in (first, renewed, other.cookies[name])] == [401, 401, 200]
+    signed_in = dashboard.client(Cookie=f"{name}={renewed}").post("/signin", data={"token": TOKEN})
+    assert (status(signed_in.cookies[name]), status(renewed)) == (200, 401)
+
+
+def test_opening_the_link_again_leaves_open_forms_good(dashboard):
+    csrf = dashboard.start().csrf
+    dashboard.get(f"/signin?token={TOKEN}")
+    assert "Paused everything" in dashboard.post("/pause", csrf=csrf).text
+
+
+def test_a_form_sent_while_signed_out_leads_back_to_its_page(dashboard):
+    browser = dashboard.start().client(Accept="text/html", Referer=f"{dashboard.url}/editor/triggers")
+    assert browser.post("/editor/triggers/review").headers["location"] == "/signin?next=%2Feditor%2Ftriggers"
 
 
 def test_a_body_over_the_limit_is_refused_with_or_without_a_length(dashboard):

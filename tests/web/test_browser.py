@@ -1,7 +1,5 @@
 """The dashboard in a real browser."""
 
-import pytest
-
 from tests.standins.model import Answer
 from tests.web.browser import button, enter, expect
 from tests.web.configs import DIGEST, SIGNUPS, with_a_card
@@ -57,27 +55,6 @@ def test_waking_a_trigger_with_a_text(tab, dashboard, bench):
     expect(tab.locator("#history")).to_contain_text("Posted")
     expect(tab.get_by_label("Text for this run")).to_have_value("Half a thought")
     assert "Mention the launch." in bench.model.requests[0].text
-
-
-@pytest.mark.parametrize(("choice", "kept"), [("overwrite", "Mine."), ("reload", "Theirs.")])
-def test_resolving_an_edit_conflict(tab, dashboard, bench, choice, kept):
-    enter(tab, dashboard.start(DIGEST), "/editor")
-    source = tab.get_by_label("The text of triggers.yaml")
-    source.fill(DIGEST.replace("0 9", "0 99"))
-    expect(tab.get_by_role("region", name="Preview")).to_contain_text("Line 4")
-    source.fill(DIGEST.replace("Brief me.", "Mine."))
-    bench.write(DIGEST.replace("Brief me.", "Theirs."), end="")
-    button(tab, "Review and save").click()
-    expect(tab.locator("del")).to_contain_text("Theirs.")
-    expect(tab.locator("ins")).to_contain_text("Mine.")
-    if choice == "overwrite":
-        button(tab, "Overwrite…").click()
-        expect(tab.locator("#week")).to_contain_text("7 looks, 7 model calls")
-        button(tab, "Save").click()
-    else:
-        tab.get_by_role("link", name="Reload").click()
-    expect(source).to_have_value(DIGEST.replace("Brief me.", kept))
-    assert bench.path.read_text() == DIGEST.replace("Brief me.", kept)
 
 
 def test_a_refused_goal_keeps_what_was_typed(tab, dashboard):

@@ -20,7 +20,8 @@ async function load(url) {
 // A card in use that has left this page stays in its place, and shows what its own page says of it.
 async function lastWords(page) {
   const cards = held().filter((item) => item.dataset.item && (!page.getElementById(item.id) || "gone" in item.dataset));
-  return Promise.all(cards.map(async (card) => [card, (await load(card.dataset.item))?.getElementById(card.id)]));
+  const settled = async (card) => (await load(card.dataset.item))?.querySelector(`#${card.id}:not(:has(button))`);
+  return Promise.all([...new Set(cards)].map(async (card) => [card, await settled(card)]));
 }
 
 function apply(page, cards) {

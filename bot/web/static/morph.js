@@ -23,7 +23,6 @@ export function morph(old, fresh, held = []) {
 
 // Each fresh node with the old one that stands for it: one that is the same, or else the next of its sort.
 function pairs(olds, freshes) {
-  const sortOf = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? ""} ${node.getAttribute?.("name") ?? ""}`;
   const free = new Set(olds.filter((node) => !node.matches?.("[data-gone]:not([id])")));
   const found = new Map(freshes.map((node) => [node, undefined]));
   const same = (old, node) => node.nodeType === Node.ELEMENT_NODE && old.isEqualNode(node);
@@ -34,6 +33,12 @@ function pairs(olds, freshes) {
     }
   }
   return found;
+}
+
+// Typed text must never come to stand in another field, or in a form that does something else.
+function sortOf(node) {
+  const marks = ["id", "name", ...(node.matches?.("form:has(textarea, input:not([type=hidden]))") ? ["action"] : [])];
+  return [node.nodeName, ...marks.map((name) => node.getAttribute?.(name))].join(" ");
 }
 
 // Of something that has gone, keep what is held and the boxes around it.

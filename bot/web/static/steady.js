@@ -10,7 +10,7 @@ let pointer = null; // where a mouse rests
 let arrived = null; // a button that came to lie under it, and where it rested then
 let room = null; // space that was added to keep something in its place: {around, undo}
 
-const underPointer = () => pointer && document.elementFromPoint(pointer.x, pointer.y);
+const underPointer = () => pointer && document.elementsFromPoint(pointer.x, pointer.y).find((node) => node.closest(".frame"));
 const buttons = () => [...document.querySelectorAll("[data-live] [data-act] button")];
 const top = (node) => node.getBoundingClientRect().top;
 

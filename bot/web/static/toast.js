@@ -10,4 +10,5 @@ export function say(text, refused) {
   timer = setTimeout(() => (toast.textContent = ""), Math.min(30000, (refused ? 10000 : 5000) + text.length * READING_MS));
 }
 
+toast.addEventListener("click", () => getSelection().isCollapsed && say(""));
 if (toast.textContent) say(toast.textContent);
