@@ -6,6 +6,7 @@ from bot.cli import terminal
 from bot.cli.opening import reading
 from bot.cli.terminal import AsJson
 from bot.money import dollars
+from bot.operations import figures
 from bot.operations.budget import Budget, budget, burndown, history, spenders
 from bot.operations.words import relative, when
 from bot.units import counted
@@ -22,25 +23,28 @@ def command(as_json: AsJson = False) -> None:
     if as_json:
         terminal.print_json({**today.model_dump(mode="json"), "burndown": points, "spenders": top, "days": days})
         return
-    terminal.say(f"{dollars(today.remaining)} left of today's {dollars(today.cap)}", "bold")
+    shown = figures.today(today)
+    terminal.say(f"{shown.left} left of today's {shown.cap}", "bold")
     terminal.say(_bar(today))
     terminal.say()
     by_hour = [max(point.spent for point in points if point.at.hour <= hour) for hour in range(now.hour + 1)]
     month = [day.spent + day.chat for day in days]
     rows = [
-        ["█ spent", dollars(today.spent), ""],
-        ["▓ reserved", dollars(today.reserved), "for requests under way"],
-        ["▒ held back", dollars(today.held_back), "for today's high-priority runs"],
-        ["░ free", dollars(today.remaining - today.held_back), ""],
-        ["forecast", dollars(today.forecast), _outlook(today)],
+        ["█ spent", shown.spent, ""],
+        ["▓ reserved", shown.reserved, "for requests under way"],
+        ["▒ held back", shown.held_back, "for today's high-priority runs"],
+        ["░ free", shown.free, ""],
+        ["forecast", shown.forecast, _outlook(today)],
         ["burndown", "", f"{_spark([today.cap - spent for spent in by_hour], today.cap)}  left, by UTC hour"],
-        ["chat", dollars(today.chat.spent), f"of its own cap of {dollars(today.chat.cap)}"],
-        ["30 days", dollars(sum(month)), f"{_spark(month, max(month))}  with chat"],
+        ["chat", shown.chat_spent, f"of its own cap of {shown.chat_cap}"],
+        ["30 days", figures.period(days).total, f"{_spark(month, max(month))}  with chat"],
     ]
     terminal.table(None, rows, right=[1])
     if top:
         terminal.say()
-        spent = [[each.name, dollars(each.cost), str(each.requests)] for each in top]
+        shares, others = figures.shares(today, top)
+        spent = [[each.label, cost, str(each.requests)] for each, cost in shares]
+        spent += [["others", others, ""]] if others else []
         terminal.table(["today", "cost", "requests"], spent, right=[1, 2])
     terminal.say()
     if today.deferred:
@@ -50,7 +54,7 @@ def command(as_json: AsJson = False) -> None:
 
 
 def _outlook(today: Budget) -> str:
-    if today.wanted > today.cap:
+    if today.wanted > today.forecast:
         return f"the schedule wants about {dollars(today.wanted)}, so some runs will be deferred"
     return "by the end of the UTC day"
 

@@ -16,7 +16,7 @@ from bot.cli.opening import has_files, hide_secrets
 from bot.delivery import outbox
 from bot.delivery.slack import ROTATION_MEND, rotation_trouble
 from bot.engine.poller import Recurring
-from bot.money import dollars
+from bot.money import dollars_left
 from bot.operations import doctor, listing
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import arrivals
@@ -66,7 +66,7 @@ def _greet(ambient: Ambient, link: str | None) -> None:
     in_slack, step = ambient.people.has_owner, _next_step(ambient)
     with ambient.db.read() as session:
         balance = ledger.balance(session, settings, now)
-    money = f"{dollars(balance.remaining)} left of today's {dollars(balance.cap)}"
+    money = f"{dollars_left(balance.remaining)} left of today's {dollars_left(balance.cap)}"
     terminal.say(f"Ambient {__version__} is running, with {counted(len(triggers), 'trigger')}.", "bold")
     facts = {
         "Dashboard": link,

@@ -13,7 +13,7 @@ from bot.money import dollars
 from bot.operations import listing
 from bot.operations.ambient import Ambient
 from bot.operations.dry_run import DryRun, dry_run
-from bot.operations.wake import wake_all
+from bot.operations.wake import wake_and_tell
 from bot.operations.words import when
 from bot.sources.items import title
 from bot.units import counted
@@ -46,8 +46,12 @@ def command(
     with steering() as ambient:
         if dry:
             _show_dry_run(dry_run(ambient, name, text), as_json)
-        elif runs := wake_all(ambient, local_actor(), name, text, at_next):
-            follow_all(ambient, [run.id for run in runs], as_json=as_json)
+            return
+        woken = wake_and_tell(ambient, local_actor(), name, text, at_next)
+        if text and not woken.plain:  # a run's own outcome tells the rest
+            terminal.warn(woken.said)
+        if woken.runs:
+            follow_all(ambient, [run.id for run in woken.runs], as_json=as_json)
         else:
             _show_kept(ambient, listing.trigger(ambient, name), as_json)
 

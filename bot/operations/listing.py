@@ -18,10 +18,12 @@ from bot.operations.labels import label_of, labels
 from bot.operations.slots import deferrals, next_run, slots_of
 from bot.operations.standing import Standing, in_trouble, standing_of
 from bot.operations.views import Money, Time, View, named
+from bot.runs.ending import UNATTENDED
 from bot.store import values
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, RunKind, Tally, Trigger
 from bot.triggers import health
 from bot.triggers.copies import entry_name
+from bot.units import did_you_mean
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
@@ -71,6 +73,11 @@ class RunView(View):
     agent: str | None
     until: Time | None  # when a waiting or deferred run carries on
     label: str | None = None  # of its trigger
+
+    @property
+    def may_merge(self) -> bool:
+        """Whether it may yet end as a count on the row before it, and so lose its id."""
+        return self.woke_by in UNATTENDED and self.outcome in (Outcome.RUNNING, Outcome.WAITING, Outcome.DEFERRED)
 
 
 class Upcoming(View):
@@ -128,6 +135,19 @@ def triggers(ambient: Ambient, reader: Reader = OPERATOR) -> list[TriggerView]:
 def trigger(ambient: Ambient, name: str, reader: Reader = OPERATOR) -> TriggerView:
     with ambient.db.read() as session:
         return _trigger_views(ambient, session, [visible_trigger(ambient, session, name, reader)], reader)[0]
+
+
+def is_listed(ambient: Ambient, name: str) -> bool:
+    """Whether a trigger has exactly this name, and has not been removed."""
+    with ambient.db.read() as session:
+        found = select(Trigger.id).where(Trigger.name == name, col(Trigger.removed_at).is_(None))
+        return "\0" not in name and session.exec(found).first() is not None
+
+
+def nearest_name(ambient: Ambient, word: str) -> str:
+    """For the operator: "; did you mean …?", or nothing."""
+    with ambient.db.read() as session:
+        return did_you_mean(word, session.exec(select(Trigger.name).where(Trigger.name != word)))
 
 
 def spaced_names(ambient: Ambient) -> list[str]:

@@ -2,18 +2,21 @@
 
 import logging
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import Session, col, or_, select
 
-from bot.operations.access import NotAllowed, NotFound, spec_of, triggers_to_change
+from bot.operations.access import NotAllowed, NotFound, Reader, spec_of, triggers_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.typed_text import clean_text
+from bot.operations.wake_words import plainly, verdict_on
 from bot.sources import webhook
 from bot.sources.errors import SourceError
 from bot.sources.webhook_auth import Unproven
-from bot.store.tables import Outcome, Phase, Run, Trigger
+from bot.store.tables import Json, Outcome, Phase, Run, Trigger
 from bot.triggers import health
+from bot.triggers.copies import entry_name
 from bot.triggers.scheduling import add_trigger_run
 
 MAX_TEXT = 4000  # characters
@@ -26,6 +29,13 @@ class NeedsPassword(NotAllowed):
     """Some senders give the password of Basic auth only once they have been asked for it."""
 
 
+@dataclass(frozen=True)
+class Woken:
+    runs: list[Run]  # none where a text was left for the next
+    said: str  # what will come of it, in plain text
+    plain: bool  # nothing is known to stand in its way
+
+
 def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> Run | None:
     """The first run of `wake_all`."""
     return next(iter(wake_all(ambient, actor, name, text, at_next)), None)
@@ -33,19 +43,42 @@ def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_
 
 def wake_all(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> list[Run]:
     """Ask for a run now, of each copy that is meant, or with `at_next` leave `text` for the next. It does not wait."""
+    given = _input(ambient, actor, text, at_next)
+    with ambient.db.write() as session:
+        triggers = triggers_to_change(ambient, session, actor, name)
+        if at_next:
+            for trigger in triggers:
+                _leave_note(trigger, given["text"])
+            return []
+        return [add_trigger_run(session, ambient.now, trigger, "wake", input=given) for trigger in triggers]
+
+
+def wake_and_tell(
+    ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False, *, strict: bool = False
+) -> Woken:
+    """`wake_all`, with what will come of it. If `strict`, a wake or a text that would be in vain is refused."""
+    given = _input(ambient, actor, text, at_next)
+    with ambient.db.write() as session:
+        triggers = triggers_to_change(ambient, session, actor, name)
+    verdicts = [verdict_on(ambient, trigger, Reader(actor.id), given, at_next=at_next) for trigger in triggers]
+    if strict and all(each.refusal for each in verdicts):
+        raise Refused(verdicts[0].refusal)
+    caveats = [each.said for each in verdicts if not each.plain]
+    if caveats:
+        said = " ".join([*caveats, *(each.said for each in verdicts if each.plain)])
+    else:
+        said = plainly(entry_name(triggers[0]), at_next=at_next) if triggers[1:] else verdicts[0].said
+    return Woken(wake_all(ambient, actor, name, text, at_next), said, plain=not caveats)
+
+
+def _input(ambient: Ambient, actor: Actor, text: str | None, at_next: bool) -> Json:
     text = short_text(ambient, text)
     if at_next and not text:
         raise Refused("There is nothing to add to its next run: give a text.")
     given = {"text": text, "by": actor.name} if text else {"by": actor.name}
     if text and not ambient.people.is_owner(actor.id):  # their words steer it, so it reads only what they may
         given["person"] = actor.id
-    with ambient.db.write() as session:
-        triggers = triggers_to_change(ambient, session, actor, name)
-        if at_next and text:
-            for trigger in triggers:
-                _leave_note(trigger, text)
-            return []
-        return [add_trigger_run(session, ambient.now, trigger, "wake", input=given) for trigger in triggers]
+    return given
 
 
 def short_text(ambient: Ambient, text: str | None) -> str | None:

@@ -127,6 +127,11 @@ class TriggerWork(Work[P], Generic[S, P]):
         """What people have added to this run, with `wake --text` or `--next`."""
         return [text for text in (*self.trigger.notes, self.job.run.input.get("text")) if text]
 
+    @property
+    def needs_news(self) -> bool:
+        """Whether a run that finds none asks no model, even with a person's text."""
+        return self.spec.is_alert
+
     def ask(self, prompt: str, findings: Sequence[Finding], rules: str = "", **options: Any) -> Ask | None:
         """None if this trigger uses no model. `prompt` stands in where its entry has none."""
         spec, fill = self.spec, self.templates.fill

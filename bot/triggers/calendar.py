@@ -106,6 +106,10 @@ class CalendarPlan(NewsPlan):
 class CalendarWork(NewsWork[CalendarSpec, CalendarPlan]):
     plan_type = CalendarPlan
 
+    @property
+    def needs_news(self) -> bool:
+        return True
+
     def gather(self) -> CalendarPlan:
         routine, now = self.spec.routine, self.looks.at
         day = (self.job.run.last_for if routine == "follow_up" else now).astimezone(self.zone).date()

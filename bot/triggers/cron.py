@@ -138,6 +138,10 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         return super().at_once(news) if self._card_for_each else news
 
     @property
+    def needs_news(self) -> bool:
+        return self._card_for_each
+
+    @property
     def _card_for_each(self) -> bool:
         return self.spec.propose is not None and self.templates.is_per_item(self.spec.propose.with_)
 

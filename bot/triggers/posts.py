@@ -14,7 +14,7 @@ from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
 from bot.delivery.text import aside, literal
-from bot.money import dollars
+from bot.money import dollars, dollars_left
 from bot.runs.job import Job
 from bot.schedule import Once
 from bot.store.tables import Json, Message, Run, Trigger
@@ -120,7 +120,7 @@ class Posts:
             "to": parent.to if parent else self.to,
             "parent_id": parent.id if parent else None,
             "thread_ts": None if parent else self._trigger.thread_ts,
-            "footer": f"{self._trigger.name} · {dollars(run.cost)} · {dollars(balance.remaining)} left today",
+            "footer": f"{self._trigger.name} · {dollars(run.cost)} · {dollars_left(balance.remaining)} left today",
             "mention": self._spec.mention,
             "extra_buttons": self._buttons(run),
         }

@@ -20,6 +20,7 @@ class Burndown:
     now_y: float
     reserved_y: float
     held_y: float
+    held_x: float  # where the band ends
     forecast: str
     ticks: list[tuple[float, datetime]]
 
@@ -59,9 +60,6 @@ def burndown(budget: Budget, points: list[Point], now: datetime) -> Burndown:
         return _percent(spent / budget.cap) if budget.cap else 100
 
     committed = budget.spent + budget.reserved
-    runs_out = 1.0
-    if budget.wanted > budget.cap and budget.wanted > committed:
-        runs_out = max(0, budget.cap - committed) / (budget.wanted - committed)
     return Burndown(
         top=budget.cap,
         line=f"M0 {y(0)}" + "".join(f"H{x(point.at)}V{y(point.spent)}" for point in points) + f"V{y(budget.spent)}",
@@ -69,9 +67,24 @@ def burndown(budget: Budget, points: list[Point], now: datetime) -> Burndown:
         now_y=y(budget.spent),
         reserved_y=y(committed),
         held_y=y(budget.cap - budget.held_back),
-        forecast=f"M{x(now)} {y(committed)}L{x(now + (budget.resets_at - now) * runs_out)} {y(budget.forecast)}H100",
+        held_x=max(x(now), x(budget.held_until or budget.resets_at)),
+        forecast=f"M{x(now)} {y(committed)}{''.join(f'L{x(at)} {y(spent)}' for at, spent in _ahead(budget, now))}H100",
         ticks=[(x(start + step * TICK), start + step * TICK) for step in range(DAY // TICK + 1)],
     )
+
+
+def _ahead(budget: Budget, now: datetime) -> list[tuple[datetime, int]]:
+    """The forecast's corners. It falls at the pace that the runs want, and stays above what is held back."""
+    committed, free = budget.spent + budget.reserved, budget.cap - budget.held_back
+
+    def reached(spent: int) -> datetime:
+        share = (spent - committed) / (budget.wanted - committed) if budget.wanted > committed else 1
+        return now + (budget.resets_at - now) * share
+
+    end, freed = reached(budget.forecast), budget.held_until
+    if freed and committed <= free < budget.forecast and reached(free) < freed:
+        return [(reached(free), free), (freed, free), (max(end, freed), budget.forecast)]
+    return [(end, budget.forecast)]
 
 
 def bars(days: list[DayTotal], cap: int) -> Bars:

@@ -61,10 +61,11 @@ def test_the_budget_adds_up_and_its_forecast_comes_true(bench):
     assert today.forecast == pytest.approx(budget.budget(bench.ambient).spent, rel=0.05)
 
 
-def test_with_no_history_the_forecast_goes_by_the_requests_and_stops_at_the_cap(bench):
+def test_with_no_history_the_forecast_goes_by_the_requests_and_stops_at_what_is_held_back(bench):
     bench.start(CONFIG.replace("every: 1h, conv", "every: 1s, conv"))
     today = budget.budget(bench.ambient)
-    assert today.wanted > today.forecast == today.cap
+    assert today.wanted > today.cap
+    assert today.forecast == pytest.approx(today.cap - today.held_back, abs=10_000)  # and the digest's own cost
 
 
 def test_an_undelivered_message_shows_in_the_inbox_and_can_be_sent_again(bench):

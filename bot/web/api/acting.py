@@ -13,7 +13,7 @@ from bot.operations.inbox import MessageView, message_view
 from bot.operations.listing import RunView, run_view
 from bot.operations.reply import reply_in_inbox
 from bot.operations.resend import resend
-from bot.operations.wake import wake
+from bot.operations.wake import wake_and_tell
 from bot.web.site import RowId, TheSite
 
 router = APIRouter(prefix="/api", tags=["Acting"])
@@ -55,12 +55,21 @@ class Done(BaseModel):
     message: str
 
 
+class WokenRun(RunView):
+    message: str  # what will come of it, such as that it will be skipped, or that no model will get the text
+
+
 @router.post("/triggers/{name:path}/wake", status_code=202)
-def wake_trigger(site: TheSite, name: str, body: Wake | None = None) -> RunView | None:
-    """Runs it now, and does not wait: follow the run at `/api/runs/ID`. With `next`, its next run gets the text."""
+def wake_trigger(site: TheSite, name: str, body: Wake | None = None) -> WokenRun | Done | None:
+    """Runs it now, and does not wait: follow the run at `/api/runs/ID`. With `next`, its next run gets the text.
+
+    The `message` says what stands in the way, if anything does.
+    """
     body = body or Wake()
-    run = wake(site.ambient, site.actor, name, body.text, at_next=body.next)
-    return run_view(run) if run else None
+    woken = wake_and_tell(site.ambient, site.actor, name, body.text, at_next=body.next)
+    if woken.runs:
+        return WokenRun(**vars(run_view(woken.runs[0])), message=woken.said)
+    return None if woken.plain else Done(message=woken.said)
 
 
 @router.post("/triggers/{name:path}/dry-run")

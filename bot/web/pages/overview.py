@@ -4,7 +4,8 @@ from collections import Counter
 
 from fastapi import APIRouter, Response
 
-from bot.operations import budget, inbox, listing
+from bot.operations import attention, budget, figures, inbox, listing
+from bot.operations.standing import IN_TROUBLE
 from bot.web import agenda, charts
 from bot.web.render import ThisVisit
 
@@ -12,24 +13,28 @@ router = APIRouter()
 
 TROUBLES_SHOWN = 5
 APPROVALS_SHOWN = 3
-TOLD_BY_TRIGGERS = ("disabled:", "failing:")  # notices that would repeat a trigger's own line
+SPENDERS_SHOWN = 3
 
 
 @router.get("/")
 def overview(visit: ThisVisit) -> Response:
     ambient = visit.ambient
-    today, triggers = budget.budget(ambient), listing.triggers(ambient)
-    troubled = [each for each in triggers if each.disabled or each.health in ("amber", "red")]
+    today, days, triggers = budget.budget(ambient), budget.history(ambient), listing.triggers(ambient)
+    troubled = [each for each in triggers if each.standing in IN_TROUBLE]
+    spenders, others = figures.shares(today, budget.spenders(ambient, limit=SPENDERS_SHOWN))
     return visit.page(
         "overview.html",
         budget=today,
+        shown=figures.today(today),
         burndown=charts.burndown(today, budget.burndown(ambient), ambient.now),
-        month=charts.bars(budget.history(ambient), today.cap),
-        spenders=budget.spenders(ambient, limit=3),
-        colours=Counter(each.health for each in triggers),
+        month=charts.bars(days, today.cap),
+        totals=figures.period(days),
+        spenders=spenders,
+        others=others,
+        standings=Counter(each.standing for each in triggers),
         troubled=troubled[:TROUBLES_SHOWN],
         troubled_count=len(troubled),
-        notices=[each for each in listing.status(ambient).notices if not each.key.startswith(TOLD_BY_TRIGGERS)],
+        failed=attention.failed_actions(ambient),
         approvals=inbox.approvals(ambient, limit=APPROVALS_SHOWN),
         agenda=agenda.next_day(ambient),
         has_model=ambient.services.model is not None,

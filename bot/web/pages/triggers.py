@@ -1,59 +1,65 @@
 """The list of triggers, a page for each, and the switch that pauses them all."""
 
-from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import RedirectResponse
 
-from bot.config.triggers import copy_name
+from bot.config.triggers import COPY_MARK, copy_name
 from bot.operations import inbox, listing, pause
+from bot.operations.access import NotFound
 from bot.operations.dry_run import dry_run
 from bot.operations.goals import goals
-from bot.operations.listing import TriggerView
-from bot.operations.wake import wake
+from bot.operations.wake import wake_and_tell
 from bot.web.editing.document import paths
-from bot.web.render import ThisVisit
+from bot.web.render import ThisVisit, trigger_path
 
 router = APIRouter()
 
 PAGE = 100
 RUNS_SHOWN = 20
-Shown = Literal["all", "failing", "disabled", "off"]
-LISTS: dict[Shown, Callable[[TriggerView], bool]] = {
-    "all": lambda trigger: True,
-    "failing": lambda trigger: trigger.health in ("amber", "red"),
-    "disabled": lambda trigger: trigger.disabled,
-    "off": lambda trigger: trigger.health == "grey" and not trigger.disabled,
-}
+Shown = Literal["all", "failing", "stumbling", "disabled", "off"]
+FORMS = ("wake", "dry-run", "pause", "resume")  # the ends of the addresses that a trigger's forms are sent to
 
 
 @router.get("/triggers")
 def triggers(visit: ThisVisit, show: Shown = "all", q: str = "", page: Annotated[int, Query(ge=1)] = 1) -> Response:
-    found = [each for each in listing.triggers(visit.ambient) if q.strip().casefold() in each.name.casefold()]
-    lists = {name: list(filter(belongs, found)) for name, belongs in LISTS.items()}
+    every, part = listing.triggers(visit.ambient), q.strip().casefold()
+    lists = {name: [each for each in every if name in ("all", each.standing)] for name in get_args(Shown)}
+    found = [each for each in lists[show] if part in each.name.casefold() or part in each.label.casefold()]
+    pages = -(-len(found) // PAGE)
+    page = max(1, min(page, pages))
     return visit.page(
         "triggers.html",
-        triggers=lists[show][(page - 1) * PAGE : page * PAGE],
+        triggers=found[(page - 1) * PAGE : page * PAGE],
         counts={name: len(members) for name, members in lists.items()},
-        pages=-(-len(lists[show]) // PAGE),
+        found=len(found),
+        pages=pages,
         show=show,
-        q=q,
+        q=q.strip(),
         page=page,
     )
 
 
 @router.get("/triggers/{name:path}")
 def trigger(visit: ThisVisit, name: str) -> Response:
-    view, editable = listing.trigger(visit.ambient, name), paths(visit.ambient.settings).items()
+    try:
+        view = listing.trigger(visit.ambient, name)
+    except NotFound:
+        its_name, _, form = name.rpartition("/")
+        if its_name and form in FORMS:  # a form's answer left this in the address bar
+            return RedirectResponse(trigger_path(its_name), 303)
+        raise
+    editable = paths(visit.ambient.settings).items()
     if view.file and view.person and view.name.casefold() != name.strip().casefold():  # an entry with `forEach`
         return RedirectResponse(f"/triggers?{urlencode({'q': copy_name(name, '')})}", 303)
     return visit.page(
         "trigger.html",
         trigger=view,
         editor=next((key for key, path in editable if path.name == view.file), None),
-        goal=next((each for each in goals(visit.ambient) if each.trigger == name), None)
+        entry=view.name.rpartition(COPY_MARK)[0] if view.person else view.name,
+        goal=next((each for each in goals(visit.ambient) if each.trigger == view.name), None)
         if view.type == "goal"
         else None,
         runs=listing.runs(visit.ambient, name=view.name, limit=RUNS_SHOWN),
@@ -68,13 +74,12 @@ def wake_trigger(
     text: Annotated[str, Form()] = "",
     when: Annotated[Literal["now", "next"], Form()] = "now",
 ) -> Response:
-    run = wake(visit.ambient, visit.site.actor, name, text, at_next=when == "next")
-    return visit.done(f"Woke {name}." if run else f"{name} gets your text at its next run.")
+    return visit.done(wake_and_tell(visit.ambient, visit.site.actor, name, text, when == "next", strict=True).said)
 
 
 @router.post("/triggers/{name:path}/dry-run")
 def dry_run_trigger(visit: ThisVisit, name: str) -> Response:
-    return visit.page("dry_run.html", dry=dry_run(visit.ambient, name))
+    return visit.page("dry_run.html", dry=dry_run(visit.ambient, name), trigger=listing.trigger(visit.ambient, name))
 
 
 @router.post("/triggers/{name:path}/pause")

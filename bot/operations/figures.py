@@ -1,0 +1,62 @@
+"""Amounts that are shown together, in words that add up. What is left is never rounded up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.money import dollars_adding_up, dollars_left, dollars_spent, rounded_down, rounded_up
+from bot.operations.budget import Budget, DayTotal, Spender
+
+
+@dataclass(frozen=True)
+class Today:
+    """`spent`, `reserved` and `left` make `cap`, unless that was lowered. `held_back` and `free` make `left`."""
+
+    cap: str
+    spent: str
+    reserved: str
+    left: str
+    held_back: str
+    free: str
+    forecast: str
+    chat_spent: str
+    chat_cap: str
+
+
+@dataclass(frozen=True)
+class Period:
+    """`main` and `chat` make `total`."""
+
+    total: str
+    main: str
+    chat: str
+
+
+def today(budget: Budget) -> Today:
+    cap = rounded_down(budget.cap)
+    left = rounded_down(max(0, cap - budget.spent - budget.reserved))
+    held_back = min(left, rounded_up(budget.held_back))
+    spent, reserved = dollars_adding_up([budget.spent, budget.reserved])
+    return Today(
+        cap=dollars_left(cap),
+        spent=spent,
+        reserved=reserved,
+        left=dollars_left(left),
+        held_back=dollars_left(held_back),
+        free=dollars_left(left - held_back),
+        forecast=dollars_spent(budget.forecast),
+        chat_spent=dollars_spent(budget.chat.spent),
+        chat_cap=dollars_left(budget.chat.cap),
+    )
+
+
+def period(days: Sequence[DayTotal]) -> Period:
+    parts = sum(day.spent for day in days), sum(day.chat for day in days)
+    return Period(dollars_spent(sum(parts)), *dollars_adding_up(parts))
+
+
+def shares(budget: Budget, spenders: Sequence[Spender]) -> tuple[list[tuple[Spender, str]], str | None]:
+    """Each with its part of today's `spent`, and then the part of all others, if they have one."""
+    costs = [each.cost for each in spenders]
+    rest = max(0, budget.spent - sum(costs))
+    *theirs, others = dollars_adding_up([*costs, rest])
+    return list(zip(spenders, theirs, strict=True)), others if rest else None
