@@ -124,6 +124,7 @@ class _Loading:
         elif "triggers" not in file.sections or not (text or "").rstrip(" \t").endswith(("\n", "\r")):
             loaded.unfinished.add(str(path))
         loaded.shared = file.shared(self._settings.environ)
+        loaded.source_lines = {name: file.line_of(("sources", name)) for name in loaded.shared.sources}
         for draft in file.drafts():
             self._add(draft)
         self._read_section(file.draft(file.sections.get("heartbeat", {}), "heartbeat"))

@@ -50,6 +50,7 @@ class Loaded:
     broken: set[str] = field(default_factory=set)
     blank: set[str] = field(default_factory=set)
     unfinished: set[str] = field(default_factory=set)
+    source_lines: dict[str, int] = field(default_factory=dict)  # in the YAML file, by name
 
 
 @dataclass(frozen=True)

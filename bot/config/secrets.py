@@ -23,6 +23,7 @@ _URL = re.compile(
     r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:(?P<user>[^/@\s]*(?:@[^/@?#\s]*)*)@)?(?P<host>[^/?\s]*+)(?P<rest>\S*)", re.I
 )
 _PAIR = re.compile(r"(?:[?&]|^--?)(?P<name>[\w.-]++)=(?P<value>[^&#\s{}$]++)(?![{$])")  # ?token=… or --token=…
+_TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}|\{%[^{}]*%\}")
 _OPAQUE = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w+=-]{16,}")
 
 
@@ -47,8 +48,11 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
         value = environ.get(name, "")
         if under_secret_key or _SECRET_NAME.search(name) or _looks_secret(value):
             found.update((value, *_url_parts(value)))
-    if not names and under_secret_key and not raw.startswith(("{{", "--")):
-        found.add(raw.split()[-1] if raw.strip() and key.lower().endswith("authorization") else raw.strip())
+    if under_secret_key and not raw.startswith("--"):
+        found.update(_typed_under(key, raw))
+    for match in VARIABLE.finditer(raw):
+        if under_secret_key or _SECRET_NAME.search(match["name"]):
+            found.update(_opaque_words(match["default"] or ""))
     found.update(_login(VARIABLE.sub(lambda match: _value_of(match, environ), raw)))
     for pair in _PAIR.finditer(raw):
         if _SECRET_KEY.search(pair["name"]) or (_SECRET_NAME.search(pair["name"]) and _OPAQUE.fullmatch(pair["value"])):
@@ -88,6 +92,18 @@ def scrub_data(data: Any, secrets: Iterable[str]) -> Any:
     if isinstance(data, list | tuple):
         return [scrub_data(value, secrets) for value in data]
     return data
+
+
+def _typed_under(key: str, value: str) -> list[str]:
+    """Around a variable or a template, as in `Bearer ${TOKEN}` or `id={{ person.id }}`, plain words are no secret."""
+    if variable_names(value) or _TEMPLATE.search(value):
+        return _opaque_words(_TEMPLATE.sub(" ", VARIABLE.sub(" ", value)))
+    typed = value.split()[-1] if value.strip() and key.lower().endswith("authorization") else value.strip()
+    return [] if VARIABLE.fullmatch(typed) else [typed]
+
+
+def _opaque_words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[\w+-]+=*", text) if _OPAQUE.fullmatch(word)]
 
 
 def _value_of(variable: re.Match[str], environ: Mapping[str, str]) -> str:

@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?P<fraction>(?:\.[0-9]+)?(?:[eE]
 _PROSE_KEYS = ("prompt", "message", "instructions", "systemPrompt", "system_prompt", "subject", "body", "title")
 _HARD_SPACE = re.compile(r"[ -]*+(?:[\w-]++:)?\xa0")  # text copied from a web page has them
 _NOT_A_SPACE = "no-break spaces do not count as spaces; type plain ones"
+_UNEXPECTED = "this line cannot be read; check its indentation, and put text with signs such as : # @ or - in quotes"
 _VALUE = re.compile(r"[ -]*+[\w-]+: +(\S.*)")
 
 
@@ -137,7 +138,7 @@ def _explain(error: yaml.MarkedYAMLError, lines: list[str]) -> FileError:
     began_earlier = "quoted scalar" in context or "simple key" in context or "flow" in context
     mark = error.context_mark if began_earlier and error.context_mark else error.problem_mark
     line = min(mark.line + 1 if mark else 1, len(lines))
-    cause = _likely_cause(lines[line - 1], context, error.problem or "") or f"{error.problem} {context}".strip()
+    cause = _likely_cause(lines[line - 1], context, error.problem or "") or _UNEXPECTED
     return FileError(f"it is not valid YAML: {cause}", line)
 
 

@@ -49,6 +49,11 @@ def habits_in(db: Database) -> dict[str, Habit]:
     return habits
 
 
+def usage_of(habit: Habit, request_bytes: int, max_tokens: int) -> Json:
+    """Never more than was reserved, as no real request is."""
+    return {"input_tokens": min(habit.read, request_bytes + 1000), "output_tokens": min(habit.written, max_tokens)}
+
+
 class ScriptedModel:
     """With no answer left, it finds nothing in a heartbeat that has no news, and otherwise says that it stands in."""
 
@@ -75,22 +80,21 @@ class ScriptedModel:
         return len(json.dumps(request)) // TYPICAL_BYTES_PER_TOKEN
 
     def _usage(self, request: Json, charge: Charge) -> Json:
-        """Never more than was reserved, as no real request is."""
         usual = Habit(charge.request_bytes // TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, 0)
-        habit = self._habits.get(charge.trigger or "", usual)
-        return {
-            "input_tokens": min(habit.read, charge.request_bytes + 1000),
-            "output_tokens": min(habit.written, request["max_tokens"]),
-        }
+        return usage_of(self._habits.get(charge.trigger or "", usual), charge.request_bytes, request["max_tokens"])
 
     def _unscripted(self, request: Json) -> ScriptedAnswer:
         if schema := request.get("output_config", {}).get("format", {}).get("schema"):
             return ScriptedAnswer(json_=_least(schema))
-        task = str(request["messages"][-1]["content"])
-        has_news = any(sign in task for sign in _SIGNS_OF_NEWS)
-        if SILENCE_RULE in str(request.get("system")) and not has_news:
+        if finds_nothing(request):
             return ScriptedAnswer(text=OK)
         return ScriptedAnswer(text=f"(The stand-in model's answer {self.calls}.)")
+
+
+def finds_nothing(request: Json) -> bool:
+    """Whether it is that of a heartbeat with no news."""
+    task = str(request["messages"][-1]["content"])
+    return SILENCE_RULE in str(request.get("system")) and not any(sign in task for sign in _SIGNS_OF_NEWS)
 
 
 def _least(schema: Json) -> Any:

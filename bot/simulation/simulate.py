@@ -22,7 +22,7 @@ from bot.simulation.scenario import MAX_DAYS, Script
 from bot.simulation.stage import Stage, staged
 from bot.store.database import Database
 from bot.store.tables import Charge, Message, Run, Tally, Trigger
-from bot.triggers.spec import typed
+from bot.triggers.spec import TriggerType, typed
 
 
 class SimulatedRun(View):
@@ -128,6 +128,12 @@ def report(stage: Stage, habits: dict[str, Habit]) -> Simulation:
     )
 
 
+def worst_case(spec: TriggerType, looks: int) -> int:
+    """Of one day's looks, with news at each and every run at its budget."""
+    worst = looks * spec.most_runs_a_look * micros(spec.budget_usd) if spec.needs_model else 0
+    return worst if spec.daily_budget_usd is None else min(worst, micros(spec.daily_budget_usd))
+
+
 def _run(run: Run) -> SimulatedRun:
     deferred = Record.of(run).was_deferred
     return SimulatedRun(
@@ -197,6 +203,4 @@ class _Accounts:
         spec = self._specs.get(name)
         if spec is None or not spec.needs_model:
             return self._sums[day, name, "cost"]
-        runs = self._sums[day, name, "looks"] * typed(spec).most_runs_a_look
-        worst = runs * micros(spec.budget_usd)
-        return worst if spec.daily_budget_usd is None else min(worst, micros(spec.daily_budget_usd))
+        return worst_case(typed(spec), self._sums[day, name, "looks"])

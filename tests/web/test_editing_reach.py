@@ -128,7 +128,7 @@ def test_whatever_would_reach_more_people_is_refused_with_its_cause(bench):
         text = TEAM.replace(old, new, 1)
         assert why in " ".join(document.judge(text).objections), (new, document.judge(text))
         with pytest.raises(Refused, match="Not saved"):
-            document.save(text, document.disk.version)
+            document.save(text)
     assert bench.path.read_text() == TEAM + "\n"
 
 

@@ -95,7 +95,7 @@ def test_the_guard_refuses_commands_files_and_secrets_however_they_are_written(b
         verdict = document.judge(text)
         assert why in " ".join(verdict.objections) and verdict.report is None, (new, verdict.errors)
         with pytest.raises(Refused):
-            document.save(text, document.disk.version)
+            document.save(text)
     assert bench.path.read_text() == written
 
 
@@ -116,7 +116,7 @@ def test_the_guard_covers_the_tasks_of_the_checklist(bench):
 
 def test_all_lifts_the_guard(bench):
     document = open_document(bench.start(GUARDED, AMBIENT_WEB_EDIT="all", **ENVIRON))
-    document.save(GUARDED.replace("-h]", "-i]"), document.disk.version)
+    document.save(GUARDED.replace("-h]", "-i]"))
     assert "[df, -i]" in bench.path.read_text()
 
 

@@ -1,14 +1,20 @@
 """The form for one trigger or task: its name, its schedule and its prompt."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
+import yaml
 from ruamel.yaml.error import YAMLError
 
 from bot.config import heartbeat_md
+from bot.config.document import plain_text
 from bot.config.load import Entry, Loaded
 from bot.operations.ambient import Refused
-from bot.web.editing import splice
+from bot.web.editing import adding, flow, splice
 from bot.web.editing.document import Document
 
 LABELS = {
@@ -41,8 +47,9 @@ def entries_in(document: Document, loaded: Loaded) -> list[Entry]:
 
 
 def has_form(entry: Entry) -> bool:
-    """Whether the form shows it truly: it has a name of its own, and its schedule and prompt are plain texts."""
-    return all(isinstance(entry.raw.get(key, ""), str | int) for key in ("name", "prompt", *paces_of(entry)))
+    """Whether the form can show it truly, and write it back: no variable gives its name, and its schedule is a line."""
+    when = [str(entry.raw[key]) for key in paces_of(entry) if key in entry.raw]
+    return str(entry.raw["name"]).strip() == entry.name and not any("\n" in each.strip() for each in when)
 
 
 def paces_of(entry: Entry | None) -> tuple[str, ...]:
@@ -54,32 +61,62 @@ def fields_of(document: Document, entry: Entry | None) -> Fields:
         return Fields("", "", "schedule", "", "")
     pace = next((key for key in paces_of(entry) if key in entry.raw), paces_of(entry)[0])
     prompt = (entry.spec.prompt or "") if document.is_checklist else str(entry.raw.get("prompt", ""))
-    return Fields(entry.name, str(entry.raw["name"]), pace, str(entry.raw.get(pace, "")), prompt.strip())
+    return Fields(entry.name, entry.name, pace, str(entry.raw.get(pace, "")).strip(), prompt.strip())
 
 
 def apply(document: Document, text: str, fields: Fields) -> str:
-    """The text with the form's changes. Raises Refused if they would break the entry or touch another."""
-    before, lines = document.load(text), text.removesuffix("\n").split("\n") if text else []
+    """The text with the form's changes. Raises Refused if they would break the entry or touch anything else."""
+    before = document.load(text)
     entries = {entry.name: entry for entry in entries_in(document, before)}
     if str(document.path) in before.broken or (fields.entry and fields.entry not in entries):
         raise Refused("Mend the errors in the text first.")
-    if not fields.name or not (fields.entry or (fields.when and fields.prompt)):
-        raise Refused("Give it a name, a schedule and a prompt.")
-    try:
-        if entry := entries.get(fields.entry):
-            lines = splice.change_entry(lines, entry.line - 1, _changes(document, entry, fields))
-        else:
-            lines = _with_new(document, lines, [each.line - 1 for each in entries.values()], fields)
-    except YAMLError:
-        raise Refused(_TOO_UNUSUAL) from None
-    changed = "\n".join(lines) + "\n"
-    if objections := document.judge(changed).objections:
-        raise Refused(f"That needs AMBIENT_WEB_EDIT=all. {objections[0]}")
-    _verify(document, before, document.load(changed), fields)
-    return changed
+    entry = entries.get(fields.entry)
+    if not fields.name or not (entry or (fields.when and fields.prompt)):
+        raise Refused("Give it a name." if entry else "Give it a name, a schedule and a prompt.")
+    if entry and entry.spec.message and fields.prompt not in ("", fields_of(document, entry).prompt):
+        raise Refused("It posts its own message and asks no model, so a prompt would do nothing.")
+    text = plain_text(text).removesuffix("\n") + "\n" if text else ""
+    error = None
+    with suppress(YAMLError, yaml.YAMLError):
+        ways = [_changed(document, text, entry, fields)] if entry else _added(document, text, entries.values(), fields)
+        for changed in ways:
+            if objections := document.judge(changed).objections:
+                raise Refused(f"That needs AMBIENT_WEB_EDIT=all. {objections[0]}")
+            after = document.load(changed)
+            error = _new_error(document, before, after)
+            if not error and _is_faithful(document, before, after, fields):
+                return changed
+    raise Refused(error or _TOO_UNUSUAL)
 
 
-def _changes(document: Document, entry: Entry, new: Fields) -> splice.Changes:
+def _changed(document: Document, text: str, entry: Entry, fields: Fields) -> str:
+    lines, start, changes = text.split("\n"), entry.line - 1, _changes(document, entry, fields)
+    if not document.is_checklist:
+        if changed := flow.change_entry(text, start, entry.name, changes):
+            return changed
+    elif adding.INLINE_TASKS.fullmatch(lines[start]):
+        lines[start] = flow.change_entry(lines[start], 0, entry.name, changes) or lines[start]
+        return "\n".join(lines)
+    elif _calls_its_prompt_description(lines[start : splice.end_of_entry(lines, start)]):
+        changes = {"description" if key == "prompt" else key: change for key, change in changes.items()}
+    return "\n".join(splice.change_entry(lines, start, changes))
+
+
+def _calls_its_prompt_description(task: list[str]) -> bool:
+    return {key.lower() for key in re.findall(r"(?i)\b(prompt|description) *:", "\n".join(task))} == {"description"}
+
+
+def _added(document: Document, text: str, entries: Iterable[Entry], fields: Fields) -> Iterator[str]:
+    kind = {} if document.is_checklist else {"type": "cron" if fields.pace == "schedule" else "heartbeat"}
+    keys = {"name": fields.name, **kind, _word(document, fields.pace): fields.when, "prompt": fields.prompt}
+    if document.is_checklist:
+        for lines in adding.with_task(text.split("\n")[:-1], [entry.line - 1 for entry in entries], keys):
+            yield "\n".join(lines) + "\n"
+    else:
+        yield adding.with_trigger(text, keys)
+
+
+def _changes(document: Document, entry: Entry, new: Fields) -> flow.Changes:
     old = fields_of(document, entry)
     changes: dict[str, tuple[str, str] | None] = {}
     if new.name != old.name:
@@ -97,33 +134,35 @@ def _word(document: Document, pace: str) -> str:
     return _TASK_WORDS.get(pace, pace) if document.is_checklist else pace
 
 
-def _with_new(document: Document, lines: list[str], starts: list[int], fields: Fields) -> list[str]:
-    kind = {} if document.is_checklist else {"type": "cron" if fields.pace == "schedule" else "heartbeat"}
-    keys = {"name": fields.name, **kind, _word(document, fields.pace): fields.when, "prompt": fields.prompt}
-    if starts:
-        # An agent's heartbeats are indented further than the file's own triggers.
-        last = max(starts, key=lambda start: (-splice.indent_of(lines[start]), start))
-        end = splice.end_of_entry(lines, last)
-        return [*lines[:end], "", *splice.new_entry(splice.indent_of(lines[last]), keys), *lines[end:]]
-    word = "tasks" if document.is_checklist else "triggers"
-    block = [f"{word}:", *splice.new_entry(2, keys)]
-    for at, line in enumerate(lines):
-        if re.fullmatch(rf"{word}: *(\[ *\])? *" if word == "triggers" else r"tasks: *\[ *\] *", line):
-            return [*lines[:at], *block, *lines[at + 1 :]]
-        if document.is_checklist and re.fullmatch(r"#+ +(active )?tasks *", line, re.I):
-            return [*lines[: at + 1], "", *block, *lines[at + 1 :]]
-    return [*lines, "", *block] if lines else block
-
-
-def _verify(document: Document, before: Loaded, after: Loaded, fields: Fields) -> None:
+def _new_error(document: Document, before: Loaded, after: Loaded) -> str | None:
+    """A text that no longer parses, or has a key twice, is the form's own fault and not that of what was typed."""
     known = {error.message for error in before.errors}
-    new_errors = [error.message for error in after.errors if error.message not in known]
-    if new_errors and str(document.path) not in after.broken:
-        raise Refused(new_errors[0])
-    result = {entry.name: entry for entry in entries_in(document, after)}
-    edited = result.pop(fields.name, None)
-    others = {entry.name: entry.raw for entry in entries_in(document, before) if entry.name != fields.entry}
-    if edited is None or others != {name: entry.raw for name, entry in result.items()}:
-        raise Refused(_TOO_UNUSUAL)
-    if fields_of(document, edited).prompt.split() != fields.prompt.split():
-        raise Refused(_TOO_UNUSUAL)
+    error = next((error.message for error in after.errors if error.message not in known), None)
+    is_ours = str(document.path) in after.broken or "is repeated; it is already on line" in (error or "")
+    return _TOO_UNUSUAL if is_ours else error
+
+
+def _is_faithful(document: Document, before: Loaded, after: Loaded, fields: Fields) -> bool:
+    """Whether the entry says what the form does, and all else is as it was."""
+    was, now = ({entry.name: entry for entry in entries_in(document, each)} for each in (before, after))
+    old, edited = was.pop(fields.entry, None), now.pop(fields.name, None)
+    if edited is None or (old and _not_shown(old) != _not_shown(edited)):
+        return False
+    shown = fields_of(document, edited)
+    return (
+        shown.prompt.split() == fields.prompt.split()
+        and (not fields.when or (shown.pace, shown.when) == (fields.pace, fields.when) or document.is_checklist)
+        and {name: each.raw for name, each in was.items()} == {name: each.raw for name, each in now.items()}
+        and _prose(before) == _prose(after)
+    )
+
+
+def _not_shown(entry: Entry) -> dict[str, Any]:
+    """A task with an interval of 0 is read as one that is not enabled."""
+    shown = {"name", "prompt", *paces_of(entry), *(["enabled"] if Path(entry.file).name == heartbeat_md.FILE else [])}
+    return {key: value for key, value in entry.raw.items() if key not in shown}
+
+
+def _prose(loaded: Loaded) -> list[str]:
+    lines = loaded.shared.guidance.split("\n")
+    return [line for line in lines if line.strip() and not line.startswith("#") and not adding.NO_TASKS.fullmatch(line)]

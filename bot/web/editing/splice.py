@@ -3,7 +3,6 @@
 Dumping the whole file again would indent it afresh, and the `tasks:` of HEARTBEAT.md are often not valid YAML.
 """
 
-import io
 import json
 import re
 from collections.abc import Mapping
@@ -11,11 +10,11 @@ from collections.abc import Mapping
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-_BULLET = re.compile(r" *(?:[-*+] +)?")
-_PLAIN = re.compile(r"(?!(?:true|false|null)$)\w[\w ,.?!/'()-]*(?<! )", re.I)
+from bot.web.editing import flow
+from bot.web.editing.flow import Changes
 
-# For each key of the entry, the key and text to put in its place, or None to remove it.
-Changes = Mapping[str, tuple[str, str] | None]
+_BULLET = re.compile(r" *(?:(?:[-*+•\u2013\u2014]|[0-9]+[.)]) +)?")
+_PLAIN = re.compile(r"(?!(?:true|false|null)$)\w[\w ,.?!/'()-]*(?<! )", re.I)
 
 
 def change_entry(lines: list[str], start: int, changes: Changes) -> list[str]:
@@ -24,7 +23,8 @@ def change_entry(lines: list[str], start: int, changes: Changes) -> list[str]:
     bullet = lines[start][:column]
     body = [" " * column + lines[start][column:], *lines[start + 1 : end]]
     if body[0].lstrip().startswith("{"):
-        body = _change_flow(body, column, changes)
+        in_list = flow.change_entry("[" + "\n".join(body) + "\n]", 0, "", changes) or ""
+        body = in_list[1:-2].split("\n")
     else:
         for key, change in changes.items():
             body = _change_key(body, column, key, change)
@@ -58,7 +58,7 @@ def _column(line: str) -> int:
 
 
 def _change_key(body: list[str], column: int, key: str, change: tuple[str, str] | None) -> list[str]:
-    opens = re.compile(rf" {{{column}}}{re.escape(key)} *:", re.I)
+    opens = re.compile(rf""" {{{column}}}["']?{re.escape(key)}["']? *:""", re.I)
     first = next((index for index, line in enumerate(body) if opens.match(line)), None)
     if first is None:
         return [*body, *_written(column, *change, "")] if change else body
@@ -89,16 +89,3 @@ def _written(column: int, key: str, value: str, comment: str) -> list[str]:
     if "\n" in value:
         return [f"{margin}{key}: |{comment}", *(f"{margin}  {line}".rstrip() for line in value.strip().split("\n"))]
     return [f"{margin}{key}: {value if _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)}{comment}"]
-
-
-def _change_flow(body: list[str], column: int, changes: Changes) -> list[str]:
-    yaml, out = YAML(), io.StringIO()
-    yaml.preserve_quotes, yaml.width = True, 1_000_000
-    entry = yaml.load("\n".join(body))
-    for key, change in changes.items():
-        if change is None or change[0] != key:
-            entry.pop(key, None)
-        if change:
-            entry[change[0]] = change[1]
-    yaml.dump(entry, out)
-    return [" " * column + line for line in out.getvalue().splitlines()]

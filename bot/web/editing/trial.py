@@ -1,17 +1,22 @@
 """Publishing a text on a throwaway copy of what is running, to learn what saving it would do."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from bot.config.load import Loaded
+from bot.config.fields import ConfigError
+from bot.config.load import Entry, Loaded
 from bot.config.shared import Shared
+from bot.config.triggers import parse_trigger
 from bot.engine.publish import PUBLISHED, publish_on_trial
 from bot.runs.services import Services
 from bot.simulation.stage import scratch_database
 from bot.store import catalog
 from bot.store.tables import Cursor, Goal, Trigger, Value
 from bot.triggers import copies
+
+EDITED = "edited"  # in place of the fingerprint of files that are not on disk
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class Trial:
     kept: set[str]  # the names of those that would run on as they last were, though the files no longer say so
 
 
-def try_out(services: Services, loaded: Loaded, fingerprint: str) -> Trial:
-    """`fingerprint` is that of the files as they would be, or anything else if they would differ from the published."""
+def try_out(services: Services, loaded: Loaded, fingerprint: str = EDITED) -> Trial:
+    """The installation's database is only read."""
     with scratch_database() as db:
         scratch = replace(services, db=db, catalog=catalog.Catalog(services.settings))
         with services.db.read() as real, db.write() as copy:
@@ -39,6 +44,22 @@ def try_out(services: Services, loaded: Loaded, fingerprint: str) -> Trial:
         before = _running(scratch)
         kept = publish_on_trial(scratch, loaded, fingerprint)
         return Trial(before, _running(scratch), kept)
+
+
+def as_it_would_run(services: Services, loaded: Loaded) -> tuple[Loaded, list[str]]:
+    """With the last good version of what a fault or an empty file hides, and the names of the triggers so kept."""
+    if not (loaded.errors or loaded.blank or loaded.unfinished):
+        return loaded, []
+    trial, environ = try_out(services, loaded), services.settings.environ
+    read, entries = {entry.name: entry for entry in loaded.triggers}, {}
+    for row in trial.after.rows.values():
+        name = copies.entry_name(row)
+        if row.name in trial.kept:
+            with suppress(ConfigError):  # this process lacks one of its variables
+                entries[name] = Entry(name, row.spec, parse_trigger(row.spec, environ), row.file or "", row.line or 1)
+        elif row.file:
+            entries[name] = read[name]
+    return Loaded(list(entries.values()), trial.after.shared), sorted(trial.kept)
 
 
 def _copy(real: Session, copy: Session) -> None:
