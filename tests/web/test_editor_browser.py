@@ -19,15 +19,16 @@ def restored(tab):
     return tab.get_by_text("Your unsaved draft is restored")
 
 
-def review(tab):
-    button(tab, "Review and save").click()
-    tab.wait_for_url("**/editor/triggers")
-    expect(tab.locator("#carried")).to_be_visible()
+def press(tab, name):
+    """A button or a link that loads a page. Returns once that page's scripts have run."""
+    with tab.expect_event("load"):
+        button(tab, name).or_(tab.get_by_role("link", name=name)).click()
 
 
 def save(tab):
     button(tab, "Save").dblclick()
     expect(tab.locator("#toast")).to_have_text("Saved triggers.yaml.")
+    tab.wait_for_url("**/editor/triggers")
 
 
 def without_the_week(tab):
@@ -41,13 +42,13 @@ def test_back_then_save_keeps_both_changes_and_a_double_click_saves_once(tab, da
     source(tab).fill(DIGEST.replace("0 9", "0 99"))
     expect(tab.get_by_role("region", name="Preview")).to_contain_text("Line 4")
     source(tab).fill(MINE)
-    review(tab)
+    press(tab, "Review and save")
     bench.path.write_text(THEIRS)
     for move in (tab.go_back, tab.go_forward):
         move()
         expect(source(tab)).to_have_value(MINE)
     expect(button(tab, "Merge now")).to_be_visible()
-    review(tab)
+    press(tab, "Review and save")
     save(tab)
     assert bench.path.read_text() == BOTH and len(versions.kept(bench.path)) == 1
     bench.path.write_text(DIGEST)
@@ -60,14 +61,14 @@ def test_resolving_an_edit_conflict(tab, dashboard, bench):
     enter(without_the_week(tab), dashboard.start(DIGEST), "/editor")
     source(tab).fill(MINE + "# mine\n")
     bench.path.write_text(THEIRS.replace("Brief me.", "Theirs."))
-    review(tab)
+    press(tab, "Review and save")
     expect(tab.locator("pre.mine")).to_contain_text("Mine.")
     expect(tab.locator("pre.theirs")).to_contain_text("Theirs.")
     tab.get_by_label("New text for conflict 1").fill("    prompt: Ours.")
     tab.reload()
-    review(tab)
+    press(tab, "Review and save")
     expect(tab.get_by_label("Write it anew")).to_be_checked()
-    button(tab, "Review the result").click()
+    press(tab, "Review the result")
     save(tab)
     assert bench.path.read_text() == THEIRS.replace("Brief me.", "Ours.")
 
@@ -76,27 +77,27 @@ def test_text_form_wish_and_view_survive_leaving_and_signing_out_until_they_are_
     enter(without_the_week(tab), dashboard.start(DIGEST), "/editor")
     source(tab).fill(THEIRS)
     wish(tab).fill("Half a wish")
-    button(tab, "Edit digest in a form").click()
+    press(tab, "Edit digest in a form")
     tab.get_by_label("Prompt").fill("Mine.")
     tab.get_by_role("radio", name="Edit").check()
-    tab.get_by_role("link", name="HEARTBEAT.md").click()
+    press(tab, "HEARTBEAT.md")
     expect(wish(tab)).to_have_value("")
-    tab.get_by_role("link", name="triggers.yaml").click()
+    press(tab, "triggers.yaml")
     expect(restored(tab)).to_be_visible()
     tab.context.clear_cookies()
-    button(tab, "Put it in the text").click()
+    press(tab, "Put it in the text")
     tab.get_by_label("Token").fill(TOKEN)
     tab.keyboard.press("Enter")
     expect(tab.get_by_label("Prompt")).to_have_value("Mine.")
-    button(tab, "Put it in the text").click()
+    press(tab, "Put it in the text")
     expect(source(tab)).to_have_value(BOTH)
     expect(tab.get_by_role("radio", name="Edit")).to_be_checked()
-    review(tab)
-    tab.get_by_role("link", name="Goals").click()
-    tab.get_by_role("link", name="Editor").click()
+    press(tab, "Review and save")
+    press(tab, "Goals")
+    press(tab, "Editor")
     expect(source(tab)).to_have_value(BOTH)
     expect(wish(tab)).to_have_value("Half a wish")
-    button(tab, "Discard it").click()
+    press(tab, "Discard it")
     expect(source(tab)).to_have_value(DIGEST)
     expect(tab.locator("#drafts")).to_be_empty()
 
@@ -109,16 +110,16 @@ def test_two_tabs_keep_a_draft_each_which_outlasts_the_tab_and_a_restore(tab, da
     source(other).fill(THEIRS)
     tab.reload()
     expect(source(tab)).to_have_value(MINE)
-    review(tab)
+    press(tab, "Review and save")
     save(tab)
     other.close()
-    button(tab, "Open that one").click()
+    press(tab, "Open that one")
     expect(source(tab)).to_have_value(THEIRS)
-    button(tab, "Merge now").click()
+    press(tab, "Merge now")
     expect(source(tab)).to_have_value(BOTH)
-    tab.get_by_role("link", name="Earlier versions").click()
-    tab.get_by_role("link", name="Version 1").click()
-    button(tab, "Restore…").click()
+    press(tab, "Earlier versions")
+    press(tab, "Version 1")
+    press(tab, "Restore…")
     save(tab)
     assert bench.path.read_text() == DIGEST
     later = tab.context.new_page()
@@ -131,13 +132,13 @@ def test_asking_the_agent_again_after_going_back_pays_once(tab, dashboard, bench
     enter(tab, dashboard.start(DIGEST), "/editor")
     source(tab).fill(THEIRS)
     wish(tab).fill("Say mine")
-    button(tab, "Draft with agent").click()
+    press(tab, "Draft with agent")
     expect(tab.get_by_text("The agent is writing")).to_be_visible()
     bench.drain()
     tab.go_back()
     expect(restored(tab)).to_be_visible()
-    button(tab, "Draft with agent").click()
-    button(tab, "Use this draft").click()
+    press(tab, "Draft with agent")
+    press(tab, "Use this draft")
     expect(source(tab)).to_have_value(BOTH)
     expect(tab.locator("#drafts")).to_be_empty()
     assert len(bench.runs()) == 1
@@ -146,7 +147,7 @@ def test_asking_the_agent_again_after_going_back_pays_once(tab, dashboard, bench
 def test_the_link_from_a_trigger_selects_its_lines_and_saving_works(tab, dashboard, bench):
     padded = BACKLOG.replace("triggers:", "# filler\n" * 100 + "triggers:") + "# filler\n" * 100
     enter(without_the_week(tab), dashboard.start(padded), "/triggers/backlog")
-    tab.get_by_role("link", name="triggers.yaml, line").click()
+    press(tab, "triggers.yaml, line")
     expect(source(tab)).to_be_focused()
     selected = "area => [area.value.slice(area.selectionStart, area.selectionEnd), Math.round(area.scrollTop / 21)]"
     text, top = source(tab).evaluate(selected)
@@ -154,6 +155,6 @@ def test_the_link_from_a_trigger_selects_its_lines_and_saving_works(tab, dashboa
     button(tab, "queue, line 2").click()
     assert source(tab).evaluate(selected) == [BACKLOG.split("\n")[1], 0]
     source(tab).fill(padded.replace("1000", "2000"))
-    review(tab)
+    press(tab, "Review and save")
     save(tab)
     assert "2000" in bench.path.read_text()

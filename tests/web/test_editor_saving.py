@@ -154,7 +154,7 @@ def test_an_earlier_version_is_restored_through_the_review_and_that_can_be_undon
 @pytest.mark.parametrize(("mode", "after"), [("safe", DIGEST), ("all", WITH_SECRET)])
 def test_a_secret_of_an_earlier_version_stays_hidden_and_comes_back_only_past_the_guard(dashboard, bench, mode, after):
     save(dashboard.start(WITH_SECRET, AMBIENT_WEB_EDIT=mode), DIGEST)
-    bench.run_for("5s")
+    bench.reload()
     pages = [opened(dashboard, "/versions/1")]
     for step in ("review", "save"):
         pages.append(press(dashboard, pages[-1], step))

@@ -60,6 +60,7 @@ class Document:
         self.unguarded = self._settings.web_edit == "all"
         self.read_only = self._settings.web_edit == "none"
         self.disk = files.read(self.path)
+        self._covered = [self.disk.text]  # by the mask
         self._loads: dict[str, Loaded] = {}
         self._verdicts: dict[str, Verdict] = {}
 
@@ -78,7 +79,8 @@ class Document:
     def also_hide(self, earlier: str) -> None:
         """Make the mask cover an earlier version too, which may hold secrets that the file no longer does."""
         secrets = {*self.mask.marks, *secrets_of(earlier, self.load(earlier))}
-        self.mask = Mask("\n".join([*self.mask.marks, self.disk.text, earlier]), secrets, self._site.access.sign)
+        self._covered.append(earlier)
+        self.mask = Mask("\n".join(self._covered), secrets, self._site.access.sign)
 
     def real(self, shown: str) -> str:
         """A text from the browser, with its secrets put back: the file's, or else those of a kept version."""

@@ -3,9 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.config.document import FileError
 from bot.config.triggers import COPY_MARK
-from bot.config.yaml_reader import read_yaml
 from bot.web.editing import splice
 from bot.web.editing.document import Document
 
@@ -27,19 +25,13 @@ def places_of(document: Document, text: str, name: str) -> list[Place]:
         return [place for each in names if each and (place := _by_name(lines, each))][:1]
     is_listed = lines[entry.line - 1].lstrip().startswith(("-", "*", "+"))
     end = splice.end_of_entry(lines, entry.line - 1) if is_listed else entry.line
-    sources = [each for each in entry.spec.source_names if each in verdict.loaded.shared.raw.get("sources", {})]
-    return [
-        Place(entry.name, (entry.line, end)),
-        *(Place(each, None) if document.is_checklist else source_place(text, each) for each in sources),
-    ]
+    sources = [each for each in entry.spec.source_names if each in verdict.loaded.source_lines]
+    return [Place(entry.name, (entry.line, end)), *(source_place(document, text, each) for each in sources)]
 
 
-def source_place(text: str, name: str) -> Place:
-    try:
-        first = read_yaml(text).lines.get(("sources", name))
-    except FileError:
-        first = None
-    if first is None:
+def source_place(document: Document, text: str, name: str) -> Place:
+    first = document.load(text).source_lines.get(name)
+    if first is None or document.is_checklist:
         return Place(name, None)
     lines, last = text.split("\n"), first
     for number, line in enumerate(lines[first:], first + 1):

@@ -65,8 +65,9 @@ def earlier_version(visit: ThisVisit, key: Key, number: RowId) -> Response:
     document.also_hide(text)
     shown = document.mask.hide(text)
     lines = diff(document.mask.hide(document.disk.text), shown)
-    context = {"document": document, "earlier": version, "shown": shown, "lines": lines}
-    return visit.page("editor_version.html", version=document.hand_out(), **context)
+    return visit.page(
+        "editor_version.html", document=document, earlier=version, shown=shown, lines=lines, version=document.hand_out()
+    )
 
 
 @router.get("/{key}/{step}")

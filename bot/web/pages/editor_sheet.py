@@ -12,6 +12,7 @@ from bot.web.editing import files, forms
 from bot.web.editing.diff import Line, diff
 from bot.web.editing.document import Document, Key, paths
 from bot.web.editing.effects import effects_of
+from bot.web.editing.failures import failures_in
 from bot.web.editing.merge import Part, merge
 from bot.web.editing.places import Place, places_of, source_place
 from bot.web.render import ThisVisit, Visit
@@ -144,7 +145,7 @@ class Sheet:
 
     def _places(self) -> list[Place]:
         if self.focus.startswith("source "):
-            place = source_place(self.text, self.focus.removeprefix("source "))
+            place = source_place(self.document, self.text, self.focus.removeprefix("source "))
             return [place] if place.lines else []
         return places_of(self.document, self.text, self.focus) if self.focus else []
 
@@ -161,6 +162,7 @@ class Sheet:
             "checked": here[:MAX_LISTED],
             "unlisted": len(here[MAX_LISTED:]),
             "with_form": set(self._entries()),
+            "failures": failures_in(self.visit.ambient, self.document.path),
             "paths": paths(settings),
             "wipes_disk": settings.wipes_disk,
             "has_model": self.visit.ambient.services.model is not None,

@@ -7,7 +7,7 @@ const { text: source, version, wish, view, once, focus } = form.elements;
 const preview = document.getElementById("preview");
 const gutter = document.getElementById("gutter"); // only where lines do not wrap
 const drafts = new Drafts(form);
-const sent = { text: source.value, version: version.value }; // by the server
+const sent = source.defaultValue; // by the server
 const PAUSE_MS = 400;
 let leaving = false;
 let timer;
@@ -15,7 +15,7 @@ let asked = 0;
 
 const entryForm = () => document.getElementById("entry-form");
 const copyOf = (template) => document.getElementById(template).content.firstElementChild.cloneNode(true);
-const isUnsaved = () => "unsaved" in form.dataset || source.value !== sent.text;
+const isUnsaved = () => "unsaved" in form.dataset || source.value !== sent;
 const timeOf = (draft) => new Date(draft.at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 async function update() {
@@ -71,7 +71,7 @@ function hold(more) {
 
 function restore(draft) {
   const { text, entry, ...work } = draft.work;
-  const isNew = text !== undefined && text !== sent.text;
+  const isNew = text !== undefined && text !== sent;
   drafts.turnTo(draft);
   if (!isNew && !entry && !work.wish) return drafts.hold(null); // the file says it by now
   if (isNew) [source.value, version.value] = [text, work.version];
@@ -99,7 +99,7 @@ function reopen(change) {
 }
 
 function offer(draft) {
-  if (draft.work.text === sent.text && !draft.work.entry && !draft.work.wish && !isUnsaved()) return drafts.discard(draft);
+  if (draft.work.text === sent && !draft.work.entry && !draft.work.wish && !isUnsaved()) return drafts.discard(draft);
   const banner = note("other-draft", draft);
   const [open, discard] = banner.querySelectorAll("button");
   open.addEventListener("click", () => reopen(() => drafts.turnTo(draft)));
@@ -116,14 +116,16 @@ async function begin() {
   if (saved || "posted" in form.dataset) standAtEditor(form);
   view.value = inTab("editor-view") ?? view.value;
   const draft = drafts.own === undefined ? drafts.others.at(-1) : drafts.own;
-  if (justSaved || "posted" in form.dataset) hold();
+  const begun = source.value !== sent; // before this script had loaded
+  if (begun && !justSaved && !("posted" in form.dataset)) drafts.turnTo(null);
+  if (begun || justSaved || "posted" in form.dataset) hold();
   else if (draft) restore(draft);
   drafts.others.reverse().forEach(offer);
   number();
   const restored = source.value;
-  if (restored !== sent.text) await update();
+  if (restored !== sent) await update();
   const place = preview.querySelector("#places [data-line]");
-  if (place && !("posted" in form.dataset) && source.value === restored) select(place.dataset);
+  if (place && !begun && !("posted" in form.dataset) && source.value === restored) select(place.dataset);
 }
 
 source.addEventListener("scroll", () => gutter?.scrollTo(0, source.scrollTop));

@@ -29,5 +29,7 @@ for (const { key, choice, own } of clashes) {
 let leaving = false;
 hold();
 standAtEditor(form);
+// The second half of a double click on the page before is not a choice made on this one.
+form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
 form.addEventListener("submit", (event) => (leaving = !event.submitter?.formAction.endsWith("/download")));
 addEventListener("beforeunload", (event) => drafts.safe || leaving || event.preventDefault());

@@ -9,5 +9,5 @@ try {
   if (!reply.ok) throw new Error((await reply.json()).error);
   week.innerHTML = await reply.text();
 } catch (error) {
-  week.firstElementChild.textContent = `It could not be simulated. ${error.message}`;
+  week.firstElementChild.textContent = `It could not be simulated. ${error instanceof TypeError ? "Ambient did not answer." : error.message}`;
 }
