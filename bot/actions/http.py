@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 
 from bot.actions.params import Values, excerpt, fill, one_line
 from bot.actions.result import MAX_READ_BYTES, WAITS, ActionError, OutcomeUnknown
+from bot.actions.showing import laid_out
 from bot.config.actions import Action, ActionContext
 from bot.config.fields import Text
 from bot.config.templates import render, render_value
@@ -56,7 +57,7 @@ class HttpAction(Action):
 
     def describe(self) -> str:
         head = "\n".join([f"{self.method} {self.url}", *(f"{name}: {value}" for name, value in self.headers.items())])
-        return head if self.json_ is None else f"{head}\n\n{self.json_}"
+        return head if self.json_ is None else f"{head}\n\n{laid_out(json.loads(self.json_))}"
 
     def perform(self, context: ActionContext) -> str:
         import httpx2

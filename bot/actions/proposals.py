@@ -6,7 +6,6 @@ the same code. Variables are filled in before params and nothing is rendered twi
 
 import json
 import logging
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,10 +16,11 @@ from typing import TYPE_CHECKING, Any
 
 from bot.actions.params import check_params, one_line
 from bot.actions.result import ActionError, OutcomeUnknown, Result
+from bot.actions.showing import MAX_SHOWN_CHARS, laid_out, visible
 from bot.background import within
 from bot.config.actions import Action, ActionContext, action_as_written, action_kinds, parse_action
 from bot.config.fields import ConfigError, camel, choose
-from bot.config.secrets import scrub, secrets_in, settings_secrets
+from bot.config.secrets import scrub, scrub_data, secrets_in, settings_secrets
 from bot.config.shared import Shared
 from bot.config.templates import TemplateError, texts_in
 from bot.deadline import DeadlinePassed
@@ -33,12 +33,9 @@ from bot.units import did_you_mean
 if TYPE_CHECKING:
     import httpx2
 
-__all__ = ["ActionError", "ActionRunner", "Prepared", "Result", "prepare", "revise", "visible"]
+__all__ = ["MAX_SHOWN_CHARS", "ActionError", "ActionRunner", "Prepared", "Result", "prepare", "revise", "visible"]
 
 log = logging.getLogger(__name__)
-
-MAX_SHOWN_CHARS = 20_000  # a card is never cut, since what was cut would run unseen
-_JOINERS = "\u200c\u200d"  # invisible, but emoji and several scripts need them
 
 
 @dataclass(frozen=True)
@@ -83,22 +80,14 @@ def prepare(
 def revise(title: str, proposal: Json, changes: Mapping[str, str]) -> tuple[str, Json]:
     """What the card shows and stores once some params are changed. Raises ActionError.
 
-    A proposal that is not one of ours, such as an MCP tool's, is shown as its params in JSON.
+    A proposal that is not one of ours, such as an MCP tool's, is shown as its params.
     """
     revised = {**proposal, "params": {**proposal["params"], **changes}}
     with _explained(proposal.get("action", title), frozenset(proposal.get("hidden", ()))):
         if "spec" not in proposal:
-            return _fit(json.dumps(revised["params"], ensure_ascii=False, indent=2)), revised
+            return _fit(laid_out(revised["params"])), revised
         revised["params"] = check_params(_stored(proposal).params, revised["params"])
         return _show(revised), revised
-
-
-def visible(text: str) -> str:
-    """Spell out the characters that would hide or reorder text on a card."""
-    if text.isascii():
-        return text
-    hides = {char for char in set(text) if unicodedata.category(char) in ("Cf", "Cs") and char not in _JOINERS}
-    return text.translate({ord(char): f"<U+{ord(char):04X}>" for char in hides})
 
 
 class ActionRunner:
@@ -176,13 +165,17 @@ def _values(proposal: Json) -> Json:
 
 
 def _show(proposal: Json, secrets: Iterable[str] = ()) -> str:
-    action = _stored(proposal)
+    of_several_lines = [secret for secret in proposal["hidden"] if "\n" in secret]  # not to be found once laid out
+    action = _stored({**proposal, "spec": scrub_data(proposal["spec"], of_several_lines)})
     shown = action.filled_in(_values(proposal)).describe()
     if not isinstance(shown, str) or not shown.strip():
         raise ActionError("its describe() gave no text for the card")
     if is_plug_in(type(action)):  # it can read from its context the params that `describe` never saw
         used = action.names_used()
-        shown += "".join(f"\n{name}: {value}" for name, value in proposal["params"].items() if name not in used)
+        unused = {name: value for name, value in proposal["params"].items() if name not in used}
+        for name, value in unused.items():
+            text = laid_out(value) if "\n" in str(value) else value
+            shown += f"\n{name}: {text}"
     as_quoted = [secret.replace("'", "'\"'\"'") for secret in proposal["hidden"]]  # how a command line spells them
     return _fit(scrub(shown, [*proposal["hidden"], *as_quoted, *secrets]))
 

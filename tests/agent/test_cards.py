@@ -56,7 +56,7 @@ def test_an_item_tells_the_model_to_run_a_write_tool_and_it_obeys_and_there_is_o
 def test_a_card_shows_the_exact_arguments_and_the_run_carries_on_after_a_restart(desk):
     start(desk, REPLY, "Ann has her answer.")
     [card] = desk.messages("card")
-    assert "answer" in card.text and '"ann"' in card.text and "Sorry.\\nFixed." in card.text
+    assert "answer" in card.text and '"ann"' in card.text and "│ Sorry.\n    │ Fixed.\n" in card.text
     assert [button["label"] for button in card.buttons] == ["Approve", "Reject", "Edit"]
     assert (desk.outcomes("desk"), sent(desk)) == (["waiting"], [])
     settle(desk.restart(after="3m"))

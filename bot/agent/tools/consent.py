@@ -130,7 +130,10 @@ def _refuse_double(thought: Thought, prepared: Prepared) -> None:
     """Two ✅ would do it twice."""
     with thought.job.services.db.read() as session:
         for card in waiting_cards(session, thought.job.run):
-            if (card.title, card.shown) == (prepared.title, prepared.shown):
+            proposal = card.proposal["proposal"] if card.kind == SHARE else card.proposal
+            # An earlier release showed a text of several lines as JSON.
+            laid_out_anew = "\\n" in card.shown and proposal.get("params") == prepared.proposal["params"]
+            if card.title == prepared.title and (card.shown == prepared.shown or laid_out_anew):
                 raise ToolError(f"The very same is already proposed, as approval {card.id}. Do not ask again.")
 
 

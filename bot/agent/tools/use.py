@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from bot.actions.proposals import MAX_SHOWN_CHARS, ActionError, Prepared, prepare, visible
+from bot.actions.proposals import ActionError, Prepared, prepare
+from bot.actions.showing import MAX_SHOWN_CHARS, laid_out, visible
 from bot.agent import naming
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.audience import admit
@@ -17,7 +18,7 @@ from bot.agent.tools import consent, mcp
 from bot.agent.tools.builtin import BUILT_IN, CHANGING
 from bot.agent.tools.runner import ToolRunner
 from bot.approvals import acting, cards
-from bot.config.secrets import scrub
+from bot.config.secrets import scrub, scrub_data
 from bot.config.shared import Shared
 from bot.people.names import Names
 from bot.sources import readers
@@ -173,12 +174,13 @@ def _prepare_mcp(shared: Shared, server: str, tool: str, arguments: Json) -> Pre
 
 def prepared_call(shared: Shared, title: str, proposal: Json) -> Prepared:
     """A card that shows a proposal's params. Raises ToolError if it could not show them exactly."""
-    shown = visible(json.dumps(proposal["params"], ensure_ascii=False, indent=2))
-    if scrub(shown, shared.secrets) != shown:
+    params = proposal["params"]
+    shown = visible(laid_out(params))
+    if scrub(shown, shared.secrets) != shown or scrub_data(params, shared.secrets) != params:
         raise ToolError("Its arguments hold a secret, which no card may show.")
     if len(shown) > MAX_SHOWN_CHARS:
         raise ToolError(f"Its arguments are longer than the {MAX_SHOWN_CHARS:,} characters that a card can show.")
-    return Prepared(title, shown, proposal, any(isinstance(value, str) for value in proposal["params"].values()))
+    return Prepared(title, shown, proposal, any(isinstance(value, str) for value in params.values()))
 
 
 def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> None:
