@@ -65,6 +65,7 @@ def _knowledge(job: Caller, persona: Persona, ask: Ask, audience: Audience, name
         closed_sources=[name for name in closed if name not in in_dm],
         readers="" if ask.answer_schema else _readers(audience, names),
         facts=[names.in_text(line) for line in memory.lines(facts, audience)],
+        fact_ids=[fact.id for fact in facts],
         skills=[f"- {skill.name}: {clip(skill.description, MAX_DESCRIPTION_BYTES)}" for skill in skills],
         proposed=[clip(" ".join(f"{card.title}: {card.shown}".split()), MAX_CARD_BYTES) for card in cards],
         private=any(row.private_to for rows in (facts, skills, cards) for row in rows),

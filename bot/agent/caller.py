@@ -6,6 +6,7 @@ from typing import Protocol
 from sqlmodel import Session
 
 from bot.actions.proposals import ActionRunner
+from bot.agent.forgotten import Forgotten
 from bot.agent.progress import ModelUse, Progress
 from bot.agent.providers.base import Model
 from bot.clock import Clock
@@ -16,7 +17,7 @@ from bot.settings import Settings
 from bot.sources.reader import SourceReader
 from bot.store.database import Database
 from bot.store.runs import Claim
-from bot.store.tables import Run
+from bot.store.tables import Fact, Run
 
 
 class Connections(Protocol):
@@ -53,6 +54,12 @@ class Caller(Protocol):
         """Call it in the transaction that posts a card or begins an action, before doing so."""
 
     def save_progress(self, run: Run) -> None: ...
+
+    def forget(self, session: Session, fact: Fact) -> None:
+        """Also for other runs, and in heartbeats' history."""
+
+    def forgotten(self) -> list[Forgotten]:
+        """The facts that were forgotten since the run began, as its row has them now."""
 
     def note(self, use: ModelUse) -> None:
         """For the decision record."""

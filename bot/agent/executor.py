@@ -12,13 +12,13 @@ from decimal import Decimal
 from sqlmodel import Session
 
 from bot.actions.proposals import MAX_SHOWN_CHARS, Prepared, Result, visible
-from bot.agent import attachments, meter
+from bot.agent import attachments, memory, meter
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.data import as_json, clip, size
 from bot.agent.funds import Funds
 from bot.agent.persona import Persona, Unusable
 from bot.agent.progress import Call, Frame
-from bot.agent.prompt import Knowledge, Task, system_text
+from bot.agent.prompt import MAX_FACTS_BYTES, Knowledge, Task, system_text, within
 from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import consent, use
@@ -37,6 +37,7 @@ from bot.store.runs import Fenced
 from bot.store.tables import Approval, Charge, Json, Run
 
 NAME = cards.EXECUTOR
+SESSION_KEY = "executor.session:"
 RESERVED_PAUSE = timedelta(seconds=5)
 MAX_PROMPT_BYTES = MAX_SHOWN_CHARS - 2_000  # its card shows the whole prompt, and the command
 MAX_REPORTED_USD = 1_000_000
@@ -71,7 +72,8 @@ def frame_for(shared: Shared, persona: Persona, ask: Ask, known: Knowledge) -> F
                 [{"role": "user", "content": prompt(task, count)}],
                 [Call(id=NAME, name=NAME, arguments={})],
             )
-            return Frame(agent=persona.slug, messages=messages, findings_sent=count, calls=calls)
+            told = list(known.fact_ids[: len(within(known.facts, MAX_FACTS_BYTES))])
+            return Frame(agent=persona.slug, messages=messages, findings_sent=count, calls=calls, facts=told)
     raise Unusable(f"its prompt is longer than the {MAX_PROMPT_BYTES:,} bytes that an executor's card can show")
 
 
@@ -129,10 +131,12 @@ def _prepare(thought: Thought, persona: Persona, ask: Ask, frame: Frame) -> Prep
     entry = {camel(key): value for key, value in shared.raw["agents"][persona.slug].items()}
     raw, workdir = json.loads(as_json(entry[NAME])), persona.workdir(shared)
     # One person's session holds what they said, so no other run resumes it.
-    key = f"executor.session:{digest([persona.slug, ask.session, ask.reader])}" if ask.session and spec.resume else None
+    key = f"{SESSION_KEY}{digest([persona.slug, ask.session, ask.reader])}" if ask.session and spec.resume else None
     fingerprint = digest([spec.command, spec.resume, spec.env, str(workdir)])
     with thought.job.services.db.read() as session:
         kept = values.get(session, key, {}) if key else {}
+        if not memory.all_kept(session, kept.get("facts", ())):  # nothing can be taken out of a program's session
+            kept = {}
     resumed = kept["id"] if kept.get("fingerprint") == fingerprint else None
     command = shlex.join(scrub(argument, shared.secrets) for argument in argv_of(spec, resumed))
     prompt = frame.messages[0]["content"]
@@ -147,6 +151,7 @@ def _prepare(thought: Thought, persona: Persona, ask: Ask, frame: Frame) -> Prep
         "session_key": key,
         "needs_id": any(SESSION.search(argument) for argument in spec.resume or ()),
         "fingerprint": fingerprint,
+        "facts": sorted({*frame.facts, *(kept.get("facts", ()) if resumed is not None else ())}),
         "params": {"prompt": prompt},
     }
     title = f"Run the agent {persona.slug}, at about {dollars(micros(spec.cost_usd))}"
@@ -195,7 +200,8 @@ def _keep_session(session: Session, proposal: Json, report: Report, ok: bool) ->
     if key := proposal["session_key"]:
         session_id = report.session or proposal["session"] or ""
         if ok and (session_id or not proposal["needs_id"]):
-            values.put(session, key, {"id": session_id, "fingerprint": proposal["fingerprint"]})
+            kept = {"id": session_id, "fingerprint": proposal["fingerprint"], "facts": proposal.get("facts", [])}
+            values.put(session, key, kept)
         else:
             values.drop(session, key)
 

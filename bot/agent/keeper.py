@@ -24,14 +24,14 @@ class Keeper:
     def __init__(self, people: People, shared: Shared, person: str, here: str | None = None) -> None:
         self._people, self._shared, self._person = people, shared, people.canonical(person)
         self.ids = people.ids_of(person)
-        self._alone = Audience(people, self._person, self._person, self._person)
+        self.alone = Audience(people, self._person, self._person, self._person)
         self._is_in: dict[str, bool] = {here: True} if here else {}
 
     def reads(self, fact: Fact) -> bool:
         """Whether it is theirs to keep, and they may know what it says."""
         if not self._keeps(fact):
             return False
-        places = [self._alone, *([Audience(self._people, fact.channel, asker=self._person)] if fact.channel else [])]
+        places = [self.alone, *([Audience(self._people, fact.channel, asker=self._person)] if fact.channel else [])]
         return any(readers.may_know(place, self._shared, fact.sources) for place in places)
 
     def may_forget(self, fact: Fact) -> bool:
@@ -51,14 +51,14 @@ class Keeper:
 
     def _is_member(self, channel: str) -> bool:
         if channel not in self._is_in:
-            self._is_in[channel] = self._alone.sees(channel)
+            self._is_in[channel] = self.alone.sees(channel)
         return self._is_in[channel]
 
     def _is_abandoned(self, fact: Fact) -> bool:
         """No user is left where it was learnt."""
         if fact.private_to:
             return not self._people.is_user(fact.private_to)
-        channel = self._alone.described(fact.channel or "")
+        channel = self.alone.described(fact.channel or "")
         if channel.trouble:
             return channel.trouble == NOT_FOUND
         members = self._people.channels.members(channel)

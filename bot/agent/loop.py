@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.agent import attachments, briefing, executor, final_answer, meter
+from bot.agent import attachments, briefing, executor, final_answer, forgotten, meter, outdated
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Request, bytes_of
 from bot.agent.funds import Funds, first_request
@@ -76,6 +76,9 @@ class Loop:
             return Persona(self.frame.agent, AgentSpec())
 
     def _run(self, persona: Persona) -> Answer | NoAnswer:
+        if self.frame and not self.frame.model and outdated.take_back(self.thought, self.frame):
+            handled = self.ask.findings[: self.frame.findings_sent]  # later runs tell the others
+            self.ask, self.frame = self.ask.model_copy(update={"findings": handled}), None
         frame = self.frame or self._open(persona)
         while isinstance(frame, Frame):
             self.frame = frame
@@ -88,7 +91,9 @@ class Loop:
             if self.halt:
                 return NoAnswer(Cause.HALTED, self.halt)
             price, funds = briefing.priced(self.job.shared, frame.model, self.job.now), self._funds()
-            request = next_request(frame, price, funds, self._limit(frame))
+            gone, keeps_history = self.thought.forgotten(), self.thought.keeps_history
+            mend = partial(forgotten.frame_without, gone=gone, keeps_history=keeps_history)
+            request = next_request(frame, price, funds, self._limit(frame), mend)
             if request is None:
                 return final_answer.what_it_has(frame, f"it reached {funds.tightest}")
             frame = meter.send(self.thought, request, price, funds, self.keep)
@@ -100,19 +105,27 @@ class Loop:
             return NoAnswer(Cause.HALTED, self.halt)
         if job.services.model is None and persona.spec.executor is None:
             return meter.NO_KEY
-        ask, known = briefing.brief(job, persona, self.ask, thought.audience)
+        gone = thought.forgotten()
+        ask = forgotten.ask_without(self.ask, gone, keeps_history=thought.keeps_history)
+        if self.callers:  # its task is in a model's words, not a person's
+            ask = ask.model_copy(update={"prompt": forgotten.struck(ask.prompt, gone)})
+        ask, known = briefing.brief(job, persona, ask, thought.audience)
         thought.progress.private |= known.private
         thought.has_read(known.drawn_from)
         if persona.spec.executor:
             frame = executor.frame_for(job.shared, persona, ask, known)
+            frame.left_out = [fact.id for fact in gone]
             self.keep(frame)
             return frame
-        return self._send_first(persona, ask, known)
+        return self._send_first(persona, ask, known, len(gone))
 
-    def _send_first(self, persona: Persona, ask: Ask, known: Knowledge) -> Frame | NoAnswer:
+    def _send_first(self, persona: Persona, ask: Ask, known: Knowledge, struck: int) -> Frame | NoAnswer:
+        """`struck` counts the forgotten facts that are out of `ask` and `known`."""
         thought, job = self.thought, self.job
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, ask, known, extra, mcp.lister(job))
+        if len(thought.forgotten()) > struck:  # while Slack or an MCP server was asked
+            return self._open(persona)
         funds = self._funds()
         request = first_request(opening, funds)
         if ask.files and not isinstance(request, Request):  # better an answer without them than none today
@@ -125,7 +138,7 @@ class Loop:
             # A rejected request is free. An image that the API will not take must not end every answer in its thread.
             if sent.by_model and (images := attachments.images_in(request.frame.messages)):
                 files = attachments.without(ask.files, images[-1:], attachments.REJECTED)
-                return self._send_first(persona, ask.model_copy(update={"files": files}), known)
+                return self._send_first(persona, ask.model_copy(update={"files": files}), known, struck)
         return sent
 
     def _use_tools(self, persona: Persona, frame: Frame) -> NoAnswer | None:

@@ -109,8 +109,12 @@ def named(facts: Sequence[Fact], name: str) -> list[Fact]:
 
 
 def forget(session: Session, fact_id: int) -> None:
-    """Who may is for the caller to check, with a `Keeper`."""
+    """The row alone. `runs.forgetting` also sees to its copies."""
     session.exec(delete(Fact).where(col(Fact.id) == fact_id))
+
+
+def all_kept(session: Session, ids: Collection[int]) -> bool:
+    return len(session.exec(select(Fact.id).where(col(Fact.id).in_(ids))).all()) == len(set(ids))
 
 
 def lines(facts: Iterable[Fact], audience: Audience) -> list[str]:

@@ -40,6 +40,11 @@ class Persona:
             raise Unusable(f"there is no agent '{slug}'{did_you_mean(slug, shared.agents) or ''}")
         return cls(slug, shared.agents.get(slug) or AgentSpec())
 
+    @classmethod
+    def as_written(cls, shared: Shared, slug: str) -> "Persona":
+        """To describe it, whether or not it can be asked."""
+        return cls(slug, shared.agents.get(slug) or AgentSpec())
+
     @property
     def allowed(self) -> list[str]:
         named = DEFAULT_TOOLS if self.spec.tools_allowed is None else self.spec.tools_allowed

@@ -33,11 +33,18 @@ class Frame(BaseModel):
     turns: int = 0
     stop_reason: str = ""
     calls: list[Call] = []  # of the last reply
+    facts: list[int] = []  # those that a command-line agent is told, and so has in its session
+    left_out: list[int] = []  # the forgotten ones that its prompt was written without
     limit: str = ""  # the limit that made the last reply its last
 
     @property
     def begun(self) -> bool:
         return self.turns > 0 or any(call.approval for call in self.calls)
+
+    @property
+    def has_executor(self) -> bool:
+        """Whether it, or a teammate that it waits for, is a command-line agent."""
+        return not self.model or any(call.teammate and call.teammate.has_executor for call in self.calls)
 
     def arguments_of(self, call: Call) -> Json:
         """Under the names that the tool itself has for them."""

@@ -54,6 +54,7 @@ class Knowledge:
     closed_sources: Sequence[str] = ()
     readers: str = ""  # who will read the answer, and whom it is for
     facts: Sequence[str] = ()
+    fact_ids: Sequence[int] = ()  # in the same order
     skills: Sequence[str] = ()
     proposed: Sequence[str] = ()  # cards of earlier runs that still wait
     private: bool = False  # some of this is for the reader alone

@@ -10,11 +10,12 @@ from sqlmodel import Session
 from bot.agent.ask import Ask
 from bot.agent.audience import Outset, in_dm
 from bot.agent.caller import Caller
+from bot.agent.forgotten import Forgotten
 from bot.agent.progress import Progress
 from bot.agent.tool import Tool
 from bot.people.audience import Audience
 from bot.sources import readers
-from bot.store.tables import Run
+from bot.store.tables import Run, RunKind
 
 
 @dataclass
@@ -40,6 +41,15 @@ class Thought:
     def has_read(self, sources: Iterable[str]) -> None:
         """What it writes down from now on is kept from those who may not read these."""
         self.progress.sources = sorted({*self.progress.sources, *readers.restricted(self.job.shared, sources)})
+
+    def forgotten(self) -> list[Forgotten]:
+        """The facts that it may have been told, and must not send again."""
+        return [fact for fact in self.job.forgotten() if not fact.spared and fact.reaches(self.audience)]
+
+    @property
+    def keeps_history(self) -> bool:
+        """Once a fact is forgotten. A heartbeat's history may have it in other words, and a thread's is needed."""
+        return self.job.run.kind != RunKind.TRIGGER
 
     @property
     def progress(self) -> Progress:

@@ -1,5 +1,7 @@
 """The request that carries tools' results back."""
 
+from collections.abc import Callable
+
 from bot.agent.data import block, clip
 from bot.agent.fit import Request, fit_request
 from bot.agent.funds import Funds
@@ -13,16 +15,18 @@ SHORTEST_RESULT_BYTES = 200
 _INSTRUCTIONS = ("load_skill",)  # a person approved its text, for the model to follow
 
 
-def next_request(frame: Frame, price: Price, funds: Funds, limit: str) -> Request | None:
+def next_request(
+    frame: Frame, price: Price, funds: Funds, limit: str, mend: Callable[[Frame], Frame]
+) -> Request | None:
     """If there is no money for a further turn, or `limit` names another limit, it asks for the final answer.
 
-    Then the results are cut until it fits. None if even that does not.
+    Then the results are cut until it fits. None if even that does not. `mend` has the last word on what is sent.
     """
-    if not limit and (request := fit_request(with_results(frame, MAX_RESULT_BYTES, ""), price, funds.now)):
+    if not limit and (request := fit_request(mend(with_results(frame, MAX_RESULT_BYTES, "")), price, funds.now)):
         return request
     max_bytes = MAX_RESULT_BYTES
     while max_bytes >= SHORTEST_RESULT_BYTES:
-        if request := fit_request(with_results(frame, max_bytes, limit or funds.tightest), price, funds.now):
+        if request := fit_request(mend(with_results(frame, max_bytes, limit or funds.tightest)), price, funds.now):
             return request
         max_bytes //= 2
     return None

@@ -2,14 +2,17 @@
 
 from sqlmodel import col, select
 
-from bot.agent import memory
+from bot.agent import memory, traces
 from bot.agent.keeper import Keeper
 from bot.operations.access import MAX_ID, NotFound
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.views import Time, View
+from bot.runs import forgetting
 from bot.store.tables import Fact
 
 WITHHELD = "A fact that you may not read"
+FORGOTTEN = "Forgotten. Waiting runs and heartbeats' history will not bring it back."
+NOT_SEARCHED = "What you may not read was not searched."
 
 
 class Remembered(View):
@@ -30,13 +33,20 @@ def facts(ambient: Ambient, actor: Actor, here: str | None = None) -> list[Remem
 
 
 def forget(ambient: Ambient, actor: Actor, fact_id: int, here: str | None = None) -> str:
+    """Says, for this person alone, where its words remain."""
+    keeper = keeper_of(ambient, actor.id, here)
     with ambient.db.read() as session:
         fact = session.get(Fact, fact_id) if 0 < fact_id <= MAX_ID else None
-    if fact is None or not keeper_of(ambient, actor.id, here).may_forget(fact):
+    if fact is None or not keeper.may_forget(fact):
         raise NotFound("That is not among the facts that you can forget. It may be forgotten already.")
+    remains = ""
+    if keeper.reads(fact):  # else where it stands would tell what it says
+        with ambient.db.read() as session:
+            remains = traces.remains(session, ambient.services.catalog.shared(session), keeper.alone, fact)
     with ambient.db.write() as session:
-        memory.forget(session, fact_id)
-    return "Forgotten."
+        forgetting.forget(session, ambient.now, fact)
+    others_had_it = ambient.people.channels.connected and fact.private_to not in keeper.ids
+    return " ".join(filter(None, [FORGOTTEN, remains, NOT_SEARCHED if others_had_it else ""]))
 
 
 def keeper_of(ambient: Ambient, person: str, here: str | None = None) -> Keeper:

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
+from bot.agent.forgotten import Forgotten
 from bot.agent.progress import ModelUse, Progress
 from bot.config.shared import Shared
 from bot.people.audience import Audience
+from bot.runs import forgetting
 from bot.runs.plan import Plan
 from bot.runs.record import Record
 from bot.runs.services import Services
 from bot.runs.state import PlainPost, State
 from bot.store.runs import Claim
-from bot.store.tables import Run
+from bot.store.tables import Fact, Run
 
 
 class Job:
@@ -70,6 +72,13 @@ class Job:
     def save_plan(self, run: Run) -> None:
         self.state.plan = self.plan.model_dump(mode="json") if self.plan else None
         self.state.store(run)
+
+    def forget(self, session: Session, fact: Fact) -> None:
+        forgetting.forget(session, self.now, fact, by=self.run)
+
+    def forgotten(self) -> list[Forgotten]:
+        with self.services.db.read() as session:
+            return State.forgotten_in(session.exec(select(Run.state).where(Run.id == self.run.id)).first() or {})
 
     def note(self, use: ModelUse) -> None:
         self.record = self.record.model_copy(update=dict(use))

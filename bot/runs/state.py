@@ -1,10 +1,12 @@
 """What an unfinished run needs in order to carry on, as its `state` column holds it."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
+from bot.agent.forgotten import Forgotten
 from bot.agent.progress import Progress
 from bot.store.tables import Json, Run
 
@@ -32,13 +34,25 @@ class State(BaseModel):
     told_of_delay: bool = False
     deferred_until: datetime | None = None  # the end of its last deferral
     looked_again: bool = False
+    forgotten: list[Forgotten] = []  # since it began. Anybody may add to these, also while a worker has the run
 
     @classmethod
     def of(cls, run: Run) -> Self:
         return cls.model_validate(run.state)
 
     def store(self, run: Run) -> None:
+        known = {fact.id for fact in self.forgotten}
+        self.forgotten += [fact for fact in self.forgotten_in(run.state) if fact.id not in known]
         run.state = self.model_dump(exclude_defaults=True)
+
+    @staticmethod
+    def forgotten_in(stored: Mapping[str, Any]) -> list[Forgotten]:
+        return [Forgotten.model_validate(fact) for fact in stored.get("forgotten", ())]
+
+    @staticmethod
+    def add_forgotten(run: Run, fact: Forgotten) -> None:
+        """The run is locked."""
+        run.state = {**run.state, "forgotten": [*run.state.get("forgotten", ()), fact.model_dump()]}
 
     def forget_failures(self) -> None:
         self.retries, self.failing_since, self.next_try = 0, None, None

@@ -26,6 +26,7 @@ def wait(session: Session, job: Job, run: Run, stop: Stop) -> None:
         state.forget_failures()
     if state.progress is None:  # nothing was paid for, so it will look afresh
         state.plan = None
+    state.forgotten = [fact.model_copy(update={"spared": False}) for fact in state.forgotten]
     woken_meanwhile = run.due_at is not None
     run.phase, run.due_at = Phase.DUE if stop.keeps_lane else Phase.WAITING, now if woken_meanwhile else stop.until
     run.outcome, run.reason, run.executor, run.updated_at = stop.outcome, stop.reason, None, now

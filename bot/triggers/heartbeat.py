@@ -21,6 +21,7 @@ from bot.config.shared import Shared
 from bot.config.triggers import CronText, cron_at
 from bot.people.channels import is_channel
 from bot.runs.job import Job
+from bot.runs.state import State
 from bot.runs.stop import Stop, failed, posted
 from bot.runs.work import Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
@@ -203,7 +204,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty")
         self.tell(session, run, plan, text, told, self.asides(plan, len(untold)))
-        if isinstance(answer, Answer):
+        if isinstance(answer, Answer) and not State.forgotten_in(run.state):  # else it may tell of such a fact
             self._remember(session, answer)
         return posted(f"{plan.summary}; {len(told):,} new or changed" if told else "it had something to say")
 

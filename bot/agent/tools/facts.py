@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.agent import memory
+from bot.agent import memory, traces
 from bot.agent.keeper import Keeper
 from bot.agent.persona import FORGET, Persona
 from bot.agent.prompt import within
@@ -52,9 +52,13 @@ def forget(thought: Thought, persona: Persona, arguments: Json) -> str | None:
     [fact] = found
     _note_seen(thought, found)
     _check_may_forget(thought, persona, fact)
+    job = thought.job
+    with job.services.db.read() as session:
+        remains = traces.remains(session, job.shared, thought.audience, fact, by=job.run)
+    thought.progress.private |= bool(remains and thought.reader)
     with thought.step() as (session, _):
-        memory.forget(session, fact.id)
-        thought.progress.forgotten[named] = f"Forgotten: {fact.text}"
+        job.forget(session, fact)
+        thought.progress.forgotten[named] = f"Forgotten: {fact.text}\n{remains}".strip()
     return thought.progress.forgotten[named]
 
 

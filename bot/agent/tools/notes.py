@@ -5,32 +5,26 @@ in a channel has such a copy too, for what must stay there. A trigger of the fil
 marked with where its words came from, and kept from those who may not read that.
 """
 
-import os
-import re
 from pathlib import Path
 
+from bot.agent import notebook
 from bot.agent.data import size
+from bot.agent.notebook import MAX_NOTE_BYTES, MAX_NOTES, NAME, SUFFIXES
 from bot.agent.persona import Persona, Unusable
 from bot.agent.thought import Thought
-from bot.agent.tool import MAX_RESULT_BYTES, ToolError, text_in
+from bot.agent.tool import ToolError, text_in
 from bot.sources import readers
 from bot.store import values
 from bot.store.tables import Json
-
-PRIVATE = ".private"
-MAX_NOTES = 100
-MAX_NOTE_BYTES = MAX_RESULT_BYTES  # a model must be able to read all that it replaces
-SUFFIXES = (".md", ".txt")
-_NAME = re.compile(r"(?:\w[\w -]{0,63}/){0,2}\w[\w .-]{0,63}")
 
 
 def read_note(thought: Thought, persona: Persona, arguments: Json) -> str:
     name = text_in(arguments, "name", "")
     shared, own = _places(thought, persona)
     if not name:
-        own_names = _names(own) if own else []
+        own_names = notebook.names(own) if own else []
         thought.progress.private |= bool(own_names and thought.reader)
-        open_names = [each for each in _names(shared) if _is_open(thought, shared / each)]
+        open_names = [each for each in notebook.names(shared) if _is_open(thought, shared / each)]
         return "\n".join(sorted({*open_names, *own_names})) or "There are no notes yet."
     path = _current(thought, shared, own, name)
     return (_read(path) or "It is empty.") if path else "There is no such note yet."
@@ -53,7 +47,7 @@ def write_note(thought: Thought, persona: Persona, arguments: Json) -> str:
         text = before if ends_with_it else f"{before.rstrip()}\n{text}"
     if size(text) > MAX_NOTE_BYTES:
         raise ToolError(f"A note holds at most {MAX_NOTE_BYTES:,} bytes. Write a shorter version of the whole note.")
-    if not current and len(_names(place)) >= MAX_NOTES:
+    if not current and len(notebook.names(place)) >= MAX_NOTES:
         raise ToolError(f"There are {MAX_NOTES} notes already, which is the limit.")
     _mark(thought, _path(place, name))
     result = thought.job.services.actions.perform({"type": "note", "path": str(_path(place, name)), "text": text})
@@ -69,7 +63,7 @@ def _places(thought: Thought, persona: Persona) -> tuple[Path, Path | None]:
         raise ToolError(str(error)) from None
     here = thought.audience.channel if thought.audience.asker else None
     whose = thought.reader or (here.id if here else None)
-    return shared, shared / PRIVATE / re.sub(r"\W", "_", whose) if whose else None
+    return shared, notebook.own_folder(shared, whose) if whose else None
 
 
 def _stays_here(thought: Thought, own: Path, current: Path | None) -> bool:
@@ -96,38 +90,27 @@ def _is_open(thought: Thought, path: Path) -> bool:
 
 
 def _origin(thought: Thought, path: Path) -> dict[str, list[str]]:
-    """The sources that not every user may read, and the private channels, that a note has drawn on."""
     with thought.job.services.db.read() as session:
-        return {"sources": [], "channels": []} | (values.get(session, _key(thought, path), {}) if path.exists() else {})
+        return notebook.origin(session, thought.job.shared, path)
 
 
 def _mark(thought: Thought, path: Path) -> None:
     """Before the note is written, so that it never stands unmarked."""
     origin, here = _origin(thought, path), thought.audience.channel
     added = {"sources": thought.progress.sources, "channels": [here.id] if here and here.private else []}
+    mark = {key: sorted({*origin[key], *added[key]}) for key in origin}
     with thought.job.claim.transaction() as (session, _):
-        values.put(session, _key(thought, path), {key: sorted({*origin[key], *added[key]}) for key in origin})
-
-
-def _key(thought: Thought, path: Path) -> str:
-    """Relative, as the directory may be moved."""
-    return f"note:{os.path.relpath(path, thought.job.shared.directory.resolve())}"
+        values.put(session, notebook.key_of(thought.job.shared, path), mark)
 
 
 def _path(place: Path, name: str) -> Path:
     name = name.strip().removeprefix("./")
-    if not _NAME.fullmatch(name) or not name.lower().endswith(SUFFIXES) or size(name) > 200:
+    if not NAME.fullmatch(name) or not name.lower().endswith(SUFFIXES) or size(name) > 200:
         raise ToolError("A note's name is like MEMORY.md or plans/launch.txt.")
     path = place / name
     if path.resolve() != path:
         raise ToolError("That is a link to somewhere else, and links are not followed.")
     return path
-
-
-def _names(place: Path) -> list[str]:
-    paths = (path for depth in ("*", "[!.]*/*", "[!.]*/*/*") for path in place.glob(depth))
-    names = (path.relative_to(place).as_posix() for path in paths if path.suffix.lower() in SUFFIXES)
-    return [name for name in names if _NAME.fullmatch(name)]
 
 
 def _read(path: Path) -> str:
