@@ -1,14 +1,11 @@
 """The agents, each with its routines and what it has spent."""
 
-from collections import defaultdict
-from datetime import timedelta
+from collections import Counter, defaultdict
 
-from sqlalchemy import func
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.persona import Persona
-from bot.config.agents import AgentSpec
 from bot.config.secrets import scrub
 from bot.operations import listing
 from bot.operations.access import OPERATOR, NotFound, offer, spec_of
@@ -16,7 +13,10 @@ from bot.operations.ambient import Ambient
 from bot.operations.listing import TriggerView
 from bot.operations.memory import keeper_of
 from bot.operations.views import Money, View, named
-from bot.store.tables import Charge, Fact, Trigger
+from bot.store.tables import Fact, Trigger
+from bot.triggers.copies import entry_name
+from bot.web.agent_models import ModelUsed, model_of, models_used
+from bot.web.agent_spend import Spend, agent_of, spent
 
 _ABOUT_DEFAULT = "Answers people, and runs every trigger that names no other agent."
 
@@ -25,54 +25,73 @@ class AgentView(View):
     slug: str
     about: str
     problem: str | None  # why its entry cannot be used
-    model: str
+    model: str  # the first of `models`; with none, the one that a cron trigger would get
+    models: list[ModelUsed]
     system_prompt: str
     tools: list[str]
     auto_pilot: list[str]
     team: list[str]
     vision: str | None
     triggers: list[TriggerView]
-    failing: int
-    disabled: int
+    failing: int  # red
+    stumbling: int  # amber
+    disabled: int  # and so neither
     cost_today: Money = named("cost_today_usd")
-    cost: Money = named("cost_usd")  # of the last 30 UTC days, as far as records are kept
+    cost: Money = named("cost_usd")  # of the last 30 UTC days
+    spend_today: Spend
+    spend: Spend
+
+    @property
+    def in_trouble(self) -> bool:
+        return bool(self.problem or self.failing or self.stumbling or self.disabled)
 
 
 def agents(ambient: Ambient) -> list[AgentView]:
     """Those in trouble come first."""
     with ambient.db.read() as session:
         shared = ambient.services.catalog.shared(session)
-        rows = session.exec(select(Trigger).where(col(Trigger.removed_at).is_(None)))
-        agent_of = {row.id: spec.agent for row in rows if (spec := spec_of(ambient, row))}
-        today, month = (_spent(ambient, session, days) for days in (1, listing.TOTALS_DAYS))
+        problems = {slug: why for (section, slug), why in shared.problems.items() if section == "agents" and slug}
+        slugs = dict.fromkeys([*shared.agents, *problems, DEFAULT_AGENT])
+        rows = session.exec(select(Trigger).where(col(Trigger.removed_at).is_(None)).order_by(col(Trigger.id))).all()
+        today, month = (spent(ambient, session, slugs, days) for days in (1, listing.TOTALS_DAYS))
+    whose = {row.id: agent_of(ambient, row, slugs) for row in rows}
     routines = defaultdict(list)
     for trigger in listing.triggers(ambient):
-        routines[agent_of.get(trigger.id) or DEFAULT_AGENT].append(trigger)
-    problems = {slug: why for (section, slug), why in shared.problems.items() if section == "agents" and slug}
+        routines[whose.get(trigger.id, DEFAULT_AGENT)].append(trigger)
+    named_specs = [
+        (entry_name(row) if row.file else "schedules from chat", spec)
+        for row in rows
+        if (spec := spec_of(ambient, row))
+    ]
+    used = models_used(ambient.settings, shared, named_specs)
 
     def view(slug: str) -> AgentView:
-        spec = shared.agents.get(slug) or AgentSpec()
+        persona, models = Persona.as_written(shared, slug), [] if slug in problems else used.get(slug, [])
+        spec, standing = persona.spec, Counter(trigger.standing for trigger in routines[slug])
         prompt = scrub(spec.system_prompt, shared.secrets)
         about = spec.description or (_ABOUT_DEFAULT if slug == DEFAULT_AGENT else prompt.partition("\n")[0])
         return AgentView(
             slug=slug,
             about=scrub(about, shared.secrets),
             problem=problems.get(slug),
-            model="its own program" if spec.executor else spec.model or ambient.settings.model,
+            model=models[0].model if models else model_of(ambient.settings, persona),
+            models=models,
             system_prompt=prompt,
-            tools=Persona(slug, spec).allowed,
+            tools=persona.allowed,
             auto_pilot=spec.auto_pilot,
-            team=spec.team,
+            team=[mate for mate in spec.team if mate in slugs],
             vision=scrub(spec.vision.title, shared.secrets) if spec.vision else None,
             triggers=routines[slug],
-            failing=sum(trigger.health in ("amber", "red") for trigger in routines[slug]),
-            disabled=sum(trigger.disabled for trigger in routines[slug]),
-            cost_today=today.get(slug, 0),
-            cost=month.get(slug, 0),
+            failing=standing["failing"],
+            stumbling=standing["stumbling"],
+            disabled=standing["disabled"],
+            cost_today=today[slug].total,
+            cost=month[slug].total,
+            spend_today=today[slug],
+            spend=month[slug],
         )
 
-    views = map(view, dict.fromkeys([*shared.agents, *problems, DEFAULT_AGENT]))
-    return sorted(views, key=lambda agent: not (agent.problem or agent.failing or agent.disabled))
+    return sorted(map(view, slugs), key=lambda agent: not agent.in_trouble)
 
 
 def agent(ambient: Ambient, slug: str) -> AgentView:
@@ -87,12 +106,3 @@ def facts(ambient: Ambient, slug: str) -> list[Fact]:
     with ambient.db.read() as session:
         its = session.exec(select(Fact).where(Fact.agent == slug).order_by(col(Fact.id).desc())).all()
     return list(filter(keeper_of(ambient, OPERATOR.person).reads, its))
-
-
-def _spent(ambient: Ambient, session: Session, days: int) -> dict[str, int]:
-    since = ambient.now.date() - timedelta(days=days)
-    spent: dict[str, int] = defaultdict(int)
-    sums = select(Charge.agent, func.sum(Charge.cost)).where(Charge.day > since).group_by(col(Charge.agent))
-    for slug, cost in session.exec(sums):
-        spent[slug or DEFAULT_AGENT] += int(cost)
-    return spent

@@ -1,9 +1,11 @@
 """The agents, and a page for each."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
 
-from bot.agent import memory
+from fastapi import APIRouter, Form, Response
+
 from bot.goals.lifecycle import OPEN
+from bot.operations import memory, notes
 from bot.operations.access import NotFound
 from bot.operations.goals import goals
 from bot.web import roster
@@ -26,6 +28,7 @@ def agent(visit: ThisVisit, slug: str) -> Response:
         "agent.html",
         agent=found,
         facts=roster.facts(ambient, slug),
+        notes=notes.notes(ambient, slug),
         goals=[goal for goal in goals(ambient) if goal.agent == slug and goal.status in OPEN],
         name_of=ambient.people.name,
     )
@@ -35,6 +38,9 @@ def agent(visit: ThisVisit, slug: str) -> Response:
 def forget(visit: ThisVisit, slug: str, fact_id: RowId) -> Response:
     if fact_id not in (fact.id for fact in roster.facts(visit.ambient, slug)):
         raise NotFound("That is not among what this agent remembers.")
-    with visit.ambient.db.write() as session:
-        memory.forget(session, fact_id)
-    return visit.done("Forgotten.")
+    return visit.done(memory.forget(visit.ambient, visit.site.actor, fact_id))
+
+
+@router.post("/{slug}/notes/{key}/delete")
+def delete_note(visit: ThisVisit, slug: str, key: str, version: Annotated[str, Form()] = "") -> Response:
+    return visit.done(notes.delete_note(visit.ambient, slug, key, version))
