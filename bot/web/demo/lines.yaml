@@ -10,6 +10,8 @@ morning_digest:
     **Two things for today**
     1. Review #419, *Stream large exports*. Ticket 7731 waits for it.
     2. Pick a night for the invoice migration.
+  # The week in which the clocks go forward may have eight of each.
+  - "**#419 and #423 wait for you.** Review #419 first: ticket 7731 depends on it."
 evening_wrap_up:
   - Sign-ups are level. One review is open.
   - "#408 was merged. Sign-ups rose a little."
@@ -18,22 +20,30 @@ evening_wrap_up:
   - Sign-ups had their best day this month.
   - The export fix is nearly ready. Sign-ups are on course.
   - Sign-ups are on course, and one customer still waits for the export fix.
+  - Two reviews are open. Sign-ups are on course.
 review_requests:
   - "#411, *Move invoices to the new ledger*, is blocked on your review. It changes how refunds are rounded."
   - HEARTBEAT_OK
   - "#419, *Stream large exports*, needs your review. It fixes the empty export in ticket 7731."
   - "#423, *Drop the old invoices table*, asks for your review. Hold it until the migration has run: it removes the way back."
+help_desk:
+  - "**Ticket 7704 has waited longest:** a refund is missing. 7709, a missing invoice, may have the same cause."
+  - "**Ticket 7731 is blocked:** their export comes out empty, and they have no way round it."
 competitor_news:
   - tool: remember
     with: {fact: Globex's starter plan is free.}
   - Globex made its starter plan free. Our pricing page still compares against their old price.
 chat:
+  - tool: remind
+    with: {text: Take a backup of the invoices table before the migration., at: "${within_a_day}"}
   - |
     **Rollback first:** keep the old table, so that going back is one switch. That means holding #423.
 
     Then check:
     - that both ledgers give the same totals for last month
     - that no export is running when you start
+
+    I will remind you to take a backup.
 reflection:
   - json:
       outcome: partial

@@ -17,7 +17,7 @@ from bot.config.load import load
 from bot.config.yaml_reader import read_yaml
 from bot.engine.reload import Reloader
 from bot.settings import Settings
-from bot.simulation.model import ScriptedModel
+from bot.simulation.model import ScriptedModel, finds_nothing
 from bot.simulation.scenario import ScriptedAnswer, read_script
 from bot.simulation.stage import Stage, staged
 from bot.store.database import Database
@@ -48,6 +48,9 @@ def played(settings: Settings, now: datetime) -> Iterator[Demo]:
     with tempfile.TemporaryDirectory(prefix="ambient-demo-") as directory:
         for name in ("triggers.yaml", "HEARTBEAT.md"):
             Path(directory, name).write_text(_dated(name, now), encoding="utf-8")
+        note = Path(directory, "notes", "growth", "MEMORY.md")  # the stand-in for actions writes no file
+        note.parent.mkdir(parents=True)
+        note.write_text(_dated("MEMORY.md", now), encoding="utf-8")
         own = Settings.load({**script.scenario.env, "AMBIENT_TRIGGERS": f"{directory}/triggers.yaml"}, None)
         kept = {name: getattr(settings, name) for name in ("host", "port", "public_url")}
         own = own.model_copy(update={**kept, "timezone": settings.timezone or settings.machine_zone})
@@ -63,6 +66,7 @@ def played(settings: Settings, now: datetime) -> Iterator[Demo]:
 def _dated(name: str, now: datetime) -> str:
     days = {"in_two_days": 2, "in_a_month": 30}
     dates = {word: f"{now + timedelta(days=ahead):%Y-%m-%d}" for word, ahead in days.items()}
+    dates["within_a_day"] = f"{now + timedelta(hours=20):%Y-%m-%dT%H:00}Z"
     return Template((HERE / name).read_text(encoding="utf-8")).safe_substitute(dates)
 
 
@@ -77,14 +81,22 @@ class _Cast:
         asking = select(Run).join(Charge, col(Charge.run_id) == Run.id).where(Charge.status == Status.OPEN)
         with self._db.read() as session:
             run = session.exec(asking).one()
-        in_prose = "format" not in request.get("output_config", {})
-        if lines := self._lines.get(run.trigger or run.kind):
+        has_nothing_new = finds_nothing(request) and isinstance(request["messages"][-1]["content"], str)
+        if not has_nothing_new and (lines := self._lines.get(run.trigger or run.kind)):
             self._model.answers.append(lines.popleft())
-        elif run.kind == RunKind.DRAFT:
-            self._model.answers.append(ScriptedAnswer(json_={"summary": NO_MORE_LINES, "edits": []}))
-        elif in_prose and (lines is not None or run.kind == RunKind.FOLLOW_UP):
-            self._model.answers.append(ScriptedAnswer(text=NO_MORE_LINES))
+        elif answer := self._improvised(run, request):
+            self._model.answers.append(answer)
         return self._model.create(request)
+
+    def _improvised(self, run: Run, request: Json) -> ScriptedAnswer | None:
+        """None where the stand-in's own answer has no words: an all clear, or a plan with no steps."""
+        if run.kind == RunKind.DRAFT:
+            return ScriptedAnswer(json_={"summary": NO_MORE_LINES, "edits": []})
+        if run.kind == RunKind.REFLECTION:
+            return ScriptedAnswer(json_={"outcome": "resolved"})
+        if "format" in request.get("output_config", {}) or finds_nothing(request):
+            return None
+        return ScriptedAnswer(text=NO_MORE_LINES)
 
     def count_tokens(self, request: Json) -> int:
         return self._model.count_tokens(request)

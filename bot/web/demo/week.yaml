@@ -52,7 +52,7 @@ events:
     sources:
       prs: [{id: 419, title: Stream large exports}, {id: 423, title: Drop the old invoices table}]
   - at: +6d22h
-    say: We migrate the invoices tomorrow night. What should I check first? Always give me the rollback plan up front.
+    say: We migrate the invoices tomorrow night. What should I check first? Always give me the rollback plan up front, and remind me to take a backup.
   - at: +6d23h42m
     sources:
       queue: [{name: emails, depth: 52}, {name: exports, depth: 1840}]
