@@ -42,7 +42,11 @@ def _web_address(url: str) -> str:
         return url
     if not re.match(r"https?://[^\s/?#]", url, re.I):
         raise ValueError("must start with http:// or https:// and a host")
-    if re.search(r"\{[{%]", urlsplit(url).netloc):
+    try:
+        host = urlsplit(url).netloc
+    except ValueError:
+        raise ValueError("its host is not a name or an address") from None
+    if re.search(r"\{[{%]", host):
         raise ValueError("the host cannot come from a template")
     return url
 

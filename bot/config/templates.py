@@ -128,6 +128,14 @@ def _is_template(text: str) -> bool:
     return "{{" in text or "{%" in text
 
 
+def _in_plain_words(message: str) -> str:
+    """Jinja names its brackets by their role."""
+    roles = {"end of print statement": "}}", "end of statement block": "%}", "Jinja was looking for": "It needs one of"}
+    for role, word in roles.items():
+        message = message.replace(role, word)
+    return message
+
+
 @lru_cache(maxsize=1024)
 def _compile(template: str) -> tuple[jinja2.Template, frozenset[str]]:
     if len(template) > MAX_TEMPLATE_CHARS:
@@ -139,7 +147,7 @@ def _compile(template: str) -> tuple[jinja2.Template, frozenset[str]]:
         as_typed = (
             "; braces that are to stay go between {% raw %} and {% endraw %}" if _GO_TEMPLATE.search(template) else ""
         )
-        raise TemplateError(f"the template is not valid: {error}{as_typed}") from None
+        raise TemplateError(f"the template is not valid: {_in_plain_words(str(error))}{as_typed}") from None
     except (RecursionError, SyntaxError, MemoryError):
         raise TemplateError("the template is nested too deeply") from None
 

@@ -11,7 +11,6 @@ from bot.config.load import load
 from bot.store.tables import Cursor, Trigger
 from bot.web import rehearsal
 from bot.web.editing.effects import effects_of
-from bot.web.editing.failures import failures_in
 from tests.web.configs import DIGEST
 from tests.web.test_editing_rules import open_document
 
@@ -165,11 +164,8 @@ def cut_short(monkeypatch, steps):
     monkeypatch.setattr(rehearsal, "MAX_SECONDS", (2 * steps + 0.5) / 1000)
 
 
-@pytest.mark.parametrize("history", [False, True])
-def test_the_estimate_of_a_week_cut_short_is_near_the_whole_week(bench, monkeypatch, history):
-    bench.start(MIXED)
-    if history:
-        bench.wake("digest")
+def test_the_estimate_of_a_week_cut_short_is_near_the_whole_week(bench, monkeypatch):
+    bench.start(MIXED).wake("digest")  # so one is priced from its history, and one from its prompt
     loaded = load(bench.path, bench.ambient.settings)
     whole = rehearsal.rehearse(bench.ambient, loaded)
     cut_short(monkeypatch, 3)
@@ -187,13 +183,15 @@ def test_a_part_is_never_shown_as_the_week_and_the_cap_limits_the_estimate(dashb
     cut_short(monkeypatch, 4)
     week = send(dashboard, "week", DIGEST + "  - {name: eager, type: heartbeat, every: 1m, prompt: Look.}\n").text
     assert (
-        re.match(r"About \$1\.[789]\d a week, estimated", week) and "only the first 2 minutes could be played" in week
+        re.match(r"About \$1\.[789]\d a week An estimate", week) and "only the first 2 minutes could be played" in week
     )
     assert "more than the daily cap of $0.25" in week and "digest7 looks" in week
 
 
-def test_a_running_trigger_s_error_is_found_by_its_entry(bench):
-    start(bench).feed("prs", "down", status=500)
-    bench.run_for("11m")
-    failures = failures_in(bench.ambient, bench.path)
-    assert {*failures} == {"watch", "alert"} and "could not read prs" in failures["watch"][0]
+def test_the_preview_shows_the_error_with_which_a_trigger_is_failing(dashboard, bench):
+    bench.feed("prs", "down", status=500)
+    watch = 'sources:\n  prs: {type: http, url: "${WEB}/prs"}\n' + DIGEST + WATCH
+    dashboard.start(watch).bench.run_for("11m")
+    text = dashboard.get("/editor/triggers").text
+    assert text.count("As last saved") == 1
+    assert "could not read prs" in text.partition("Reads prs")[2].partition("As last saved")[2]

@@ -170,3 +170,9 @@ def test_the_preview_jumps_to_a_trigger_and_its_sources(dashboard):
 def test_broken_yaml_is_explained_in_our_own_words(bench, text):
     (error,) = open_document(bench.start("[]\n")).judge(text).errors
     assert not any(word in error.message for word in ("while ", "did not find", "found ", "<"))
+
+
+def test_a_broken_template_or_address_is_explained_in_our_own_words(bench):
+    text = 'sources:\n  a: {type: http, url: "http://[x"}\ntriggers:\n  - {name: b, type: heartbeat, message: "{{ a"}\n'
+    address, template = open_document(bench.start("[]\n")).judge(text).errors
+    assert "its host is not a name or an address" in address.message and "expected '}}'" in template.message

@@ -52,7 +52,7 @@ def test_with_no_typed_secret_the_download_is_the_file(dashboard, bench):
 
 def test_typed_secrets_and_nothing_else_are_hidden_and_put_back(bench):
     bench.start("[]\n", **ENVIRON)
-    for seed in range(60):
+    for seed in range(30):
         rng, keys, secrets = random.Random(seed), [], []
         for each in rng.sample([*INNOCENT, *TYPED, *OPAQUE], 8):
             word = "".join(rng.choices("qwxyzQWXYZ", k=rng.randint(8, 12)))

@@ -18,7 +18,7 @@ Keys = Mapping[str, str]
 def with_trigger(text: str, keys: Keys) -> str:
     """At the end of the file's own list. `text` is empty, or ends with a line break. Raises YAMLError."""
     scanned = flow.Scanned(text)
-    root = next(yaml.compose_all(text, flow.LOADER), None)
+    root: Any = next(yaml.compose_all(text, flow.LOADER), None)
     if root is None:
         return _inserted(text, len(text), ["triggers:", *splice.new_entry(2, keys)], apart=True)
     if isinstance(root, yaml.ScalarNode):

@@ -91,7 +91,7 @@ class _Comparison:
             yield Effect("changes", new.name, "; ".join(changes))
 
     def _baseline(self, row: Trigger, moved: list[str], unseen: list[str]) -> Iterator[Effect]:
-        causes = [f"{name} points somewhere else, so what it has seen there is forgotten" for name in moved]
+        causes = [f"the source {name} points somewhere else, so what it has seen there is forgotten" for name in moved]
         causes += [f"it takes its first look at {name}" for name in unseen]
         if causes:
             yield Effect("baseline", row.name, "; ".join(causes))
@@ -112,7 +112,7 @@ class _Comparison:
         if spec and spec.propose and self._differs("actions", spec.propose.action):
             edited.append(f"the action {spec.propose.action}")
         if edited:
-            yield f"edited: {', '.join(edited)}"
+            yield f"a change to {', '.join(edited)}"
 
     def _why_gone(self, old: Trigger) -> str:
         name = copies.entry_name(old)

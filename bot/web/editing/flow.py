@@ -30,9 +30,10 @@ class Scanned:
     def __init__(self, text: str) -> None:
         self.text = text
         self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        scanned: Iterator[Any] = yaml.scan(text, LOADER)
         self.tokens = [
             Token(each.id, self.offset(each.start_mark), self.offset(each.end_mark), getattr(each, "value", ""))
-            for each in yaml.scan(text, LOADER)
+            for each in scanned
         ]
 
     def offset(self, mark: Any) -> int:
