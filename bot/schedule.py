@@ -19,6 +19,13 @@ _MACROS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
+_FIELDS = {
+    "minute": "0 to 59",
+    "hour": "0 to 23",
+    "day": "1 to 31",
+    "month": "1 to 12 or jan to dec",
+    "weekday": "0 to 7 or sun to sat",
+}
 _DAY_OR_MONTH = re.compile(
     r"\b(?:sunday|monday|tuesday|wednesday|thursday|friday|saturday"
     r"|january|february|march|april|june|july|august|september|october|november|december)\b"
@@ -158,15 +165,23 @@ def _five_fields(expression: str) -> str:
             f"'{expression}' is not a cron schedule: it needs five fields (minute, hour, day, month, weekday),"
             " as in '0 9 * * 1-5', or a macro such as @daily"
         )
+    if re.search(r"\b[rh]\b", text):
+        raise ValueError(f"'{expression}' is not a cron schedule: random and hashed fields are not supported")
     try:
-        if re.search(r"\b[rh]\b", text):
-            raise ValueError("random and hashed fields are not supported")
         first = next(_wall_times(text, datetime.combine(date(2000, 1, 1), time())), None)
-    except ValueError as error:
-        raise ValueError(f"'{expression}' is not a cron schedule: {error}") from None
+    except ValueError:
+        raise ValueError(f"'{expression}' is not a cron schedule: {_fault(text)}") from None
     if first is None:
         raise ValueError(f"the schedule '{expression}' is never due: no such date exists")
     return text
+
+
+def _fault(fields: str) -> str:
+    """Which of five fields cannot be read. The library's own words do not say."""
+    for at, (field, (name, span)) in enumerate(zip(fields.split(), _FIELDS.items(), strict=True)):
+        if not croniter.is_valid(" ".join(field if place == at else "*" for place in range(len(_FIELDS)))):
+            return f"its {name} is '{field}', and must be {span}, a list or range of those, or *"
+    return "its fields cannot be used together"
 
 
 def _wall_times(fields: str, after: datetime) -> Iterator[datetime]:

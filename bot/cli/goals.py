@@ -8,9 +8,11 @@ from bot.cli import terminal
 from bot.cli.opening import local_actor, opened, reading
 from bot.delivery.text import plain
 from bot.engine.command import deliver
-from bot.operations import goals
-from bot.operations.ambient import Ambient
+from bot.goals.rounds import Step
+from bot.operations import goal_edits, goals
+from bot.operations.ambient import Ambient, Refused
 from bot.operations.goals import GoalView
+from bot.operations.listing import status as installation
 from bot.operations.words import when
 
 MAX_EVENTS_SHOWN = 20
@@ -22,7 +24,7 @@ Deadline = Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2027
 
 @app.callback(invoke_without_command=True)
 def listing(context: typer.Context, as_json: terminal.AsJson = False) -> None:
-    """List the goals, or set, show or steer one."""
+    """List the goals, or set, show, correct or steer one."""
     if context.invoked_subcommand:
         return
     with reading() as ambient:
@@ -70,6 +72,23 @@ def add(
 
 
 @app.command()
+def edit(
+    goal_id: Id,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The goal, in a line.")] = None,
+    measure: Annotated[str | None, typer.Option(metavar="EXPRESSION", help="Its readings start afresh.")] = None,
+    deadline: Deadline = None,
+    every: Annotated[str | None, typer.Option(metavar="DURATION", help="How often it is looked at.")] = None,
+    schedule: Annotated[str | None, typer.Option(metavar="CRON", help="In place of --every.")] = None,
+) -> None:
+    """Correct a goal. An empty text, as in --deadline '', removes the key."""
+    typed = {"title": title, "measure": measure, "deadline": deadline, "every": every, "schedule": schedule}
+    with opened() as ambient:
+        if all(text is None for text in typed.values()):
+            raise Refused("Say what to change, with --title, --measure, --deadline, --every or --schedule.")
+        _tell(ambient, goal_id, goal_edits.edit(ambient, local_actor(), goal_id, typed))
+
+
+@app.command()
 def pause(goal_id: Id) -> None:
     """Stop its work, and withdraw its cards."""
     _set(goal_id, "paused")
@@ -77,7 +96,7 @@ def pause(goal_id: Id) -> None:
 
 @app.command()
 def resume(goal_id: Id, deadline: Deadline = None) -> None:
-    """Carry on with a paused goal, or reopen one that has ended."""
+    """Carry on now with a paused goal, or reopen one that has ended."""
     _set(goal_id, "active", deadline)
 
 
@@ -95,12 +114,24 @@ def drop(goal_id: Id) -> None:
 
 def _set(goal_id: int, status: str, deadline: str | None = None) -> None:
     with opened() as ambient:
-        terminal.say(goals.set_status(ambient, local_actor(), goal_id, status, deadline))
-        deliver(ambient.services, ambient.courier)
+        _tell(ambient, goal_id, goals.set_status(ambient, local_actor(), goal_id, status, deadline))
+
+
+def _tell(ambient: Ambient, goal_id: int, words: str) -> None:
+    terminal.say(words)
+    if goals.goal(ambient, goal_id).status == "active" and not installation(ambient).serving:
+        terminal.say("No process is running the triggers, so it carries on when you start `ambient run`.")
+    deliver(ambient.services, ambient.courier)
 
 
 def _status(goal: GoalView) -> str:
     return f"{goal.status} ({goal.phase})" if goal.phase else goal.status
+
+
+def _fate(step: Step) -> str:
+    if step.status == "pending" and step.outcome not in (None, "waiting", "running"):
+        return f"pending (last try: {step.outcome})"
+    return step.outcome or step.status
 
 
 def _deadline(ambient: Ambient, goal: GoalView) -> str:
@@ -112,6 +143,7 @@ def _describe(ambient: Ambient, goal: GoalView) -> None:
     facts = [
         ("Status", _status(goal)),
         ("Trouble", goal.trouble),
+        *(("Waits", wait.text) for wait in goal.waits),
         ("Agent", goal.agent),
         ("Measure", goal.measure or ""),
         ("Now", goal.reading),
@@ -124,7 +156,7 @@ def _describe(ambient: Ambient, goal: GoalView) -> None:
     terminal.table(None, [(terminal.styled(label, "dim"), text) for label, text in facts if text])
     if goal.steps:
         terminal.say()
-        steps = ((str(step.due), step.status, step.agent, terminal.one_line(step.task)) for step in goal.steps)
+        steps = ((str(step.due), _fate(step), step.agent, terminal.one_line(step.task)) for step in goal.steps)
         terminal.table(["Due", "Status", "Agent", "Step"], steps)
     terminal.say()
     events = (

@@ -1,5 +1,6 @@
 """A goal's row and its trigger, from its start to its end. Lock its runs, then its trigger, then the goal."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -16,11 +17,12 @@ from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Goal, Json, Phase, Run, Trigger
 from bot.triggers import health
-from bot.triggers.scheduling import add_trigger, adopt, plan
+from bot.triggers.scheduling import add_trigger, add_trigger_run, adopt, plan
 from bot.units import in_utc
 
 OPEN = ("active", "paused")
 MAX_HISTORY = 200
+CARRY_ON = "carry on"  # what woke a run that a change to its goal asked for
 
 
 def start(
@@ -54,6 +56,31 @@ def look_at_deadline(goal: Goal, trigger: Trigger, now: datetime) -> None:
     """Whatever its cadence, a goal is judged at its deadline."""
     if goal.deadline and trigger.next_fire_at and now < goal.deadline < trigger.next_fire_at:
         trigger.next_fire_at = goal.deadline
+
+
+def look_now(session: Session, now: datetime, goal: Goal, trigger: Trigger) -> None:
+    """Whatever its cadence. A look is free, and one that is due or under way is enough."""
+    is_due = trigger.next_fire_at is not None and trigger.next_fire_at <= now
+    if not is_due and session.exec(select(Run.id).where(*_unfinished(goal))).first() is None:
+        add_trigger_run(session, now, trigger, CARRY_ON)
+
+
+def forget_measure(session: Session, services: Services, goal: Goal) -> bool:
+    """For a locked goal whose measure changes: nothing that was read or begun under the old one counts any more.
+
+    Returns whether that stopped any work.
+    """
+    stopped = cancel_runs(session, services, "its goal's measure was changed", *_unfinished(goal))
+    afresh = {"planned": False, "reviewed": "", "round": None, "setback": None}
+    Pursuit.of(goal).model_copy(update=afresh).store(goal)
+    goal.reading = goal.progress = ""
+    return bool(stopped)
+
+
+def readings(goal: Goal) -> list[Json]:
+    """The events in which its present measure was read, oldest first."""
+    changes = [at for at, event in enumerate(goal.history) if "measure" in event.get("changed", ())]
+    return [event for event in goal.history[max(changes, default=0) :] if event["event"] == "measured"]
 
 
 def lock(session: Session, goal: Goal) -> Trigger | None:
@@ -97,9 +124,18 @@ def set_status(
 
 
 def note(
-    goal: Goal, now: datetime, event: str, text: str = "", by: str | None = None, value: float | None = None
+    goal: Goal,
+    now: datetime,
+    event: str,
+    text: str = "",
+    by: str | None = None,
+    value: float | None = None,
+    changed: Sequence[str] = (),
 ) -> None:
-    entry = {"at": now.isoformat(), "event": event, "text": text, "by": by, "value": value}
+    """`changed` names the keys that an edit changed."""
+    entry: Json = {"at": now.isoformat(), "event": event, "text": text, "by": by, "value": value}
+    if changed:
+        entry["changed"] = list(changed)
     goal.history, goal.updated_at = [*goal.history, entry][-MAX_HISTORY:], now
 
 

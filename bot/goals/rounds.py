@@ -23,12 +23,45 @@ class GoalPhase(StrEnum):
     REVIEW = "review"
 
 
+StepOutcome = Literal[
+    "waiting",  # for a decision on a card
+    "running",
+    "done",
+    "reported",  # its agent answered, and changed nothing
+    "rejected",
+    "expired",
+    "withdrawn",
+    "failed",
+    "unknown",
+    "unfinished",  # its agent reached a limit
+    "interrupted",
+]
+SetbackCause = Literal["key", "model", "measure", "failure"]
+
+
+class Deed(BaseModel):
+    """One thing that a step proposed or tried."""
+
+    title: str
+    outcome: StepOutcome
+    approval: int | None = None
+
+
 class Step(BaseModel):
     task: str
     agent: str
     due: date  # in the zone of the goal's person
     status: Literal["pending", "reported", "interrupted"] = "pending"
-    result: str = ""
+    result: str = ""  # its agent's words
+    outcome: StepOutcome | None = None  # of a pending step, that of its last try. Earlier releases kept none
+    deeds: list[Deed] = []
+
+
+class Setback(BaseModel):
+    """Why the last look got no further."""
+
+    cause: SetbackCause
+    reason: str
 
 
 class Round(BaseModel):
@@ -46,6 +79,7 @@ class Pursuit(BaseModel):
     reviewed: str = ""  # the mark of the reading that the last round ended with
     steps: list[Step] = []  # those that are over, then those to do
     round: Round | None = None
+    setback: Setback | None = None
 
     @classmethod
     def of(cls, goal: Goal) -> "Pursuit":
@@ -56,6 +90,10 @@ class Pursuit(BaseModel):
 
     def due(self, today: date) -> Step | None:
         return next((step for step in self.steps if step.status == "pending" and step.due <= today), None)
+
+    def under_way(self, today: date) -> Step | None:
+        """The step that the round has come to."""
+        return self.due(today) if self.round and self.round.phase is GoalPhase.EXECUTE else None
 
     def replan(self, steps: list[Step]) -> None:
         """A plan replaces all that was still to do."""
@@ -70,7 +108,7 @@ class Pursuit(BaseModel):
 
     def interrupt(self, today: date) -> None:
         """The step under way has acted and will not finish. Starting it afresh would act again."""
-        if self.round and self.round.phase is GoalPhase.EXECUTE and (step := self.due(today)):
+        if self.round and (step := self.under_way(today)):
             step.status, step.result = "interrupted", "It was stopped after part of it had been done."
             self.round.executed += 1
             self.go_on(today)

@@ -40,11 +40,15 @@ def _carries_on(session: Session, services: Services, goal: Goal, vision: Vision
         if not was_away:
             lifecycle.set_status(session, services, goal, trigger, "dropped", THE_FILE)
         return False
+    new_measure = (vision.measure.text if vision.measure else None) != goal.measure
+    stopped = new_measure and lifecycle.forget_measure(session, services, goal)
     lifecycle.revise(now, goal, trigger, vision, zone)
+    if stopped:
+        lifecycle.look_now(session, now, goal, trigger)
     if changed:
         goal.vision = _aim(vision)
         Pursuit.of(goal).model_copy(update={"planned": False}).store(goal)
-        lifecycle.note(goal, now, "edited", by=THE_FILE)
+        lifecycle.note(goal, now, "edited", by=THE_FILE, changed=["measure"] if new_measure else [])
     if was_away:  # a pause outlasts the absence
         status = "paused" if trigger.paused_by else "active"
         lifecycle.set_status(session, services, goal, trigger, status, trigger.paused_by or THE_FILE)

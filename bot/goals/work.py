@@ -18,22 +18,28 @@ from bot.config.fields import Interval
 from bot.config.secrets import scrub
 from bot.config.triggers import CronText
 from bot.delivery.text import aside, literal
-from bot.goals import lifecycle, thread
+from bot.goals import lifecycle, outcomes, thread
 from bot.goals.measure import Measured, evidence, measure
 from bot.goals.prompts import CRITIC, PROMPTS, plan_schema, read_plan
-from bot.goals.rounds import MAX_DEBATERS, MAX_RUNS, GoalPhase, Pursuit, Round
+from bot.goals.rounds import MAX_DEBATERS, MAX_RUNS, GoalPhase, Pursuit, Round, Setback, SetbackCause, Step, StepOutcome
 from bot.money import micros
 from bot.runs.job import Job
+from bot.runs.record import Record
 from bot.runs.state import State
-from bot.runs.stop import Stop, failed, posted
+from bot.runs.stop import Fault, Stop, failed, posted
 from bot.runs.work import Ending, Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
 from bot.store.tables import Goal, Json, Outcome, Phase, Run, RunKind, Trigger
+from bot.triggers import health
 from bot.triggers.base import TriggerPlan, TriggerWork
 from bot.triggers.scheduling import add_trigger_run
 from bot.triggers.spec import TriggerType
 
 MAX_KEPT_BYTES = 2_000  # of one answer or reply, since later phases pay to read it
+WHILE_PAUSED = timedelta(minutes=1)  # between checks of whether everything is still paused
+
+_SETBACKS: dict[Fault, SetbackCause] = {Fault.SOURCE: "measure", Fault.MODEL: "model", Fault.ACCOUNT: "model"}
+_LACKS: dict[Cause, SetbackCause] = {Cause.NO_MODEL: "key", Cause.CAP: "failure"}
 
 
 class GoalSpec(TriggerType):
@@ -94,6 +100,15 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
     def active(self) -> Stop | None:
         return None if self.goal.status == "active" else Stop(Outcome.SKIPPED, f"its goal is {self.goal.status}")
 
+    def paused(self) -> Stop | None:
+        """A round outlasts a pause of everything, or it would stand still until its next look."""
+        job, stop = self.job, super().paused()
+        if stop and job.run.woke_by in ("round", lifecycle.CARRY_ON) and not job.consumed:
+            with job.services.db.read() as session:
+                if health.all_off(session, job.services.settings):
+                    return Stop(Outcome.WAITING, stop.reason, job.now + WHILE_PAUSED)
+        return stop
+
     def alone(self) -> Stop | None:
         """A run that waits for a card frees its lane, but its step is not for another run to do."""
         others = select(Run).where(Run.lane == self.trigger.lane, Run.phase == Phase.WAITING, Run.id != self.job.run.id)
@@ -104,6 +119,8 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
 
     def gather(self) -> GoalPlan:
         goal, pursuit, today = self.goal, Pursuit.of(self.goal), self.job.now.astimezone(self.zone).date()
+        with self.job.services.db.read() as session:
+            outcomes.catch_up(session, pursuit.steps)
         measured = self._measure()
         if measured.met or (goal.deadline and goal.deadline <= self.job.now):
             return self.plan(None, measured=measured, today=today, ends="achieved" if measured.met else "missed")
@@ -126,6 +143,8 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
         if measured.words != goal.reading:
             goal.reading = measured.words
             lifecycle.note(goal, now, "measured", measured.words, value=measured.value)
+        if plan.ends == "missed" and goal.deadline != self.goal.deadline:
+            return Stop(Outcome.QUIET, "its deadline was moved while it looked")
         if plan.ends:
             return self._end(session, run, goal, plan.ends)
         if plan.round is None:
@@ -133,6 +152,8 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             return Stop(Outcome.QUIET, f"{still}, and no step is due")
         if isinstance(answer, NoAnswer) and answer.cause in (Cause.REFUSED, Cause.UNUSABLE) and not self.job.consumed:
             return failed(answer)
+        if isinstance(answer, NoAnswer):
+            self._set_back(session, goal, answer)
         if not isinstance(answer, Answer):
             return self._without_model(session, run, goal, measured, answer.reason if answer else "its budget is 0")
         return self._end_phase(session, run, goal, plan, plan.round, answer)
@@ -144,10 +165,20 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
         goal = session.exec(select(Goal).where(Goal.trigger_id == run.trigger_id)).one()
         if trigger := lifecycle.lock(session, goal):
             lifecycle.look_at_deadline(goal, trigger, ending.now)
-        if progress and (progress.acted or cards.any_approved(session, run)):  # beginning it again would act again
-            pursuit = Pursuit.of(goal)
-            pursuit.interrupt(ending.now.astimezone(ending.services.people.zone(goal.private_to)).date())
-            pursuit.store(goal)
+        pursuit, today = Pursuit.of(goal), ending.now.astimezone(ending.services.people.zone(goal.private_to)).date()
+        outcomes.catch_up(session, pursuit.steps)
+        if progress and (step := pursuit.under_way(today)):
+            deeds = outcomes.deeds_of(session, goal, run, progress)
+            if progress.acted or cards.any_approved(session, run):  # beginning it again would act again
+                outcomes.record(step, deeds, "interrupted")
+                pursuit.interrupt(today)
+            else:
+                outcomes.record(step, deeds, "failed" if ending.stop.outcome == Outcome.FAILED else None)
+        if ending.stop.outcome == Outcome.FAILED:
+            pursuit.setback = Setback(cause=_SETBACKS.get(ending.stop.fault, "failure"), reason=ending.stop.reason)
+        elif ending.stop.outcome in (Outcome.POSTED, Outcome.QUIET) and not Record.of(run).without_model:
+            pursuit.setback = None
+        pursuit.store(goal)
 
     def _measure(self) -> Measured:
         """With no measure, its thread is all that can move."""
@@ -204,7 +235,7 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
 
     def _context(self, pursuit: Pursuit, round: Round, measured: Measured) -> Json:
         goal, agents, people = self.goal, self.job.shared.agents, self.job.services.people
-        earlier = [f"{each['at'][:10]}: {each['text']}" for each in goal.history if each["event"] == "measured"]
+        earlier = [f"{each['at'][:10]}: {each['text']}" for each in lifecycle.readings(goal)]
         context = {
             "goal": goal.title,
             "measure": goal.measure,
@@ -214,7 +245,7 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             "background": pursuit.background,
             "thread": [f"{people.name(each.person)}: {clip(each.text, MAX_KEPT_BYTES)}" for each in self.replies],
             "last_note": goal.progress,
-            "steps": [step.model_dump(mode="json") for step in pursuit.steps],
+            "steps": [_for_the_model(step) for step in pursuit.steps],
             "agents": {slug: agents[slug].description for slug in (self.lead, *self.team) if slug in agents},
             "woken_because": round.why,
             "assessment": round.assessment,
@@ -240,7 +271,8 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             pursuit.go_on(today)
         elif phase is GoalPhase.EXECUTE:
             if step := pursuit.due(today):
-                step.status, step.result = "reported", text
+                self._report(session, run, goal, step, answer, text)
+                text += "" if step.outcome in ("done", "reported") else f"\n\n{aside(f'Outcome: {step.outcome}')}"
             round.executed += 1
             pursuit.go_on(today)
         else:
@@ -254,6 +286,23 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             return posted(f"review: its round began because {round.why}")
         self._queue_next(session)
         return Stop(Outcome.POSTED if spoke else Outcome.QUIET, f"{phase} by {speaker}; {round.phase} is next")
+
+    def _report(self, session: Session, run: Run, goal: Goal, step: Step, answer: Answer, text: str) -> None:
+        progress = self.job.progress
+        step.status, step.result = "reported", text
+        did: StepOutcome = "done" if progress.acted or progress.done else "reported"
+        outcomes.record(
+            step, outcomes.deeds_of(session, goal, run, progress), "unfinished" if answer.unfinished else did
+        )
+
+    def _set_back(self, session: Session, goal: Goal, refusal: NoAnswer) -> None:
+        pursuit = Pursuit.of(goal)
+        if refusal.cause is Cause.HALTED:  # nothing went wrong, so the round goes on as soon as it may
+            pursuit.setback = None
+            self._queue_next(session)
+        else:
+            pursuit.setback = Setback(cause=_LACKS.get(refusal.cause, "model"), reason=refusal.reason)
+        pursuit.store(goal)
 
     def _without_model(self, session: Session, run: Run, goal: Goal, measured: Measured, why: str) -> Stop:
         """The measure is still followed. The round waits for a model."""
@@ -285,3 +334,7 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
         in_line = select(Run.id).where(Run.lane == self.trigger.lane, Run.phase == Phase.DUE)
         if session.exec(in_line).first() is None:
             add_trigger_run(session, self.job.now, self.trigger, "round")
+
+
+def _for_the_model(step: Step) -> Json:
+    return step.model_dump(mode="json", exclude={"deeds"}, exclude_none=True)

@@ -6,15 +6,14 @@ from sqlmodel import Session, col, func, select
 
 from bot.agent.data import clip
 from bot.agent.memory import DEFAULT_AGENT
-from bot.config.agents import Vision
-from bot.config.checks import check_vision
-from bot.config.fields import ConfigError, parse_spec
 from bot.conversations.threads import open_thread
 from bot.delivery.text import literal
-from bot.goals import lifecycle, thread
+from bot.goals import lifecycle, outcomes, thread
 from bot.goals.rounds import GoalPhase, Pursuit, Step
-from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
+from bot.operations.access import OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.goal_input import MAX_TITLE_CHARS, as_typed, check_may_change, find, read_aim
+from bot.operations.goal_waits import GoalWait, Standing
 from bot.operations.listing import cadence_of
 from bot.operations.typed_text import clean_text
 from bot.operations.views import Time, View
@@ -25,7 +24,7 @@ from bot.triggers import health
 from bot.units import in_utc
 
 STATUSES = ("active", "paused", "achieved", "missed", "dropped")
-MAX_TITLE_CHARS = 200
+MAX_TITLE_SAID = 80  # characters of a title in a confirmation that goes on after it
 MAX_BACKGROUND_BYTES = 4_000
 MAX_EACH = 5  # open goals of one person who is no approver
 
@@ -38,6 +37,7 @@ class GoalEvent(View):
     text: str  # Markdown for a phase
     by: str | None
     value: float | None  # of a measure that comes down to one number
+    changed: tuple[str, ...] = ()  # the keys that an edit changed
 
 
 class GoalView(View):
@@ -57,6 +57,9 @@ class GoalView(View):
     cadence: str  # in English
     next_run: Time | None
     trouble: str  # why an active goal is failing or held still
+    waits: list[GoalWait]  # what an active goal waits for, the most pressing first
+    readings: list[GoalEvent]  # those of its present measure, oldest first
+    editable: dict[str, str]  # the keys that can be corrected, as they would be typed
     from_vision: bool
     created_at: Time
     updated_at: Time
@@ -73,7 +76,7 @@ def goals(ambient: Ambient, reader: Reader = OPERATOR) -> list[GoalView]:
 
 def goal(ambient: Ambient, goal_id: int, reader: Reader = OPERATOR) -> GoalView:
     with ambient.db.read() as session:
-        row = _find(session, goal_id)
+        row = find(session, goal_id)
         if not _sees(session, Sight(ambient, session, reader), row):
             raise NotFound(f"There is no goal {goal_id}.")
         return _view(ambient, session, row)
@@ -99,7 +102,7 @@ def create(
         shared, slug = ambient.services.catalog.shared(session), (agent or "").strip() or DEFAULT_AGENT
         if slug not in (known := {DEFAULT_AGENT, *shared.agents}):
             raise Refused(f"There is no agent named '{slug}'{offer(slug, known)}")
-        vision = _vision(ambient, session, title, **typed)
+        vision = read_aim(ambient, session, title, ambient.people.zone(), **typed)
         row = _new(ambient, actor, agent=None if slug == DEFAULT_AGENT else slug)
         lifecycle.start(session, ambient.now, row, vision, ambient.people.zone(), actor.name)
         return _view(ambient, session, row)
@@ -122,7 +125,7 @@ def track_thread(
         if not ambient.people.is_approver(actor.id) and session.exec(theirs).one() >= MAX_EACH:
             raise Refused(f"You have {MAX_EACH} open goals, which is the limit. Drop one first.")
         short = clip(words, MAX_TITLE_CHARS) if len(words) > MAX_TITLE_CHARS else words
-        vision = _vision(ambient, session, short, channel=channel)
+        vision = read_aim(ambient, session, short, ambient.people.zone(), channel=channel)
         row = _new(ambient, actor, private_to=actor.id if is_dm_id(channel) else None)
         said = background or (words if short != words else "")
         Pursuit(background=clip(said, MAX_BACKGROUND_BYTES)).store(row)
@@ -133,20 +136,19 @@ def track_thread(
 
 
 def set_status(ambient: Ambient, actor: Actor, goal_id: int, status: str, deadline: str | None = None) -> str:
-    """`active` resumes a paused goal or reopens one that has ended, with a new `deadline` if one is given."""
+    """`active` resumes a paused goal or reopens one that has ended, at once, with a new `deadline` if one is given."""
     if status not in _SAID:
-        raise Refused(f"A goal cannot be set to '{status}'{offer(status, _SAID)}")
+        raise Refused(f"The status cannot be '{status[:40]}'. It is active, paused, achieved or dropped.")
     deadline = clean_text(ambient, deadline)
     with ambient.db.write() as session:
-        row = _find(session, goal_id)
-        _check_may_change(ambient, actor, row)
+        row = find(session, goal_id)
+        check_may_change(ambient, actor, row)
         trigger = lifecycle.lock(session, row)
         if status == "active":
-            _prepare_to_go_on(ambient, session, row, trigger, deadline)
-        elif row.status not in (*lifecycle.OPEN, status):
+            return _resume(ambient, session, actor, row, trigger, deadline)
+        if row.status not in (*lifecycle.OPEN, status):
             raise Refused(f"Goal {row.id} has ended: it is {row.status}.")
-        held = status == "active" and trigger is not None and (trigger.paused_by or trigger.disabled_at or deadline)
-        if row.status == status and not held:
+        if row.status == status:
             return f"Goal {row.id} was already {status}."
         _change(ambient, session, actor, row, trigger, status)
         return f"{_SAID[status]} goal {row.id}: {row.title}"
@@ -171,15 +173,28 @@ def _change(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger
         thread.post(session, ambient.now, row, trigger, literal(f"{_SAID[status]} by {actor.name}."))
 
 
-def _prepare_to_go_on(
-    ambient: Ambient, session: Session, row: Goal, trigger: Trigger | None, deadline: str | None
-) -> None:
+def _resume(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger: Trigger | None, deadline: str) -> str:
     if trigger is None:
         raise Refused(f"Goal {row.id} ended too long ago to be reopened. Set a new one.")
+    was, old_deadline = row.status, row.deadline
+    _prepare_to_go_on(ambient, session, row, deadline)
+    held = trigger.paused_by or trigger.disabled_at or health.snoozed(trigger, ambient.now)
+    if was == "active" and not held and row.deadline == old_deadline:
+        return f"Goal {row.id} was already active."
+    trigger.snoozed_until = None
+    _change(ambient, session, actor, row, trigger, "active")
+    lifecycle.look_now(session, ambient.now, row, trigger)
+    then = Standing(ambient, session, row, trigger).what_happens_now(was_achieved=was == "achieved")
+    title = f"{row.title[:MAX_TITLE_SAID]}…" if len(row.title) > MAX_TITLE_SAID else f"{row.title.rstrip('.')}."
+    return f"{'Resumed' if was in lifecycle.OPEN else 'Reopened'} goal {row.id}: {title} {then}"
+
+
+def _prepare_to_go_on(ambient: Ambient, session: Session, row: Goal, deadline: str) -> None:
     if deadline and row.vision:
         raise Refused(f"Goal {row.id} is the vision of {row.agent}, so its deadline is changed in the file.")
-    if moment := _vision(ambient, session, "-", deadline=deadline).deadline:
-        row.deadline = in_utc(moment, ambient.people.zone(row.private_to))
+    zone = ambient.people.zone(row.private_to)
+    if moment := read_aim(ambient, session, row.title, zone, deadline=deadline).deadline:
+        row.deadline = in_utc(moment, zone)
     if row.status not in lifecycle.OPEN and row.deadline and row.deadline <= ambient.now:
         raise Refused(f"The deadline of goal {row.id} has passed. Give it a new one.")
     agent = ambient.services.catalog.shared(session).agents.get(row.agent or "")
@@ -192,43 +207,10 @@ def _prepare_to_go_on(
         raise Refused(f"Goal {row.id} is no longer the vision of {row.agent}.")
 
 
-def _vision(ambient: Ambient, session: Session, title: str, **typed: str | None) -> Vision:
-    """What a person types never reads the environment."""
-    shared, title = ambient.services.catalog.shared(session), " ".join(title.split())
-    if not title:
-        raise Refused("A goal needs a title.")
-    if len(title) > MAX_TITLE_CHARS:
-        raise Refused(f"The title has {len(title):,} characters, and the limit is {MAX_TITLE_CHARS}.")
-    given = {key: text.strip() for key, text in typed.items() if text and text.strip()}
-    try:
-        vision = parse_spec(Vision, {"title": title, **given})
-        check_vision(vision, shared)
-    except ConfigError as error:
-        raise Refused(f"That cannot be used: {error}") from None
-    if vision.deadline and in_utc(vision.deadline, ambient.people.zone()) <= ambient.now:
-        raise Refused(f"The deadline {given['deadline']} has already passed.")
-    return vision
-
-
 def _new(ambient: Ambient, actor: Actor, *, agent: str | None = None, private_to: str | None = None) -> Goal:
     person = ambient.people.canonical(actor.id)
     now = ambient.now
     return Goal(title="", person=person, agent=agent, private_to=private_to, created_at=now, updated_at=now)
-
-
-def _find(session: Session, goal_id: int) -> Goal:
-    row = session.get(Goal, goal_id) if 0 < goal_id <= MAX_ID else None
-    if row is None:
-        raise NotFound(f"There is no goal {goal_id}.")
-    return row
-
-
-def _check_may_change(ambient: Ambient, actor: Actor, row: Goal) -> None:
-    ids, people = ids_of(ambient, actor.id), ambient.people
-    if row.private_to and row.private_to not in ids:
-        raise NotFound(f"There is no goal {row.id}.")
-    if not people.is_approver(actor.id) and not (row.person in ids and people.is_user(actor.id)):
-        raise NotAllowed(f"Only an approver, or whoever set it, can change goal {row.id}.")
 
 
 def _sees(session: Session, sight: Sight, row: Goal) -> bool:
@@ -245,6 +227,10 @@ def _trigger_of(session: Session, row: Goal) -> Trigger | None:
 def _view(ambient: Ambient, session: Session, row: Goal) -> GoalView:
     trigger, pursuit, off = _trigger_of(session, row), Pursuit.of(row), health.all_off(session, ambient.settings)
     running = trigger if row.status == "active" else None
+    standing = Standing(ambient, session, row, running) if running else None
+    outcomes.catch_up(session, pursuit.steps)
+    if standing:
+        standing.mark_step_under_way(pursuit)
     kept = ("id", "title", "person", "status", "measure", "reading", "deadline", "progress", "created_at", "updated_at")
     return GoalView(
         **{field: getattr(row, field) for field in kept},
@@ -256,5 +242,8 @@ def _view(ambient: Ambient, session: Session, row: Goal) -> GoalView:
         cadence=cadence_of(ambient, trigger) if trigger else "",
         next_run=running.next_fire_at if running and not off else None,
         trouble=health.health_of(running, ambient.settings, ambient.now, off).reason if running else "",
+        waits=standing.waits() if standing else [],
+        readings=[GoalEvent(**event) for event in lifecycle.readings(row)],
+        editable=as_typed(row, trigger, ambient.people.zone(row.private_to)) if trigger and not row.vision else {},
         from_vision=row.vision is not None,
     )

@@ -34,6 +34,7 @@ _WOKEN_BY = {
     "approval": "an approval",
     "editor": "a request in the editor",
     "round": "the goal's last phase, which left more to do",
+    "carry on": "its goal being resumed or corrected",
 }
 _HEADS = {
     Outcome.RUNNING: "Running, since",

@@ -37,6 +37,10 @@ def stream_events(
     return StreamingResponse(_events(site, cursor), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
+def event_of(position: int, message: Message) -> str:
+    return f"id: {position}\ndata: {message_view(message).model_dump_json()}\n\n"
+
+
 async def _events(site: Site, cursor: int) -> AsyncIterator[str]:
     # With an id from the first moment, a client that drops before any message still knows where to resume.
     yield f"retry: 3000\nid: {cursor}\n\n"
@@ -45,7 +49,7 @@ async def _events(site: Site, cursor: int) -> AsyncIterator[str]:
         messages = await run_in_threadpool(_sent_after, site.ambient, cursor)
         for message in messages:
             cursor = message.position or cursor
-            yield f"id: {cursor}\ndata: {message_view(message).model_dump_json()}\n\n"
+            yield event_of(cursor, message)
             await asyncio.sleep(0)  # so that a client that has gone is noticed
         if time.monotonic() - spoke > KEEP_ALIVE_SECONDS:
             spoke = time.monotonic()

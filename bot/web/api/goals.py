@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from bot.operations import goals
+from bot.operations import goal_edits, goals
 from bot.operations.goals import GoalView
 from bot.web.api.acting import Body, Done
 from bot.web.site import RowId, TheSite
@@ -20,6 +20,15 @@ class NewGoal(Body):
     every: str | None = None
     schedule: str | None = None
     channel: str | None = None
+
+
+class GoalEdit(Body):
+    title: str | None = None
+    measure: str | None = None
+    deadline: str | None = None
+    every: str | None = None
+    schedule: str | None = None
+    was: dict[str, str] | None = None
 
 
 class NewStatus(Body):
@@ -45,7 +54,16 @@ def get_goal(site: TheSite, goal_id: RowId) -> GoalView:
     return goals.goal(site.ambient, goal_id)
 
 
+@router.post("/{goal_id}/edit")
+def edit_goal(site: TheSite, goal_id: RowId, body: GoalEdit) -> Done:
+    """Corrects a goal. A key that is left out stays, and an empty text removes it.
+
+    Send the goal's `editable` as `was`, so that a change made since you read it is not overwritten.
+    """
+    return Done(message=goal_edits.edit(site.ambient, site.actor, goal_id, body.model_dump(exclude={"was"}), body.was))
+
+
 @router.post("/{goal_id}/status")
 def set_status(site: TheSite, goal_id: RowId, body: NewStatus) -> Done:
-    """Pauses, ends or resumes a goal. `active` also reopens one that has ended, with a new `deadline` if given."""
+    """Pauses, ends or resumes a goal. `active` carries on at once, and also reopens, with a new `deadline` if given."""
     return Done(message=goals.set_status(site.ambient, site.actor, goal_id, body.status, body.deadline))
