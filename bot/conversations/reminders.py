@@ -22,7 +22,6 @@ from bot.store.tables import Approval, Json, Run, Trigger
 
 MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
 MIN_GAP = timedelta(minutes=15)
-MAX_SUMMARY_CHARS = 70
 _SLOTS_CHECKED = 100
 _NAME = re.compile(r"(reminder|schedule)-([0-9]{1,18})-[0-9a-f]{4}")
 
@@ -80,12 +79,6 @@ def describe(trigger: Trigger, people: People) -> Asked:
 def text_of(trigger: Trigger) -> str:
     """What a reminder says, or what a schedule asks of the model."""
     return str(trigger.spec.get("prompt") or trigger.spec.get("vars", {}).get("text", ""))
-
-
-def summary_of(trigger: Trigger) -> str:
-    """Its text, on one short line."""
-    line = " ".join(text_of(trigger).split())
-    return line if len(line) <= MAX_SUMMARY_CHARS else f"{line[: MAX_SUMMARY_CHARS - 1]}…"
 
 
 def has_room(session: Session, person: str) -> bool:

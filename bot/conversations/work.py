@@ -16,7 +16,7 @@ from bot.delivery import outbox
 from bot.delivery.outbox import Button
 from bot.delivery.slack_messages import permalink
 from bot.delivery.text import link, literal
-from bot.money import dollars
+from bot.money import dollars, dollars_left
 from bot.people.audience import Audience
 from bot.runs.job import Job
 from bot.runs.services import Services
@@ -107,7 +107,7 @@ def _paragraphs(*parts: str) -> str:
 
 def footer(session: Session, services: Services, run: Run, cap: str) -> str:
     left = ledger.balance(session, services.settings, services.clock.now(), cap).remaining
-    return f"{run.kind} · {dollars(run.cost)} · {dollars(left)} left today"
+    return f"{run.kind} · {dollars(run.cost)} · {dollars_left(left)} left today"
 
 
 def with_caveat(answer: Answer) -> str:

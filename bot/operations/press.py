@@ -8,8 +8,8 @@ from bot.operations import goals, memory, pause, schedules, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
+from bot.operations.labels import label_of
 from bot.operations.reactions import count_reaction
-from bot.operations.titles import titles
 from bot.operations.why import why_run
 from bot.store.tables import Trigger
 
@@ -36,7 +36,7 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         _count(ambient, explanation.trigger)
         return explanation.text
     if action in _SWITCHES:
-        return _switch(ambient, actor, action, _trigger_name(ambient, _id(value)))
+        return _switch(ambient, actor, action, _trigger(ambient, _id(value)))
     if action == "schedule_delete":
         return schedules.delete_listed(ambient, actor, _id(value))
     if action in GOAL_BUTTONS:
@@ -65,12 +65,12 @@ def _decide(ambient: Ambient, actor: Actor, value: str, approve: bool) -> str:
     return decision.text
 
 
-def _switch(ambient: Ambient, actor: Actor, action: str, name: str) -> str:
+def _switch(ambient: Ambient, actor: Actor, action: str, trigger: Trigger) -> str:
+    name, label = trigger.name, label_of(ambient, trigger, Reader(actor.id))
     words = _SWITCHES[action](ambient, actor, name)
     if action in UNDO:
         _count(ambient, name)
-    title = titles(ambient, [name], Reader(actor.id))[name]
-    return words if title == name else words.replace(name, f"“{title}”", 1)  # a command further on needs the name
+    return words if label == name else words.replace(name, f"“{label}”", 1)  # a command further on needs the name
 
 
 def _id(value: str) -> int:
@@ -79,12 +79,12 @@ def _id(value: str) -> int:
     return int(value)
 
 
-def _trigger_name(ambient: Ambient, trigger_id: int) -> str:
+def _trigger(ambient: Ambient, trigger_id: int) -> Trigger:
     with ambient.db.read() as session:
         trigger = session.get(Trigger, trigger_id)
     if trigger is None or trigger.removed_at:
         raise NotFound("That trigger no longer exists.")
-    return trigger.name
+    return trigger
 
 
 def _count(ambient: Ambient, trigger: str | None) -> None:

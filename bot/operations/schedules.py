@@ -9,8 +9,9 @@ from bot.approvals import cards
 from bot.conversations import reminders
 from bot.conversations.reminders import Asked
 from bot.conversations.scheduling import local_time
-from bot.operations.access import NotFound, ids_of, offer
+from bot.operations.access import NotFound, Reader, ids_of, offer
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.operations.labels import label_of
 from bot.store.tables import Approval, Trigger
 from bot.triggers.scheduling import add_trigger
 
@@ -51,4 +52,4 @@ def delete_listed(ambient: Ambient, actor: Actor, trigger_id: int) -> str:
             raise Refused(f"That {origin.noun} was already deleted.")
         if not reminders.delete(session, ambient.services, trigger.person, trigger.name):
             raise Refused(f"That {origin.noun} has already run, and will not run again.")
-        return f"Deleted the {origin.noun} “{reminders.summary_of(trigger)}”."
+        return f"Deleted the {origin.noun} “{label_of(ambient, trigger, Reader(actor.id))}”."

@@ -11,7 +11,7 @@ from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
 from bot.delivery.text import code_block, literal, plain
-from bot.money import dollars
+from bot.money import dollars, dollars_left
 from bot.operations import budget as budgets
 from bot.operations import inbox, listing, memory, stop
 from bot.operations.access import Reader
@@ -43,7 +43,9 @@ def budget(ambient: Ambient, reader: Reader) -> list[Json]:
         for amount in (today.spent, today.spent + today.reserved + today.held_back)
     )
     bar = "█" * spent + "▒" * (taken - spent) + "░" * (BAR_CELLS - taken)
-    head = f"`{bar}` **{dollars(today.spent)}** of {dollars(today.cap)} spent today, {dollars(today.remaining)} left"
+    head = (
+        f"`{bar}` **{dollars(today.spent)}** of {dollars(today.cap)} spent today, {dollars_left(today.remaining)} left"
+    )
     facts = {
         f"{dollars(today.reserved)} reserved": today.reserved,
         f"{dollars(today.held_back)} held back for high-priority runs": today.held_back,

@@ -5,9 +5,10 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from bot.operations.access import OPERATOR
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view
-from bot.operations.titles import titles
+from bot.operations.labels import labels
 from bot.operations.views import Time
 from bot.store.tables import Approval, Json, Message, Run, Trigger
 from bot.triggers import health
@@ -29,10 +30,10 @@ class ShownMessage(MessageView):
 
 def shown(ambient: Ambient, messages: Sequence[MessageView]) -> list[ShownMessage]:
     """The caller has seen that the operator may read them."""
-    authors = titles(ambient, (message.trigger for message in messages))
     with ambient.db.read() as session:
+        authors = labels(ambient, session, (message.trigger for message in messages), OPERATOR)
         recorded = set(session.exec(select(Run.id).where(col(Run.id).in_(_values(messages, ["why"])))))
-        return [_shown(ambient, session, each, authors.get(each.trigger or ""), recorded) for each in messages]
+        return [_shown(ambient, session, each, authors.get(each.trigger), recorded) for each in messages]
 
 
 def _shown(
@@ -52,7 +53,7 @@ def _shown(
         "author": author,
         "footer": message.footer if author == message.trigger else message.footer.removeprefix(f"{message.trigger} · "),
         "buttons": [*filter(works, message.buttons), *([undo] if undo else [])],
-        "card": _card(ambient, current) if current else None,
+        "card": _card(ambient, session, current) if current else None,
         "result_id": _result_id(session, current) if current else None,
         "replaced_by": approval.message_id if approval and not current else None,
         "muted_by": trigger.paused_by if trigger else None,
@@ -61,9 +62,9 @@ def _shown(
     return ShownMessage(**dict(message) | now)
 
 
-def _card(ambient: Ambient, approval: Approval) -> ApprovalView:
-    title = titles(ambient, [approval.trigger]).get(approval.trigger or "")
-    return approval_view(approval).model_copy(update={"trigger": title})
+def _card(ambient: Ambient, session: Session, approval: Approval) -> ApprovalView:
+    label = labels(ambient, session, [approval.trigger], OPERATOR).get(approval.trigger)
+    return approval_view(approval).model_copy(update={"trigger": label})
 
 
 def _values(messages: Sequence[MessageView], actions: Collection[str]) -> list[int]:

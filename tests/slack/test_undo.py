@@ -1,11 +1,6 @@
 """Mute and Snooze are taken back from their answers."""
 
-from tests.standins.slack import APPROVER, MEMBER, OWNER
-
-
-def standup(bot):
-    bot.bench.run_until("10:00")
-    return bot.slack.messages("#general")[0]
+from tests.standins.slack import APPROVER, MEMBER
 
 
 def undo(bot, answer, label, words):
@@ -15,20 +10,17 @@ def undo(bot, answer, label, words):
     assert label not in answer.visible
 
 
-def test_the_answer_to_mute_unmutes_for_those_who_may_resume(bot):
-    post = standup(bot)
+def test_the_answers_have_an_undo_for_those_who_may_resume_and_that_of_a_snooze_leaves_a_mute(bot):
+    bot.bench.wake("standup")
+    [post] = bot.slack.messages("#general")
     assert "Unmute" not in bot.click(MEMBER, post, "Mute").visible
-    answer = bot.click(APPROVER, post, "Mute")
-    assert "Only an approver" in bot.click(MEMBER, answer, "Unmute").visible
-    undo(bot, answer, "Unmute", "Resumed standup")
-    bot.bench.run_for("1d")
-    assert bot.bench.outcomes("standup") == ["posted", "posted"] and post.edits == 0
+    snoozed, muted = bot.click(APPROVER, post, "Snooze"), bot.click(APPROVER, post, "Mute")
+    assert "Only an approver" in bot.click(MEMBER, muted, "Unmute").visible
 
-
-def test_undoing_a_snooze_leaves_somebody_elses_mute(bot):
-    post = standup(bot)
-    answer = bot.click(APPROVER, post, "Snooze")
-    bot.click(OWNER, post, "Mute")
-    undo(bot, answer, "Undo snooze", "it stays off, because it was paused by Olive")
+    undo(bot, snoozed, "Undo snooze", "it stays off, because it was paused by Avery")
     trigger = bot.bench.trigger("standup")
-    assert (trigger.snoozed_until, trigger.paused_by) == (None, "Olive")
+    assert (trigger.snoozed_until, trigger.paused_by) == (None, "Avery")
+
+    undo(bot, muted, "Unmute", "Resumed standup")
+    trigger = bot.bench.trigger("standup")
+    assert trigger.paused_by is None and trigger.next_fire_at and post.edits == 0

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from bot.operations.titles import titles
 from bot.store.tables import Trigger
 from bot.web import agenda
 from tests.conversations.conftest import Talk
@@ -52,8 +51,8 @@ def test_a_reminder_that_has_fired_goes_by_its_text_and_says_so_when_deleted(das
     assert "has already run" in dashboard.post("/press", button="schedule_delete 1").text
     for path in ("/inbox", f"/inbox/{bench.messages('post')[0].id}"):
         page = dashboard.get(path)
-        assert '<b class="name">Reminder: stretch</b>' in page.html and not GENERATED.search(page.html)
-    assert "<h1>Reminder: stretch</h1>" in page.html
+        assert '<b class="name">stretch</b>' in page.html and not GENERATED.search(page.html)
+    assert "<h1>stretch</h1>" in page.html
 
 
 def test_a_frequent_reminder_and_a_schedule_have_rows_and_a_muted_one_stays_in_the_inbox(dashboard, bench, talk):
@@ -63,7 +62,7 @@ def test_a_frequent_reminder_and_a_schedule_have_rows_and_a_muted_one_stays_in_t
     overview, inbox = dashboard.get("/"), dashboard.get("/inbox")
     assert "drink water" in part(overview, "next") and "Sum up my week" not in overview.text
     assert buttons(inbox) == ["schedule_delete 1", "schedule_delete 2"] and not GENERATED.search(inbox.text)
-    assert "Paused “Reminder: drink water”." in dashboard.post("/press", button="mute 1").text
+    assert "Paused “drink water”." in dashboard.post("/press", button="mute 1").text
     assert "drink water" not in part(dashboard.get("/"), "next") and "unmute 1" in buttons(dashboard.get("/inbox"))
 
 
@@ -96,11 +95,6 @@ def test_a_teammates_reminder_and_follow_up_show_no_text_and_no_thread(dashboard
     assert dashboard.get("/inbox/threads/1").status == dashboard.post("/inbox", text="Hi", thread=1).status == 404
     assert "not yours" in dashboard.post("/press", button="schedule_delete 1").text
     assert bench.trigger(trigger.name).removed_at is None
-    assert titles(bench.ambient, [trigger.name, "reminder-9-abcd", "digest", None]) == {
-        trigger.name: f"{name}'s reminder",
-        "reminder-9-abcd": "Reminder",
-        "digest": "digest",
-    }
 
 
 def test_the_next_24_hours_account_for_every_wake(dashboard, monkeypatch):
