@@ -128,3 +128,14 @@ def test_its_card_comes_and_goes_live_while_a_correction_is_typed(tab, dashboard
     button(tab, "Save").click()
     expect(tab.get_by_role("heading", level=1)).to_have_text("Reach 500 signups")
     expect(tab.get_by_label("Look every")).to_have_value("2h")
+
+
+def test_look_now_takes_the_look_that_it_waits_for(dashboard, bench):
+    page = with_a_goal(dashboard).get("/goals/1")
+    [wake] = [each["action"] for tag, each in page.tags if tag == "form" and each["action"].endswith("/wake")]
+    bench.run_for("1m")
+    bench.feed("signups", {"total": 500})
+    dashboard.post(wake)
+    bench.drain()
+    assert "Look now" in page.text and "Look now" not in dashboard.get("/goals/1").text
+    assert dashboard.api.get("/api/goals/1").json()["status"] == "achieved"

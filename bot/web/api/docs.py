@@ -62,6 +62,7 @@ def _example_reply(now: datetime) -> Message:
     """Made up, and never stored."""
     return Message(
         id=57,
+        key="example",
         kind=ANSWER,
         run_id=12,
         to=INBOX,
