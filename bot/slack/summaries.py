@@ -1,10 +1,12 @@
 """The blocks that /ambient and the Home tab share."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
+from bot.actions.showing import BAR
 from bot.approvals.card_text import choices
 from bot.approvals.cards import OF_TOOLS
 from bot.conversations import scheduling
@@ -25,7 +27,9 @@ BAR_CELLS = 20
 MAX_LINES = 25  # of triggers
 MAX_WAKES = 5
 MAX_CARD_CHARS = 2500  # a longer proposal is decided on its card, which shows all of it
+MAX_CARD_SECTIONS = 2
 
+_MARGIN = re.compile(rf"^ *{BAR} ", re.M)  # before each line of a text, of which it is no part
 _MARKS = {"green": "🟢", "amber": "⚠️", "red": "❌", "grey": "⏸️"}  # they differ in shape as well as colour
 
 T = TypeVar("T")
@@ -97,7 +101,7 @@ def upcoming(ambient: Ambient, reader: Reader) -> list[Json]:
 def approvals(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
     def card(approval: inbox.ApprovalView) -> list[Json]:
         title, shown = f"**{literal(_short(approval.title, 200))}**", blocks.sections(code_block(approval.shown))
-        if len(approval.shown) > MAX_CARD_CHARS or len(shown) > 1:
+        if len(_MARGIN.sub("", approval.shown)) > MAX_CARD_CHARS or len(shown) > MAX_CARD_SECTIONS:
             return blocks.sections(f"{title}\nToo long to show here. Decide on its card, approval {approval.id}.")
         value = f"{approval.id}:{approval.revision}"
         yes, no = choices(approval.kind)
