@@ -37,7 +37,7 @@ def _of_now(name: str, ahead: Prospect, *, has_text: bool) -> Verdict | None:
     waits = ahead.short and ahead.defers and ahead.asks and not ahead.no_model
     if has_text and not waits and (why := ahead.no_model or ahead.short):
         return Verdict(
-            f"{name} runs, but no model will get your text: {why}.",
+            f"Woke {name}. But no model will get your text: {why}.",
             f"{name} was not woken, as no model would get your text: {why}. Clear the text to wake it.",
         )
     if waits:

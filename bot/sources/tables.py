@@ -127,7 +127,7 @@ class Runs(Table):
     One that was edited has no failures, but keeps its error until it has looked again.
     """
 
-    item_noun = "failing triggers"
+    item_noun = "troubled triggers"
     tracked_fields = ("status",)
 
     def read(self, context: Context) -> list[Json]:

@@ -56,8 +56,10 @@ def test_a_deferred_trigger_spends_nothing_more_today_and_counts_again_tomorrow(
 
 
 def test_a_rest_that_is_too_small_for_a_run_is_not_forecast(bench):
-    today = budget.budget(bench.start(CHATTY.format("1h", ""), AMBIENT_DAILY_CAP_USD="0.0001").ambient)
-    assert today.forecast == 0 < today.remaining < today.wanted
+    bench.model.worst_case = True
+    bench.start(CHATTY.format("1h", ""), AMBIENT_DAILY_CAP_USD="0.01").run_until("12:30")
+    today = budget.budget(bench.ambient)
+    assert today.deferred == 0 and today.forecast == today.spent < today.cap
 
 
 def test_a_trigger_is_forecast_no_more_than_its_own_daily_budget(bench):
