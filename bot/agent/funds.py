@@ -9,7 +9,7 @@ from bot.agent.caller import Caller
 from bot.agent.fit import Opening, Request, bytes_of, needs
 from bot.agent.persona import TooDear, Unusable
 from bot.budget import ledger
-from bot.money import dollars, micros
+from bot.money import dollars, dollars_left, micros
 from bot.settings import Settings
 
 
@@ -59,7 +59,7 @@ class Funds:
         elif amount > self.whole_day:
             limit = f"{self.allowance.own_limit} of {dollars(self.whole_day)}"
         else:
-            left = f"{dollars(max(0, self.budget - self.used))} is left of its budgetUsd of {dollars(self.budget)}"
+            left = f"{dollars_left(max(0, self.budget - self.used))} is left of its budgetUsd of {dollars(self.budget)}"
             return Unusable(f"its next request could cost {dollars(amount)}, and only {left}")
         return TooDear(f"it can never fit: its smallest request could cost {dollars(amount)}, more than {limit}")
 

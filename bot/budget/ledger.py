@@ -12,7 +12,7 @@ from sqlalchemy import bindparam, case, func
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, select, update
 
-from bot.money import dollars, micros
+from bot.money import dollars, dollars_left, micros
 from bot.settings import Settings
 from bot.store import prepared, tallies
 from bot.store.tables import Charge, Day, Json, Run
@@ -214,10 +214,11 @@ def _over_cap(spent: int, amount: int, allowance: Allowance) -> Refusal | None:
     needs = f"it could cost up to {dollars(amount)}"
     if spent + amount > allowance.limit:
         cap = "chat cap" if allowance.cap == "chat" else "cap"
-        return Refusal(f"{needs}, and {dollars(left)} is left of today's {dollars(allowance.limit)} {cap}", False)
+        return Refusal(f"{needs}, and {dollars_left(left)} is left of today's {dollars(allowance.limit)} {cap}", False)
     if amount > left - allowance.held_back:
-        held = dollars(min(left, allowance.held_back))
-        return Refusal(f"{needs}, and {held} of the {dollars(left)} left today is held back for high priority", False)
+        held = dollars_left(min(left, allowance.held_back))
+        why = f"{held} of the {dollars_left(left)} left today is held back for high priority"
+        return Refusal(f"{needs}, and {why}", False)
     return None
 
 
@@ -227,7 +228,7 @@ def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allow
         return None
     spent, reserved = _own_sums(session, day, run, allowance)
     if spent + amount > budget:
-        left = f"{dollars(max(0, budget - spent))} is left of {allowance.own_limit} of {dollars(budget)}"
+        left = f"{dollars_left(max(0, budget - spent))} is left of {allowance.own_limit} of {dollars(budget)}"
         return Refusal(f"it could cost up to {dollars(amount)}, and {left}", passing=False, whole_cap=False)
     if spent + reserved + amount > budget:
         return Refusal(f"another request has reserved the rest of {allowance.own_limit}", passing=True, whole_cap=False)

@@ -11,7 +11,7 @@ from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import refusal_for
 from bot.operations.stop import stop_loops
-from bot.operations.wake import wake
+from bot.operations.wake import wake_and_tell
 from bot.operations.why import why
 from bot.operations.words import parse_time, when
 from bot.slack import summaries
@@ -83,9 +83,9 @@ def _status(asked: Asked) -> list[Json]:
 
 def _wake(asked: Asked) -> list[Json]:
     name, text = asked.named("wake NAME")
-    run = wake(asked.ambient, asked.actor, name, text)
-    assert run is not None
-    return said(f"Woke {run.trigger}. If it stays quiet, /ambient why {run.trigger} says why.")
+    woken = wake_and_tell(asked.ambient, asked.actor, name, text)
+    hint = f" If it stays quiet, /ambient why {woken.runs[0].trigger} says why." if woken.plain else ""
+    return said(woken.said + hint)
 
 
 def _why(asked: Asked) -> list[Json]:

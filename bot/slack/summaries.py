@@ -13,9 +13,8 @@ from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
 from bot.delivery.text import code_block, literal, plain
-from bot.money import dollars, dollars_left
 from bot.operations import budget as budgets
-from bot.operations import inbox, listing, memory, stop
+from bot.operations import figures, inbox, listing, memory, stop
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.words import relative, when
@@ -47,15 +46,14 @@ def budget(ambient: Ambient, reader: Reader) -> list[Json]:
         for amount in (today.spent, today.spent + today.reserved + today.held_back)
     )
     bar = "█" * spent + "▒" * (taken - spent) + "░" * (BAR_CELLS - taken)
-    head = (
-        f"`{bar}` **{dollars(today.spent)}** of {dollars(today.cap)} spent today, {dollars_left(today.remaining)} left"
-    )
+    shown = figures.today(today)
+    head = f"`{bar}` **{shown.spent}** of {shown.cap} spent today, {shown.left} left"
     facts = {
-        f"{dollars(today.reserved)} reserved": today.reserved,
-        f"{dollars(today.held_back)} held back for high-priority runs": today.held_back,
+        f"{shown.reserved} reserved": today.reserved,
+        f"{shown.held_back} held back for high-priority runs": today.held_back,
         f"{counted(today.deferred, 'run')} deferred": today.deferred,
-        f"forecast {dollars(today.forecast)}": True,
-        f"chat {dollars(today.chat.spent)} of {dollars(today.chat.cap)}": True,
+        f"forecast {shown.forecast}": True,
+        f"chat {shown.chat_spent} of {shown.chat_cap}": True,
         f"starts afresh at {when(today.resets_at, ambient.now, ambient.people.zone(reader.person))}": True,
     }
     return [*blocks.sections(head), blocks.context(" · ".join(fact for fact, applies in facts.items() if applies))]

@@ -10,6 +10,8 @@ from bot.store.catalog import VERSION, digest
 from bot.store.tables import Approval, Day, Goal, Message, Notice, Phase, Run, Trigger
 from bot.triggers.health import ALL_PAUSED
 
+_TRIGGER_MARKS = (Trigger.last_error, Trigger.disabled_at, Trigger.snoozed_until, Trigger.removed_at)
+
 
 def pulse(ambient: Ambient) -> str:
     """Changes when a page is worth loading again. A page that this misses catches up within 20 seconds."""
@@ -23,6 +25,7 @@ def pulse(ambient: Ambient) -> str:
         select(func.count()).select_from(Notice),
         select(func.max(Goal.updated_at)),
         select(func.max(Trigger.planned_at), func.count(col(Trigger.next_fire_at)), func.sum(Trigger.failures)),
+        select(*(func.count(col(each)) for each in _TRIGGER_MARKS)),
         select(Day.cap, Day.spent, Day.reserved).where(Day.day == ambient.now.date()).order_by(Day.cap),
     )
     with ambient.db.read() as session:

@@ -27,7 +27,7 @@ from bot.web import once, pulse
 from bot.web.site import TheSite, wants_page
 
 SAID = "ambient_said"  # the cookie that carries a form's answer across its redirect
-MAX_SAID = 300
+MAX_SAID = 3000  # bytes, once quoted; a cookie holds 4,096
 
 
 class Visit:
@@ -44,7 +44,6 @@ class Visit:
             template,
             status_code,
             status=status,
-            failing=status.failing,
             pulse=request.state.pulse,
             address=_address(request),
             refreshes=request.method == "GET",
@@ -70,13 +69,19 @@ class Visit:
             RedirectResponse(go or came_from(self.request), 303) if leaves else JSONResponse({"said": said, "go": go})
         )
         if said and (leaves or go):
-            short = said if len(said) <= MAX_SAID else f"{said[:MAX_SAID]}…"
-            response.set_cookie(SAID, quote(short), max_age=30, httponly=True)
+            quoted = quote(said)
+            response.set_cookie(SAID, quoted if len(quoted) <= MAX_SAID else _cut(quoted), max_age=30, httponly=True)
         return response
 
 
+def _cut(quoted: str) -> str:
+    return quote(unquote(quoted[:MAX_SAID].rpartition("%")[0] or quoted[:MAX_SAID], errors="ignore") + "…")
+
+
 def _address(request: Request) -> str:
-    return f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+    return f"{request.scope['raw_path'].decode('latin-1')}?{request.scope['query_string'].decode('latin-1')}".rstrip(
+        "?"
+    )
 
 
 def _begin(request: Request, site: TheSite, form_key: once.FormKey) -> Iterator[Visit]:
@@ -103,7 +108,8 @@ def came_from(request: Request) -> str:
 
 
 def trigger_path(name: str) -> str:
-    return f"/triggers/{quote(name, safe='')}"
+    """A browser takes `.` and `..` for folders, however they are quoted. A space after a name is ignored."""
+    return f"/triggers/{quote(f'{name} ' if name in ('.', '..') else name, safe='')}"
 
 
 def _time(context: Context, time: datetime, label: str) -> Markup:

@@ -1,5 +1,7 @@
 """/ambient, /loop-stop and the Home tab."""
 
+import re
+
 import pytest
 
 from bot.agent import memory
@@ -56,6 +58,16 @@ def test_changing_anything_shared_is_for_approvers(bot):
     assert "Paused everything" in bot.command(APPROVER, "/ambient pause").visible
     assert "Nothing wakes" in bot.command(MEMBER, "/ambient status").visible
     assert "Resumed everything" in bot.command(APPROVER, "/ambient resume").visible
+
+
+def test_a_paused_trigger_is_not_said_to_be_woken_and_the_budget_adds_up(bot):
+    run = bot.bench.wake("digest")
+    spent, cap, left = (
+        float(each) for each in re.findall(r"\$([0-9.]+)", bot.command(OWNER, "/ambient budget").visible)[:3]
+    )
+    assert run.cost and round(spent + left, 6) == cap > left
+    bot.command(OWNER, "/ambient pause digest")
+    assert "digest will not run: it was paused" in bot.command(OWNER, "/ambient wake digest").visible
 
 
 def test_wake_passes_its_text_on_and_why_explains_speech_and_silence(bot):

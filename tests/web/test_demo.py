@@ -1,5 +1,6 @@
 """One week is played for all of these, as that takes seconds."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from bot.web.demo.week import NO_MORE_LINES, played
 from bot.web.server import WebServer
 from tests.harness import ME
 from tests.web.conftest import Dashboard
+from tests.web.pages import crawl
 
 NOW = datetime(2027, 3, 16, 14, 20, 5, tzinfo=UTC)  # New York's clocks changed within the week
 
@@ -57,6 +59,16 @@ def test_the_week_fills_every_page_and_each_says_that_it_is_simulated(dashboard)
     assert all(day["spent_usd"] for day in dashboard.api.get("/api/budget/history?days=8").json())
     assert [goal["status"] for goal in dashboard.api.get("/api/goals").json()] == ["active", "achieved"]
     assert {run["trigger"] for run in dashboard.api.get("/api/runs?outcome=failed").json()} == {"competitor_news"}
+
+
+def test_no_link_is_dead_and_no_page_shows_a_generated_name_or_a_numbered_answer(dashboard):
+    pages = crawl(dashboard)
+    assert {path.split("/")[1].partition("?")[0] for path in pages} >= {"approvals", "runs", "goals", "agents", "api"}
+    assert {path: page.status for path, page in pages.items() if page.status != 200} == {}
+    files = {each.get("src") or each.get("href", "") for page in pages.values() for _, each in page.tags}
+    files = {path for path in files if path.startswith("/static/") or path.endswith(".json")}
+    assert {dashboard.browser.get(path).status_code for path in files} == {200}
+    assert [path for path, page in pages.items() if re.search(r"reminder-\d|stand-in model's", page.text)] == []
 
 
 def all_that_was_said(demo):

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from bot.operations.wake import wake
 from bot.store.tables import Run
 from bot.triggers.scheduling import add_trigger, add_trigger_run
+from bot.web.render import trigger_path
 from tests.conversations.conftest import Talk
 from tests.harness import ME
 from tests.standins.model import tool_call
@@ -130,7 +131,7 @@ def test_somebody_elses_reminder_is_neither_shown_nor_found_by_its_text(dashboar
 
 
 def test_odd_names_copies_and_removed_triggers_leave_no_dead_link(dashboard, bench):
-    odd = ("a/../b", "what?#x", "v1.2.", "ops/dry-run", "gone")
+    odd = ("..", "a/../b", "what?#x", "v1.2.", "ops/dry-run", "gone")
     people = f"people: {{ana: {{slack: {MEMBER}}}, ben: {{slack: {OWNER}}}}}\ntriggers:\n"
     dashboard.start(people + fixed(*odd) + fixed("day", keys="forEach: people"), slack=True, AMBIENT_OWNER=OWNER)
     for name in odd:
@@ -141,7 +142,7 @@ def test_odd_names_copies_and_removed_triggers_leave_no_dead_link(dashboard, ben
     assert "Its trigger has been removed" in dashboard.get(f"/runs/{bench.runs('gone')[0].id}").text
     for name in odd[:-1]:
         for end in ("", "/dry-run", "/wake"):
-            assert f"{name} · Ambient" in dashboard.get(f"/triggers/{quote(name, safe='')}{end}").text
+            assert f"{name} · Ambient" in dashboard.get(trigger_path(name) + end).text
 
 
 def test_the_link_to_a_run_outlasts_its_merging_and_its_pruning(dashboard, bench):

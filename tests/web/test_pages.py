@@ -50,10 +50,10 @@ def test_a_name_with_any_characters_has_its_page_and_can_be_woken(dashboard, ben
     assert "Posted" in dashboard.get(path).text
 
 
-def test_a_trigger_links_to_its_form_in_the_editor(dashboard):
+def test_a_trigger_links_to_its_lines_in_the_editor(dashboard):
     page = dashboard.start(DIGEST).get("/triggers/digest")
     assert ("a", {"href": "/editor/triggers?entry=digest"}) in page.tags and "triggers.yaml, line 2" in page.text
-    assert dashboard.get("/editor/triggers?entry=digest").fields["when"] == "0 9 * * *"
+    assert "digest, lines 2–6" in dashboard.get("/editor/triggers?entry=digest").text
 
 
 def test_a_dry_run_shows_the_message_and_a_reason_keeps_the_case_of_a_name(dashboard, bench):

@@ -54,7 +54,7 @@ class Document:
     """Its methods take the real text. What goes to a browser goes through `mask.hide`."""
 
     def __init__(self, site: Site, key: Key) -> None:
-        self._site, self._settings = site, site.ambient.settings
+        self.ambient, self._settings, self._sign = site.ambient, site.ambient.settings, site.access.sign
         self.key, self.path = key, paths(self._settings)[key]
         self.is_checklist = key == "heartbeat"
         self.unguarded = self._settings.web_edit == "all"
@@ -71,16 +71,16 @@ class Document:
 
     @cached_property
     def mask(self) -> Mask:
-        with self._site.ambient.db.read() as session:
-            published = self._site.ambient.services.catalog.shared(session).secrets
+        with self.ambient.db.read() as session:
+            published = self.ambient.services.catalog.shared(session).secrets
         secrets = secrets_of(self.disk.text, self.load(self.disk.text)) | published
-        return Mask(self.disk.text, secrets, self._site.access.sign)
+        return Mask(self.disk.text, secrets, self._sign)
 
     def also_hide(self, earlier: str) -> None:
         """Make the mask cover an earlier version too, which may hold secrets that the file no longer does."""
         secrets = {*self.mask.marks, *secrets_of(earlier, self.load(earlier))}
         self._covered.append(earlier)
-        self.mask = Mask("\n".join(self._covered), secrets, self._site.access.sign)
+        self.mask = Mask("\n".join(self._covered), secrets, self._sign)
 
     def real(self, shown: str) -> str:
         """A text from the browser, with its secrets put back: the file's, or else those of a kept version."""
@@ -96,14 +96,14 @@ class Document:
 
     def hand_out(self) -> str:
         """The file's version, for a text that is based on it. From now on, `base` knows it."""
-        bases.remember(self._site.ambient.db, self.key, self.disk.version, self.mask.hide(self.disk.text))
+        bases.remember(self.ambient.db, self.key, self.disk.version, self.mask.hide(self.disk.text))
         return self.disk.version
 
     def base(self, version: str) -> str | None:
         """What the file said at that version, with its secrets hidden. None if that is not known."""
         if version == self.disk.version:
             return self.mask.hide(self.disk.text)
-        shown = bases.recall(self._site.ambient.db, self.key, version)
+        shown = bases.recall(self.ambient.db, self.key, version)
         return shown and self.mask.hide(shown)
 
     def load(self, text: str) -> Loaded:
@@ -124,7 +124,7 @@ class Document:
             return Verdict(loaded, [], [Remark(file=str(self.path), line=line, message=why)], None)
         if objections := [] if self.unguarded or text == self.disk.text else self._objections(text):
             return Verdict(loaded, [self.mask.hide(each) for each in objections], [], None)
-        report = report_on(loaded, self._settings, self._site.ambient.now, 1)
+        report = report_on(loaded, self._settings, self.ambient.now, 1)
         old = {(error.file, error.message) for error in self.load(self.disk.text).errors}
         errors = [each for each in report.errors if each.file == str(self.path) or (each.file, each.message) not in old]
         return Verdict(loaded, [], errors, report)
@@ -138,7 +138,7 @@ class Document:
             raise Refused("The editor saves nothing here, because AMBIENT_WEB_EDIT is none.")
         if not (verdict := self.judge(text)).ok:
             raise Refused(f"Not saved: {(verdict.objections or [verdict.errors[0].message])[0]}")
-        with self._site.ambient.db.write() as session:
+        with self.ambient.db.write() as session:
             values.lock(session, "editor.save")
             current = files.read(self.path)
             if current.version and current.text == text:
@@ -152,7 +152,7 @@ class Document:
     def _keep_version(self) -> str | None:
         try:
             if self.disk.version:
-                versions.keep(self.path, self.disk.data, self._site.ambient.now)
+                versions.keep(self.path, self.disk.data, self.ambient.now)
         except OSError as error:
             return f"{versions.FOLDER} cannot be written: {error.strerror}"
         return None
@@ -167,15 +167,15 @@ class Document:
         # The guard comes first: where an edit reads a variable, the others' words could show its value.
         objections = guard.objections() or self._widenings(text)
         # Anywhere but under its key, a secret would be shown in the clear once the file is saved.
-        still_hidden = Mask(text, secrets_of(text, after), self._site.access.sign).hide(text)
+        still_hidden = Mask(text, secrets_of(text, after), self._sign).hide(text)
         if str(self.path) not in after.broken and any(secret in still_hidden for secret in self.mask.marks):
             objections.append("it moves a hidden secret to where it would be shown")
         return objections
 
     def _widenings(self, text: str) -> list[str]:
-        people, after = self._site.ambient.people, self._written(text)
+        people, after = self.ambient.people, self._written(text)
         known = [self._written(self.disk.text), Written.published(*self._published, self._settings.environ)]
-        with self._site.ambient.db.read() as session:
+        with self.ambient.db.read() as session:
             remembered = {name for names in session.exec(select(Fact.sources)) for name in names}
         readership = Readership(known, after, people, remembered)
         return [*widenings(known, after, people, self._settings), *readership.widenings()]
@@ -186,7 +186,7 @@ class Document:
     @cached_property
     def _published(self) -> tuple[Shared, Sequence[tuple[str, Json]]]:
         """The last good configuration, without which a file that no longer parses could not be mended here."""
-        ambient = self._site.ambient
+        ambient = self.ambient
         with ambient.db.read() as session:
             from_files = col(Trigger.file).is_not(None), col(Trigger.removed_at).is_(None)
             triggers = {copies.entry_name(row): row.spec for row in session.exec(select(Trigger).where(*from_files))}

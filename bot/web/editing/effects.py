@@ -33,7 +33,7 @@ class Effect:
 
 def effects_of(document: Document, text: str) -> list[Effect]:
     """The gravest first. Nothing, for a text that cannot be saved."""
-    verdict, ambient = document.judge(text), document._site.ambient  # noqa: SLF001
+    verdict, ambient = document.judge(text), document.ambient
     if not verdict.ok:
         return []
     files = fingerprint(ambient.settings.triggers) if text == document.disk.text else EDITED
