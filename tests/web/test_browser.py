@@ -29,7 +29,7 @@ def test_the_burndown_moves_with_no_reload(tab, dashboard, bench):
     button(tab, "Pause everything").focus()
     bench.run_until("09:30")
     expect(tab.locator("#spent")).to_have_text("$0.012")
-    expect(tab.locator("#remaining")).to_have_text("$0.99")
+    expect(tab.locator("#remaining")).to_have_text("$0.988")
     assert tab.locator("#burndown").get_attribute("d").endswith("V1.2H39.58V1.2V1.2")  # 1.2% down, until 09:30
     expect(button(tab, "Pause everything")).to_be_focused()
     assert tab.evaluate("window.untouched")

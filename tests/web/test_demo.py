@@ -68,7 +68,9 @@ def test_no_link_is_dead_and_no_page_shows_a_generated_name_or_a_numbered_answer
     files = {each.get("src") or each.get("href", "") for page in pages.values() for _, each in page.tags}
     files = {path for path in files if path.startswith("/static/") or path.endswith(".json")}
     assert {dashboard.browser.get(path).status_code for path in files} == {200}
-    assert [path for path, page in pages.items() if re.search(r"reminder-\d|stand-in model's", page.text)] == []
+    assert [path for path, page in pages.items() if "stand-in model's" in page.text] == []
+    named = [path for path, page in pages.items() if re.search(r"reminder-\d", page.text)]
+    assert [path for path in named if not path.startswith("/runs/")] == []  # a record has a tool's exact words
 
 
 def all_that_was_said(demo):

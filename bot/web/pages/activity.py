@@ -6,7 +6,8 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from bot.operations import listing
-from bot.operations.access import NotFound
+from bot.operations.access import OPERATOR, NotFound
+from bot.operations.labels import labels
 from bot.operations.why import why_run
 from bot.store.tables import Outcome, RunKind
 from bot.web import messages
@@ -38,8 +39,11 @@ def activity(
         runs = find(trigger, q)
     if q and not runs and not listing.runs(visit.ambient, containing=q, limit=1):
         problem = f"No run has “{q}” in its name{listing.nearest_name(visit.ambient, q) or '.'}"
+    with visit.ambient.db.read() as session:
+        only = labels(visit.ambient, session, [trigger], OPERATOR).get(trigger)
     return visit.page(
         "activity.html",
+        only=only,
         runs=runs[:PAGE],
         older=runs[PAGE - 1].id if len(runs) > PAGE else None,
         problem=problem,
