@@ -194,9 +194,8 @@ class _Publishing:
     def report(self, kept: set[str], placing: Placing) -> None:
         problems = [_describe(error) for error in self.loaded.errors]
         if kept and not problems:
-            problems = [
-                f"{self.main_file} looks cut off. End it with a line break, or for no triggers write triggers: []"
-            ]
+            advice = "For no triggers write triggers: [], and end the file with a line break"
+            problems = [f"{self.main_file} is empty, or looks cut off. {advice}"]
         problems += [f"person '{key}': {same_person(other)}" for key, other in repeated(placing.everybody).items()]
         problems += placing.unplaced
         if not problems:

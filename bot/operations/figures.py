@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.money import dollars_adding_up, dollars_left, dollars_spent, rounded_down, rounded_up
+from bot.money import dollars, dollars_adding_up, dollars_left, dollars_spent, rounded_down, rounded_up
 from bot.operations.budget import Budget, DayTotal, Spender
 
 
@@ -50,13 +50,11 @@ def today(budget: Budget) -> Today:
 
 
 def period(days: Sequence[DayTotal]) -> Period:
-    parts = sum(day.spent for day in days), sum(day.chat for day in days)
-    return Period(dollars_spent(sum(parts)), *dollars_adding_up(parts))
+    main, chat = rounded_up(sum(day.spent for day in days)), rounded_up(sum(day.chat for day in days))
+    return Period(*map(dollars_left, (main + chat, main, chat)))
 
 
 def shares(budget: Budget, spenders: Sequence[Spender]) -> tuple[list[tuple[Spender, str]], str | None]:
-    """Each with its part of today's `spent`, and then the part of all others, if they have one."""
-    costs = [each.cost for each in spenders]
-    rest = max(0, budget.spent - sum(costs))
-    *theirs, others = dollars_adding_up([*costs, rest])
-    return list(zip(spenders, theirs, strict=True)), others if rest else None
+    """Each with its cost as other pages show it, and then that of all others, if they have one."""
+    rest = budget.spent - sum(each.cost for each in spenders)
+    return [(each, dollars(each.cost)) for each in spenders], dollars(rest) if rest > 0 else None

@@ -19,7 +19,7 @@ from bot.triggers import health
 
 _SETBACKS = {
     "model": "It waits for the model, as its last try got no usable answer",
-    "measure": "It waits for its measure, which cannot be read",
+    "measure": "It waits for its measure, as its last look failed",
     "failure": "It waits for another try, as its last one failed",
 }
 

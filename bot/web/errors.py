@@ -13,6 +13,7 @@ from bot.web.render import Visit
 from bot.web.site import wants_page
 
 _TITLES = {404: "Not found", 500: "Something broke"}
+_REPEATED = "That had arrived already, and was not done again."
 _PLAINER = {
     "Not Found": "There is nothing at this address.",
     "Method Not Allowed": "This address does not take that kind of request.",
@@ -27,14 +28,16 @@ def handle_errors(app: FastAPI) -> None:
 
 def _answer_again(request: Request, repeat: Exception) -> Response:
     assert isinstance(repeat, Repeated)
-    said = repeat.answer.said or "That had arrived already, and was not sent again."
-    return Visit(request, request.app.state.site).done(said, repeat.answer.go)
+    said, go = repeat.answer.said, repeat.answer.go
+    return Visit(request, request.app.state.site).done(said if go else f"{_REPEATED}\n{said}".rstrip(), go)
 
 
 def _answer(request: Request, error: Exception) -> Response:
     status, why = _explain(error)
     if not wants_page(request) or request.url.path.startswith("/api/"):
         return JSONResponse({"error": why}, status)
+    if isinstance(error, RequestValidationError) and error.errors()[0]["loc"][0] == "path":
+        status, why = _explain(HTTPException(404))
     # Outside the frame, which shows what only the token may see and needs a database that works.
     visit = Visit(request, request.app.state.site)
     return visit.part("error.html", status, title=_TITLES.get(status, "That did not work"), why=why)

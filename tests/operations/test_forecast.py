@@ -89,10 +89,11 @@ def test_todays_figures_add_up_as_shown_and_what_is_left_is_never_rounded_up(lef
 
 
 @given(st.lists(AMOUNTS, min_size=2, max_size=6))
-def test_spenders_and_the_month_add_up_as_shown(costs):
+def test_the_month_adds_up_as_shown_and_a_spender_is_as_on_its_own_page(costs):
     today = day_of(100_000_000, sum(costs))
     shares, others = figures.shares(today, [Spender(name="", label="", cost=each, requests=1) for each in costs[1:]])
-    assert sum(amount(share) for _, share in shares) + amount(others or "0") == amount(figures.today(today).spent)
+    assert [share for _, share in shares] == [dollars(each) for each in costs[1:]]  # as on their own pages
+    assert others == (dollars(costs[0]) if costs[0] else None)
     month = figures.period([DayTotal(day=START.date(), spent=costs[0], chat=costs[1])])
     assert amount(month.main) + amount(month.chat) == amount(month.total)
     assert all(abs(amount(shown) - cost) < 100 for shown, cost in zip(dollars_adding_up(costs), costs, strict=True))

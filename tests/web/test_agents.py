@@ -62,7 +62,7 @@ def test_spend_agrees_with_the_routines_and_the_whole_after_delegation_pruning_a
     assert by_slug["lead"].cost_today == round(1e6 * days[-1]["spent_usd"]) > 0
     assert by_slug["lead"].spend.other > 0 and by_slug["writer"].cost == 0
     assert "Chat and drafts" in dashboard.get("/agents/default").text
-    assert "Triggers that are gone" in dashboard.get("/agents/lead").text
+    assert "Ended goals and removed triggers" in dashboard.get("/agents/lead").text
 
 
 def test_the_models_named_are_those_that_are_asked(dashboard, bench):

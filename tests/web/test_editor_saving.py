@@ -224,3 +224,38 @@ def test_a_link_to_an_entry_finds_its_lines_and_its_sources_also_when_it_is_brok
     assert "queue, line 2" in opened(dashboard, "?source=queue").text
     bench.path.write_text(BACKLOG.replace("watch:", "wtch:"))
     assert "backlog, lines 10–14" in opened(dashboard, "?entry=backlog").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "old", "theirs"), [({"prompt": "Mine."}, "Brief me.", "Theirs."), ({"when": "0 7 * * *"}, "0 9", "0 8")]
+)
+def test_a_form_shows_a_change_on_disk_to_its_field_before_it_replaces_it(dashboard, bench, typed, old, theirs):
+    form = press(dashboard, opened(dashboard.start(DIGEST)), "", open="form digest")
+    bench.path.write_text(DIGEST.replace(old, theirs))
+    asked = press(dashboard, form, "review", pace="schedule", **typed)
+    assert theirs in asked.text.partition("has come to say")[2][:30] and asked.fields.items() >= typed.items()
+    assert press(dashboard, asked, "review", pace="schedule").fields["text"] == (MINE if "prompt" in typed else THEIRS)
+
+
+def test_a_form_whose_entry_has_left_the_file_says_so_and_keeps_what_was_typed(dashboard, bench):
+    form = press(dashboard, opened(dashboard.start(DIGEST)), "", open="form digest")
+    bench.path.write_text(DIGEST.replace("digest", "brief"))
+    page = press(dashboard, form, "review", pace="schedule", prompt="Mine.")
+    assert "digest is no longer in the text" in page.text and page.fields["prompt"] == "Mine."
+
+
+def test_the_review_warns_of_a_save_that_the_guard_would_not_let_it_undo(dashboard):
+    page = opened(dashboard.start(BACKLOG))
+    assert "cannot undo this" not in press(dashboard, page, "review", text=BACKLOG.replace("1000", "2000")).text
+    review = press(dashboard, page, "review", text="triggers: []\n")
+    assert "cannot undo this" in review.text
+    press(dashboard, review, "save")
+    dashboard.bench.reload()
+    assert "cannot be saved" in press(dashboard, opened(dashboard, "/versions/1"), "review").text
+
+
+def test_a_file_with_mixed_line_endings_gets_its_commonest(dashboard, bench):
+    dashboard.start(DIGEST)
+    bench.path.write_bytes(DIGEST.replace("\n", "\r\n", 1).encode())
+    save(dashboard, MINE)
+    assert bench.path.read_bytes() == MINE.encode()

@@ -64,4 +64,5 @@ def test_a_wrong_parameter_is_named_in_plain_words(dashboard):
             "/api/inbox", content="{", headers={"Content-Type": "application/json"}
         ),
     }
+    assert "nothing at this address" in dashboard.get("/runs/abc").text
     assert [(each.status_code, each.json()["error"]) for each in answers.values()] == [(422, text) for text in answers]

@@ -45,6 +45,7 @@ def test_only_a_step_that_was_done_has_a_green_tick(dashboard, bench):
         bench.drain()
     assert marks(dashboard.get("/goals/1")) == [("green", "Done"), ("skip", "Rejected"), ("red", "Failed")]
     assert [each["outcome"] for each in api.get("/api/goals/1").json()["steps"]] == ["done", "rejected", "failed"]
+    assert dashboard.get("/goals/1").text.count("failed · See why") == 1
 
 
 def test_the_page_and_the_tile_say_what_it_waits_for(dashboard, bench):

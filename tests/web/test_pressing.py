@@ -42,7 +42,10 @@ def test_approve_refuses_until_the_card_holds_the_text_on_screen(tab, dashboard,
     button(tab, "Approve").click()
     expect(tab.get_by_role("status")).to_contain_text("Nothing was approved")
     assert restarts(bench) == []
-    tab.reload()
+    tab.goto(dashboard.url)
+    button(tab, "Approve").click()
+    expect(tab.get_by_role("status")).to_contain_text("Nothing was approved")
+    tab.get_by_role("link", name="Edit", exact=True).click()
     expect(tab.get_by_label("Note")).to_have_value("Restart $90")
     button(tab, "Update the card").click()
     expect(tab.get_by_role("status")).to_contain_text("Edited: restart")
@@ -50,6 +53,16 @@ def test_approve_refuses_until_the_card_holds_the_text_on_screen(tab, dashboard,
     expect(tab.get_by_role("status")).to_contain_text("Approved: restart")
     expect(tab.get_by_role("status")).to_contain_text('"Restart $90"')
     assert restarts(bench) == ["Restart $90"]
+
+
+def test_discarding_the_changes_lets_the_card_be_approved_as_it_is(tab, dashboard, bench):
+    enter(tab, with_a_card(dashboard), "/approvals/1")
+    tab.get_by_label("Note").fill("Restart none")
+    button(tab, "Discard my changes").click()
+    tab.goto(dashboard.url)
+    button(tab, "Approve").click()
+    expect(tab.get_by_role("status")).to_contain_text("Approved")
+    assert restarts(bench) == ["Restart emails"]
 
 
 def test_an_edit_by_somebody_else_is_shown_and_a_decision_keeps_what_was_typed(tab, dashboard, bench):
@@ -80,11 +93,35 @@ def test_a_card_that_is_withdrawn_under_the_pointer_keeps_its_place(tab, two_car
     assert restarts(bench) == []
 
     place = rest_on(tab, approve_of(tab, 2))
-    tab.evaluate("document.activeElement.blur()")
-    expect(tab.locator("[data-gone]")).to_have_count(0)
     tab.mouse.click(*place)
     expect(tab.get_by_role("status")).to_contain_text('"Restart production"')
     assert restarts(bench) == ["Restart production"]
+    tab.mouse.move(5, 5)
+    expect(tab.locator("[data-gone], [style*=margin]")).to_have_count(0)
+
+
+def test_on_a_touch_screen_a_card_in_view_keeps_its_place(chromium, two_cards, bench):
+    with chromium.new_context(has_touch=True, is_mobile=True, viewport={"width": 360, "height": 740}) as phone:
+        tab = phone.new_page()
+        enter(tab, two_cards, "/inbox")
+        box = approve_of(tab, 1).bounding_box()
+        withdraw_the_first(bench)
+        expect(tab.locator("#cards #approval-1")).to_contain_text("Withdrawn")
+        expect(approve_of(tab, 2)).to_be_enabled()
+        tab.touchscreen.tap(box["x"] + 9, box["y"] + 9)
+        assert restarts(bench) == []
+
+
+def test_a_pointer_that_rests_on_text_does_not_hide_what_is_sent(tab, dashboard):
+    enter(tab, with_a_card(dashboard), "/inbox")
+    rest_on(tab, tab.locator("#approval-1 pre"))
+    tab.get_by_label("Message", exact=True).focus()
+    tab.keyboard.type("Hello")
+    place = tab.get_by_label("Message", exact=True).bounding_box()
+    dashboard.api.post("/api/pause")
+    tab.keyboard.press("Control+Enter")
+    expect(tab.get_by_text("No trigger or follow-up wakes by itself.")).to_be_visible()
+    assert tab.get_by_label("Message", exact=True).bounding_box()["y"] == pytest.approx(place["y"], abs=1)
 
 
 def test_the_focus_does_not_pass_to_the_next_card(tab, two_cards, bench):

@@ -21,6 +21,7 @@ def test_a_draft_outlives_its_page_until_it_is_sent(tab, dashboard):
     tab.get_by_label("Agent").select_option("growth")
     tab.get_by_role("link", name="Inbox").click()
     box(tab).fill("Half a\nthought")
+    tab.wait_for_load_state()
     tab.go_back()
     expect(tab.get_by_label("Goal", exact=True)).to_have_value("Reach 500")
     expect(tab.get_by_label("Agent")).to_have_value("growth")
@@ -79,5 +80,6 @@ def test_a_signed_out_tab_says_so_keeps_its_draft_and_comes_back_to_life(tab, da
     expect(box(other)).to_have_value("Still here")
     button(tab, "Send").click()
     expect(tab.locator("#messages")).to_contain_text("Still here")
+    expect(box(other)).to_have_value("")  # its copy of the draft
     expect(tab).to_have_title("Inbox · Ambient")
     expect(tab.get_by_role("alert")).to_have_count(0)

@@ -21,7 +21,7 @@ from bot.store import values
 from bot.store.tables import Fact, Json, Trigger
 from bot.triggers import copies
 from bot.web.editing import bases, files, versions
-from bot.web.editing.guard import Guard, entries_of
+from bot.web.editing.guard import Entries, Guard, entries_of
 from bot.web.editing.hidden import Mask, secrets_of
 from bot.web.editing.reach import widenings
 from bot.web.editing.readership import Readership
@@ -129,6 +129,15 @@ class Document:
         errors = [each for each in report.errors if each.file == str(self.path) or (each.file, each.message) not in old]
         return Verdict(loaded, [], errors, report)
 
+    def is_one_way(self, text: str) -> bool:
+        """Whether, once it is saved, the guard would refuse to put back what the file says now."""
+        if self.unguarded or not self.judge(text).ok:
+            return False
+        guard = Guard(
+            [_entries_in(self.load(text))], self.load(self.disk.text), self.mask.marks.keys(), self._settings.environ
+        )
+        return bool(guard.objections() or self._widenings([self._written(text)], self.disk.text))
+
     def save(self, text: str) -> str | None:
         """Replace the file as it was read. Returns why the version before could not be kept, if it could not.
 
@@ -158,23 +167,20 @@ class Document:
         return None
 
     def _objections(self, text: str) -> list[str]:
-        before, after = self.load(self.disk.text), self.load(text)
-        shared, triggers = self._published
-        on_disk = entries_of(before.shared.raw, ((each.name, each.raw) for each in before.triggers))
-        guard = Guard(
-            [on_disk, entries_of(shared.raw, triggers)], after, self.mask.marks.keys(), self._settings.environ
-        )
+        after, (shared, triggers) = self.load(text), self._published
+        known = [_entries_in(self.load(self.disk.text)), entries_of(shared.raw, triggers)]
+        guard = Guard(known, after, self.mask.marks.keys(), self._settings.environ)
         # The guard comes first: where an edit reads a variable, the others' words could show its value.
-        objections = guard.objections() or self._widenings(text)
+        written = [self._written(self.disk.text), Written.published(shared, triggers, self._settings.environ)]
+        objections = guard.objections() or self._widenings(written, text)
         # Anywhere but under its key, a secret would be shown in the clear once the file is saved.
         still_hidden = Mask(text, secrets_of(text, after), self._sign).hide(text)
         if str(self.path) not in after.broken and any(secret in still_hidden for secret in self.mask.marks):
             objections.append("it moves a hidden secret to where it would be shown")
         return objections
 
-    def _widenings(self, text: str) -> list[str]:
+    def _widenings(self, known: list[Written], text: str) -> list[str]:
         people, after = self.ambient.people, self._written(text)
-        known = [self._written(self.disk.text), Written.published(*self._published, self._settings.environ)]
         with self.ambient.db.read() as session:
             remembered = {name for names in session.exec(select(Fact.sources)) for name in names}
         readership = Readership(known, after, people, remembered)
@@ -191,3 +197,7 @@ class Document:
             from_files = col(Trigger.file).is_not(None), col(Trigger.removed_at).is_(None)
             triggers = {copies.entry_name(row): row.spec for row in session.exec(select(Trigger).where(*from_files))}
             return ambient.services.catalog.shared(session), list(triggers.items())
+
+
+def _entries_in(loaded: Loaded) -> Entries:
+    return entries_of(loaded.shared.raw, ((each.name, each.raw) for each in loaded.triggers))

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import secrets
+import statistics
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,8 +27,8 @@ class Snapshot:
         """In the file's own style, so that a save changes only the lines that were edited."""
         if text == self.text:
             return self.data
-        crlf, bom = b"\r\n" in self.data, self.data.startswith(codecs.BOM_UTF8)
-        return (text.replace("\n", "\r\n") if crlf else text).encode("utf-8-sig" if bom else "utf-8")
+        ending = statistics.mode(re.findall(rb"\r\n?|\n", self.data) or [b"\n"]).decode()
+        return text.replace("\n", ending).encode("utf-8-sig" if self.data.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 class Conflict(Exception):

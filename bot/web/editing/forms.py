@@ -68,8 +68,10 @@ def apply(document: Document, text: str, fields: Fields) -> str:
     """The text with the form's changes. Raises Refused if they would break the entry or touch anything else."""
     before = document.load(text)
     entries = {entry.name: entry for entry in entries_in(document, before)}
-    if str(document.path) in before.broken or (fields.entry and fields.entry not in entries):
+    if str(document.path) in before.broken:
         raise Refused("Mend the errors in the text first.")
+    if fields.entry and fields.entry not in entries:
+        raise Refused(f"{fields.entry} is no longer in the text, or has an error. Copy what you typed, then cancel.")
     entry = entries.get(fields.entry)
     if not fields.name or not (entry or (fields.when and fields.prompt)):
         raise Refused("Give it a name." if entry else "Give it a name, a schedule and a prompt.")

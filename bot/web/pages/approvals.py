@@ -17,6 +17,10 @@ from bot.web.site import RowId
 router = APIRouter(prefix="/approvals")
 
 PARAM = "param:"  # before the name of a card's text in its form
+UNAPPLIED = (
+    "Nothing was approved: you typed changes that the card does not hold yet. "
+    "On its page, press “Update the card” or “Discard my changes”."
+)
 Revision = Annotated[int, Form(ge=0, le=MAX_ID)]
 
 
@@ -49,7 +53,7 @@ def decide_card(
     """The press names the revision that was on screen, so what is read here is what it approves, or it is refused."""
     card = inbox.approval_view(_readable(visit, approval_id))
     if choice == "approve" and card.revision == revision and _differ(on_screen, card.editable):
-        raise Refused("Nothing was approved: the card does not hold your changes yet. Press “Update the card” first.")
+        raise Refused(UNAPPLIED)
     said = press(visit.ambient, visit.site.actor, choice, f"{approval_id}:{revision}")
     return visit.done(f"{said}\n{card.shown}".rstrip() if choice == "approve" else said)
 

@@ -37,6 +37,13 @@ class OpenForm:
         prompt = entry.prompt if typed.prompt == was.prompt else typed.prompt
         return replace(typed, pace=timed.pace, when=timed.when, prompt=prompt)
 
+    def clashes(self, entry: forms.Fields) -> list[str]:
+        """What the text now says for each field that was changed both there and here."""
+        sides = [
+            (f"{each.pace}: {each.when}", f"prompt: {each.prompt}") for each in (self.typed, self.was or entry, entry)
+        ]
+        return [theirs for mine, was, theirs in zip(*sides, strict=True) if len({mine, was, theirs}) == len(sides)]
+
 
 @dataclass
 class Sheet:
@@ -94,7 +101,7 @@ class Sheet:
             self.catch_up()
             restore = self.document.mask.restore
             entry = self._entries().get(restore(self.form.typed.entry))
-            new = self.form.over(self._fields_of(entry)) if entry else self.form.typed
+            new = self._over(self.form, self._fields_of(entry)) if entry else self.form.typed
             fields = forms.Fields(*map(restore, (new.entry, new.name, new.pace, new.when, new.prompt)))
             self.text = forms.apply(self.document, self.text, fields)
         self.form = None
@@ -121,7 +128,8 @@ class Sheet:
             return self.conflict()
         document = self.document
         lines = diff(document.mask.hide(document.disk.text), self.shown)
-        return self.page("editor_review.html", status_code, lines=lines, effects=effects_of(document, self.text))
+        effects, one_way = effects_of(document, self.text), document.is_one_way(self.text)
+        return self.page("editor_review.html", status_code, lines=lines, effects=effects, one_way=one_way)
 
     def conflict(self) -> Response:
         parts = self.parts(self.document.mask.hide(self.document.disk.text))
@@ -130,6 +138,14 @@ class Sheet:
 
     def page(self, template: str, status_code: int = 200, **context: Any) -> Response:
         return self.visit.page(template, status_code, **self._context(), **context)
+
+    def _over(self, form: OpenForm, entry: forms.Fields) -> forms.Fields:
+        """Refused once if it would undo a change that the person has not seen."""
+        self.form = OpenForm(form.over(entry), entry)
+        if clashes := form.clashes(entry):
+            now = " and ".join(f"“{each}”" for each in clashes)
+            raise Refused(f"Since you opened the form, the text has come to say {now}. Press again to replace that.")
+        return self.form.typed
 
     def _entries(self) -> dict[str, Entry]:
         verdict = self.document.judge(self.text)

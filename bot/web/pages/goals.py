@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from bot.agent.memory import DEFAULT_AGENT
 from bot.goals.rounds import GoalPhase
-from bot.operations import goal_edits, goals, inbox
+from bot.operations import attention, goal_edits, goals, inbox
 from bot.operations.access import MAX_ID
 from bot.operations.ambient import Ambient
 from bot.web import charts
@@ -58,6 +58,7 @@ def goal(visit: ThisVisit, goal_id: RowId) -> Response:
         goal=found,
         phases=list(GoalPhase),
         cards=[card for card in inbox.approvals(ambient, limit=MAX_ID) if card.id in awaited] if awaited else [],
+        failed={action.id for action in attention.failed_actions(ambient) if action.title},
         has_agent=found.agent in agents,
         sources=sources,
         was=WAS,

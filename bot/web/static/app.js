@@ -4,12 +4,12 @@ import { refresh } from "./live.js";
 import { SignedOut, post } from "./session.js";
 import { say } from "./toast.js";
 
-const NO_ANSWER = "No answer came from Ambient. Press again: if it did arrive, it is not done twice.";
+const NO_ANSWER = "No answer came from Ambient, so that may or may not have arrived. If you press again, it is not done twice.";
 const busy = new WeakSet();
 
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
-  const sent = sending(form, body);
+  const sent = sending(form, button, body);
   const reply = await post(button?.getAttribute("formaction") ?? form.getAttribute("action"), body);
   const answer = await reply.json();
   if (reply.ok) sent();

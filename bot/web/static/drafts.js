@@ -3,6 +3,8 @@ import { drop, keep, recall } from "./storage.js";
 
 const FIELDS = "textarea, select, input:not([type=hidden], [type=radio], [type=checkbox], [type=password])";
 const onces = new WeakMap(); // for each form with fields: what tells the server that it has had this draft before
+const edited = new WeakSet(); // in this tab; any other form holds at most a copy of another tab's draft
+const tabs = new BroadcastChannel("sent drafts");
 
 const fieldsOf = (form) => [...form.querySelectorAll(FIELDS)];
 const initial = (field) =>
@@ -13,8 +15,11 @@ const newOnce = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export const typedIn = (form) => fieldsOf(form).filter((field) => field.value !== initial(field));
 
+const draftOf = (form) => typedIn(form).map((field) => [field.name, field.value]);
+
 function save(form) {
-  const typed = typedIn(form).map((field) => [field.name, field.value]);
+  const typed = draftOf(form);
+  edited.add(form);
   if (typed.length) keep(keyOf(form), { typed, once: onces.get(form) });
   else drop(keyOf(form));
 }
@@ -23,9 +28,10 @@ function save(form) {
 export function restore() {
   for (const form of document.querySelectorAll("[data-act]")) {
     if (onces.has(form) || !fieldsOf(form).length) continue;
-    const draft = typedIn(form).length ? undefined : recall(keyOf(form));
-    onces.set(form, recall(keyOf(form))?.once ?? newOnce());
-    for (const [name, value] of draft?.typed ?? []) {
+    const [draft, begun] = [recall(keyOf(form)), typedIn(form).length]; // before this script had loaded
+    onces.set(form, draft?.once ?? newOnce());
+    if (begun) save(form);
+    for (const [name, value] of (!begun && draft?.typed) || []) {
       const field = fieldsOf(form).find((field) => field.name === name);
       if (field) field.value = value;
       field?.closest("details")?.setAttribute("open", "");
@@ -33,9 +39,18 @@ export function restore() {
   }
 }
 
+function clear(form) {
+  form.reset();
+  onces.set(form, newOnce());
+}
+
 // Call it as a form is sent, and what it returns once that has worked. What was typed meanwhile stays.
-export function sending(form, body) {
+// A button with `data-with-draft` also sends that draft, from whichever page it was typed on.
+export function sending(form, button, body) {
+  const withDraft = button?.dataset.withDraft;
+  for (const [name, value] of (withDraft && recall(`draft ${withDraft}`)?.typed) || []) body.set(name, value);
   if (!onces.has(form)) return () => {};
+  const news = { key: keyOf(form), typed: JSON.stringify(draftOf(form)) };
   body.set("once", onces.get(form));
   const sent = fieldsOf(form).map((field) => [field, field.value]);
   return () => {
@@ -43,17 +58,22 @@ export function sending(form, body) {
       const goesOn = !initial(field) && value && field.value.startsWith(value);
       return [field, goesOn ? field.value.slice(value.length).trimStart() : field.value];
     });
-    form.reset();
+    clear(form);
     for (const [field, value] of later) field.value = value;
-    onces.set(form, newOnce());
     save(form);
+    tabs.postMessage(news);
   };
 }
 
 document.addEventListener("input", ({ target }) => onces.has(target.form) && save(target.form));
-document.addEventListener("reset", ({ target }) => onces.has(target) && drop(keyOf(target)));
+document.addEventListener("click", ({ target }) => target.matches("[type=reset]") && drop(keyOf(target.form)));
+tabs.addEventListener("message", ({ data }) => {
+  for (const form of [...document.forms].filter((form) => onces.has(form) && keyOf(form) === data.key)) {
+    if (!edited.has(form) || JSON.stringify(draftOf(form)) === data.typed) clear(form);
+  }
+});
 // Another tab on the same page may have written over this one's draft.
 addEventListener("pagehide", () => {
-  for (const form of document.forms) if (onces.has(form) && typedIn(form).length) save(form);
+  for (const form of document.forms) if (edited.has(form) && typedIn(form).length) save(form);
 });
 restore();

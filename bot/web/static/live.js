@@ -1,8 +1,9 @@
 // The parts of a page that are marked `data-live` follow the server.
+import { held } from "./aim.js";
 import { restore } from "./drafts.js";
 import { morph } from "./morph.js";
 import { pulse, setTitle } from "./session.js";
-import { held, isOverdue, steadily } from "./steady.js";
+import { isOverdue, steadily } from "./steady.js";
 
 const PULSE_MS = 1500;
 const STALE_MS = 20000; // "5 min ago" ages even when nothing happens
@@ -21,7 +22,7 @@ async function load(url) {
 async function lastWords(page) {
   const cards = held().filter((item) => item.dataset.item && (!page.getElementById(item.id) || "gone" in item.dataset));
   const settled = async (card) => (await load(card.dataset.item))?.querySelector(`#${card.id}:not(:has(button))`);
-  return Promise.all([...new Set(cards)].map(async (card) => [card, await settled(card)]));
+  return Promise.all(cards.map(async (card) => [card, await settled(card)]));
 }
 
 function apply(page, cards) {
@@ -30,7 +31,7 @@ function apply(page, cards) {
     const fresh = page.getElementById(region.id);
     if (fresh) morph(region, fresh, inUse);
   }
-  for (const item of new Set(inUse.filter((item) => "gone" in item.dataset))) {
+  for (const item of inUse.filter((item) => "gone" in item.dataset)) {
     const twin = [...document.querySelectorAll("[data-item]")].find((each) => each !== item && each.id === item.id);
     const fresh = twin ?? cards.find(([card]) => card === item)?.[1];
     twin?.remove();

@@ -1,25 +1,15 @@
 // Nothing moves under the pointer or the focus, and a button that has just appeared, changed or moved takes no press.
-import { typedIn } from "./drafts.js";
+import { anchors, focused, held, pointer, types, underPointer } from "./aim.js";
 import { say } from "./toast.js";
 
 const SETTLE_MS = 1000;
-const CONTROLS = "a, button, input, select, textarea, summary";
 const main = document.getElementById("main");
 const settling = new Map(); // for each such button, when it takes presses again
-let pointer = null; // where a mouse rests
-let arrived = null; // a button that came to lie under it, and where it rested then
+let arrived = null; // a button that came to lie under the pointer, and where it rested then
 let room = null; // space that was added to keep something in its place: {around, undo}
 
-const underPointer = () => pointer && document.elementsFromPoint(pointer.x, pointer.y).find((node) => node.closest(".frame"));
 const buttons = () => [...document.querySelectorAll("[data-live] [data-act] button")];
 const top = (node) => node.getBoundingClientRect().top;
-
-// The cards and rows in use, and the forms that hold typed text.
-export function held() {
-  const items = [underPointer(), document.activeElement].map((node) => node?.closest("[data-item]"));
-  const forms = [...document.querySelectorAll("[data-live] [data-act]")].filter((form) => typedIn(form).length);
-  return [...items.filter(Boolean), ...forms.map((form) => form.closest("[data-item]") ?? form)];
-}
 
 // Whether the page keeps something, or some space, that nobody is at any more.
 export function isOverdue() {
@@ -32,13 +22,13 @@ export function isOverdue() {
 export function steadily(change, pressed) {
   const before = new Map(buttons().map((button) => [button, sightOf(button)]));
   const places = anchors().map((node) => [node, top(node)]);
-  const [rested, focus] = [underPointer()?.closest("button"), document.activeElement];
-  const item = focus.matches(":focus-visible") && focus.closest("[data-item]");
+  const [rested, focus] = [underPointer()?.closest("button"), focused()];
+  const item = focus?.closest("[data-item]");
   const heights = held().map((node) => [node, node.getBoundingClientRect().height]);
 
   change();
   for (const [node, height] of heights) if ("gone" in node.dataset) node.style.minHeight = `${height}px`;
-  if (!focus.isConnected && item?.isConnected) item.focus({ preventScroll: true });
+  if (item?.isConnected && !focus.isConnected) item.focus({ preventScroll: true });
   room?.undo();
   room = null;
   const place = places.find(([node]) => node.isConnected);
@@ -48,15 +38,8 @@ export function steadily(change, pressed) {
   for (const button of changed) settling.set(button, performance.now() + SETTLE_MS);
   markSettling();
   const resting = underPointer()?.closest("button");
-  if (!pressed && resting && (resting !== rested || changed.includes(resting))) arrived = { button: resting, ...pointer };
-}
-
-// What must keep its place on the screen, most important first.
-function anchors() {
-  const inView = ({ top, bottom }) => bottom > 0 && top < innerHeight;
-  return [underPointer(), document.activeElement]
-    .flatMap((node) => [node?.closest(CONTROLS), node?.closest("[data-item]")])
-    .filter((node) => node && main.contains(node) && inView(node.getBoundingClientRect()));
+  const expected = pressed && !types;
+  if (!expected && resting && (resting !== rested || changed.includes(resting))) arrived = { button: resting, ...pointer };
 }
 
 // By scrolling, and where the page is too short for that, with space below the page or above the node.
@@ -102,7 +85,3 @@ function refuseSurprise(event) {
 }
 
 document.addEventListener("click", refuseSurprise);
-for (const type of ["pointerover", "pointermove", "pointerdown"]) {
-  document.addEventListener(type, ({ pointerType, x, y }) => (pointer = pointerType === "touch" ? null : { x, y }));
-}
-document.documentElement.addEventListener("pointerleave", () => (pointer = null));
