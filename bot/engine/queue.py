@@ -20,6 +20,7 @@ EVENTS = "slack"
 RUN_THREADS: dict[str, int] = {tables.Queue.URGENT: 128, tables.Queue.ASKED: 16, tables.Queue.AMBIENT: 32}
 EVENT_THREADS = 32
 POLL_SECONDS = 2.0  # for what other processes queued; this one wakes its queues
+MESSAGES_SECONDS = 30.0  # between looks for DBOS messages, of which we send none
 REFILL_SECONDS = 0.1  # a workflow keeps its place for a moment after its work, and one look serves all that end in it
 TRIES = 5  # of a run that the database fails, at 1, 2, 4 and 8 s
 PRUNE_BATCH = 500
@@ -74,7 +75,7 @@ class Queue:
             "system_database_url": self._db.url.render_as_string(hide_password=False),
             "sys_db_pool_size": self._connections,
             "use_listen_notify": False,
-            "notification_listener_polling_interval_sec": 30,  # we send no DBOS messages
+            "notification_listener_polling_interval_sec": MESSAGES_SECONDS,
             "max_executor_threads": sum(RUN_THREADS.values()) + EVENT_THREADS + 8,
             "log_level": "ERROR",
         }

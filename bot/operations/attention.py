@@ -26,11 +26,6 @@ def failed_actions(ambient: Ambient) -> list[FailedAction]:
         return [_view(each, each.private_to in readers) for each in session.exec(found.order_by(-col(Approval.id)))]
 
 
-def count_failed_actions(ambient: Ambient) -> int:
-    with ambient.db.read() as session:
-        return len(failures.undismissed(session))
-
-
 def dismiss(ambient: Ambient, actor: Actor, approval_id: int) -> str:
     require_approver(ambient, actor, "dismiss a failed action")
     with ambient.db.write() as session:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from bot.operations import listing
 from bot.operations.ambient import Ambient
 from bot.operations.planned import FOLLOW_UP, Planned, planned
+from bot.triggers.health import all_off
 
 DAY = timedelta(hours=24)
 WAKES_SHOWN = 8
@@ -29,8 +30,9 @@ class Agenda:
 
 
 def next_day(ambient: Ambient) -> Agenda:
-    if listing.status(ambient).off:
-        return Agenda([], [], 0, [])
+    with ambient.db.read() as session:
+        if all_off(session, ambient.settings):
+            return Agenda([], [], 0, [])
     later, end = planned(ambient), ambient.now + DAY
     asked = {each.trigger: each for each in later if each.trigger}
     rows = [Row(each.at, planned=each) for each in later if each.kind == FOLLOW_UP and each.at and each.at <= end]

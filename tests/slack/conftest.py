@@ -122,7 +122,8 @@ class Bot:
 
 
 @pytest.fixture
-def idle(bench):
+def idle(bench, monkeypatch):
+    monkeypatch.setattr("bot.engine.queue.MESSAGES_SECONDS", 0.1)  # closing the queue waits for its next look
     bot = Bot(bench)
     yield bot
     bot.stop()

@@ -46,9 +46,16 @@ def test_approve_with_no_script_compares_the_texts_and_the_revision(dashboard, b
     with_a_card(dashboard).api.post("/api/approvals/1/edit", json={"revision": 0, "texts": {"note": "One\ntwo"}})
     assert "edited since you saw it" in approve(0, "Restart emails")
     assert "Nothing was approved" in approve(1, "One\r\nthree")
+    assert dashboard.get("/approvals/1/decide").response.url.path == "/approvals/1"
     assert "Approved: restart" in approve(1, "One\r\ntwo")
     bench.drain()
     assert [request.json for request in bench.web.requests_to("/restart")] == [{"note": "One\ntwo"}]
+
+
+def test_a_confirmation_too_long_for_a_cookie_is_cut_and_says_so(dashboard):
+    with_a_card(dashboard).api.post("/api/approvals/1/edit", json={"revision": 0, "texts": {"note": "é" * 900}})
+    page = dashboard.post("/approvals/1/decide", choice="approve", revision=1)
+    assert page.text.endswith("éé…") and len(page.response.history[0].headers["set-cookie"]) < 4096
 
 
 def test_a_wrong_parameter_is_named_in_plain_words(dashboard):

@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.responses import RedirectResponse
 
 from bot.approvals import failures
 from bot.operations import attention, decide, inbox
@@ -69,6 +70,12 @@ def edit_approval(visit: ThisVisit, approval_id: RowId, revision: Revision, chan
 @router.post("/{approval_id}/dismiss")
 def dismiss(visit: ThisVisit, approval_id: RowId) -> Response:
     return visit.done(attention.dismiss(visit.ambient, visit.site.actor, approval_id))
+
+
+@router.get("/{approval_id}/{step}")
+def back_to_card(approval_id: RowId) -> Response:
+    """With no script, a refused form leaves its address in the bar."""
+    return RedirectResponse(f"/approvals/{approval_id}", 303)
 
 
 def _readable(visit: Visit, approval_id: int) -> Approval:
