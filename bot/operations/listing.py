@@ -147,7 +147,7 @@ def is_listed(ambient: Ambient, name: str) -> bool:
 def nearest_name(ambient: Ambient, word: str) -> str:
     """For the operator: "; did you mean …?", or nothing."""
     with ambient.db.read() as session:
-        return did_you_mean(word, session.exec(select(Trigger.name).where(Trigger.name != word)))
+        return did_you_mean(word, [name for name in session.exec(select(Trigger.name)) if name != word])
 
 
 def spaced_names(ambient: Ambient) -> list[str]:

@@ -57,7 +57,11 @@ def test_approve_refuses_until_the_card_holds_the_text_on_screen(tab, dashboard,
 
 def test_discarding_the_changes_lets_the_card_be_approved_as_it_is(tab, dashboard, bench):
     enter(tab, with_a_card(dashboard), "/approvals/1")
+    other = tab.context.new_page()
+    other.goto(tab.url)
     tab.get_by_label("Note").fill("Restart none")
+    button(other, "Approve").click()
+    expect(other.get_by_role("status")).to_contain_text("Nothing was approved")
     button(tab, "Discard my changes").click()
     tab.goto(dashboard.url)
     button(tab, "Approve").click()
@@ -158,6 +162,16 @@ def test_a_button_that_has_just_moved_takes_no_press(tab, two_cards, bench):
     tab.clock.run_for(1100)
     tab.mouse.click(*rest_on(tab, approve_of(tab, 2)))
     expect(tab.get_by_role("status")).to_contain_text("Approved")
+
+
+def test_a_page_that_cannot_be_loaded_again_says_so_until_it_can(tab, dashboard):
+    enter(tab, with_a_card(dashboard), "/inbox")
+    tab.route("**/inbox", lambda route: route.abort())
+    dashboard.api.post("/api/approvals/1/reject")
+    expect(tab.get_by_role("alert")).to_contain_text("may be out of date")
+    tab.unroute("**/inbox")
+    expect(tab.locator("#approval-1")).to_contain_text("Rejected")
+    expect(tab.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_card_with_a_word_selected_shows_its_result(tab, dashboard, bench):

@@ -52,6 +52,21 @@ def test_sending_again_after_a_lost_reply_asks_once(tab, dashboard, reload):
     assert questions(dashboard) == 2
 
 
+def test_a_copy_of_a_draft_that_was_sent_does_not_come_back(tab, dashboard):
+    enter(tab, dashboard.start(DIGEST), "/inbox")
+    box(tab).fill("Half")
+    away, sender = tab.context.new_page(), tab.context.new_page()
+    for each in (away, sender):
+        each.goto(f"{dashboard.url}/inbox")
+        expect(box(each)).to_have_value("Half")
+    away.goto(dashboard.url)
+    box(sender).fill("Half and whole")
+    box(sender).press("Control+Enter")
+    expect(box(tab)).to_have_value("")
+    away.go_back()
+    assert (box(away).input_value(), questions(dashboard)) == ("", 1)
+
+
 def test_what_is_typed_while_a_message_is_being_sent_stays(tab, dashboard):
     enter(tab, dashboard.start(DIGEST), "/inbox")
     held = []
@@ -60,6 +75,8 @@ def test_what_is_typed_while_a_message_is_being_sent_stays(tab, dashboard):
     with tab.expect_request("**/inbox"):
         box(tab).press("Control+Enter")
     tab.keyboard.type(" And second")
+    box(tab).press("Control+Enter")
+    expect(tab.get_by_role("status")).to_contain_text("no answer yet")
     held[0].continue_()
     expect(tab.locator("#messages")).to_contain_text("First.")
     expect(box(tab)).to_have_value("And second")

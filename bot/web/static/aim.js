@@ -33,11 +33,10 @@ export function held() {
 // What must keep its place on the screen, most important first. At the top of a page, mere text gives way to news.
 export function anchors() {
   const nodes = types ? [focused(), underPointer()] : [underPointer(), focused()];
-  return [...nodes, ...inReach("[data-item] .primary")]
-    .flatMap((node) => {
-      const [control, item] = [node?.closest(CONTROLS), node?.closest("[data-item]")];
-      return control || scrollY || item?.matches("[data-gone], :has(.primary)") ? [control, item] : [];
-    })
+  const itemOf = (node) => node?.closest("[data-item]");
+  const controls = [...nodes, ...inReach("[data-item] .primary")].map((node) => node?.closest(CONTROLS));
+  const read = nodes.map(itemOf).filter((item) => scrollY || item?.matches("[data-gone], :has(.primary)"));
+  return [...controls.flatMap((control) => [control, itemOf(control)]), ...read]
     .filter((node) => node && main.contains(node) && inView(node));
 }
 

@@ -22,7 +22,7 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches("[data-act]")) return;
   event.preventDefault();
-  if (busy.has(form)) return;
+  if (busy.has(form)) return say("The last press has no answer yet, so this one did nothing.", true);
   busy.add(form);
   document.body.dataset.sending = "";
   try {

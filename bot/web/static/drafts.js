@@ -48,9 +48,10 @@ function clear(form) {
 // A button with `data-with-draft` also sends that draft, from whichever page it was typed on.
 export function sending(form, button, body) {
   const withDraft = button?.dataset.withDraft;
-  for (const [name, value] of (withDraft && recall(`draft ${withDraft}`)?.typed) || []) body.set(name, value);
+  const elsewhere = (withDraft && recall(`draft ${withDraft}`)?.typed) || [];
+  for (const [name, value] of [...elsewhere, ...draftOf(form)]) body.set(name, value);
   if (!onces.has(form)) return () => {};
-  const news = { key: keyOf(form), typed: JSON.stringify(draftOf(form)) };
+  const news = { key: keyOf(form), typed: Object.fromEntries(draftOf(form)) };
   body.set("once", onces.get(form));
   const sent = fieldsOf(form).map((field) => [field, field.value]);
   return () => {
@@ -69,7 +70,8 @@ document.addEventListener("input", ({ target }) => onces.has(target.form) && sav
 document.addEventListener("click", ({ target }) => target.matches("[type=reset]") && drop(keyOf(target.form)));
 tabs.addEventListener("message", ({ data }) => {
   for (const form of [...document.forms].filter((form) => onces.has(form) && keyOf(form) === data.key)) {
-    if (!edited.has(form) || JSON.stringify(draftOf(form)) === data.typed) clear(form);
+    const wentToo = draftOf(form).every(([name, value]) => data.typed[name]?.includes(value));
+    if (wentToo || !edited.has(form)) clear(form);
   }
 });
 // Another tab on the same page may have written over this one's draft.

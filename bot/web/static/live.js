@@ -2,7 +2,7 @@
 import { held } from "./aim.js";
 import { restore } from "./drafts.js";
 import { morph } from "./morph.js";
-import { pulse, setTitle } from "./session.js";
+import { TIMEOUT_MS, pulse, setTitle } from "./session.js";
 import { isOverdue, steadily } from "./steady.js";
 
 const PULSE_MS = 1500;
@@ -12,9 +12,10 @@ let shown = document.body.dataset.pulse;
 let checkedAt = Date.now();
 let asked = 0;
 
-// Null where the address has no page any more.
+// Null where the address gives no page.
 async function load(url) {
-  const reply = await fetch(url, { headers: { Accept: "text/html", "X-Refresh": "1" }, redirect: "manual" });
+  const headers = { Accept: "text/html", "X-Refresh": "1" };
+  const reply = await fetch(url, { headers, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
   return reply.ok ? new DOMParser().parseFromString(await reply.text(), "text/html") : null;
 }
 
@@ -45,7 +46,7 @@ function apply(page, cards) {
 export async function refresh() {
   if (!address) return;
   const mine = ++asked;
-  const page = await load(address);
+  const page = await load(address).catch(() => null);
   const cards = page ? await lastWords(page) : [];
   if (mine !== asked) return; // a later answer may already be on screen
   document.getElementById("outdated").hidden = Boolean(page);

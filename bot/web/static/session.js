@@ -1,5 +1,5 @@
 // Whether this tab is signed in and Ambient answers, and the requests that find it out.
-const TIMEOUT_MS = 10000;
+export const TIMEOUT_MS = 10000;
 let title = document.title;
 
 export class SignedOut extends Error {
