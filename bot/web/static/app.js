@@ -5,7 +5,8 @@ import { SignedOut, post } from "./session.js";
 import { say } from "./toast.js";
 
 const NO_ANSWER = "No answer came from Ambient, so that may or may not have arrived. If you press again, it is not done twice.";
-const busy = new WeakSet();
+const busy = new WeakSet(); // forms that wait for their answer
+let sends = 0; // under way, with the refresh that follows each
 
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
@@ -13,6 +14,7 @@ async function send(form, button) {
   const reply = await post(button?.getAttribute("formaction") ?? form.getAttribute("action"), body);
   const answer = await reply.json();
   if (reply.ok) sent();
+  busy.delete(form);
   if (answer.go) return location.assign(answer.go);
   say(answer.error ?? answer.said, !reply.ok);
   await refresh().catch(() => {}); // the press has had its answer, whatever becomes of this
@@ -24,14 +26,14 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (busy.has(form)) return say("The last press has no answer yet, so this one did nothing.", true);
   busy.add(form);
-  document.body.dataset.sending = "";
+  document.body.dataset.sending = ++sends;
   try {
     await send(form, event.submitter);
   } catch (error) {
+    busy.delete(form);
     say(error instanceof SignedOut ? error.message : NO_ANSWER, true);
   } finally {
-    busy.delete(form);
-    delete document.body.dataset.sending;
+    if (!--sends) delete document.body.dataset.sending;
   }
 });
 
