@@ -201,6 +201,11 @@ class TriggerSpec(Spec):
         return cadence.expression if isinstance(cadence, Cron) else cadence.at.isoformat()
 
     @property
+    def defers(self) -> bool:
+        """Whether a run that finds no money waits for it, and does not go on without a model."""
+        return not self.is_alert and self.on_budget != "plain"
+
+    @property
     def high_priority(self) -> bool:
         if self.priority:
             return self.priority == "high"

@@ -18,7 +18,8 @@ from bot.engine.tick import tick
 from bot.money import micros
 from bot.runs.services import Services
 from bot.store import runs, values
-from bot.store.tables import Outcome, Phase, Run
+from bot.store.runs import DEFERRED
+from bot.store.tables import Run
 
 TICK_SECONDS = 0.5
 SWEEP_SECONDS = 2
@@ -111,7 +112,7 @@ class Worker:
         """Somebody who raises the cap wants what was deferred today, not tomorrow."""
         cap, now = micros(self._services.settings.daily_cap_usd), self._services.clock.now()
         if cap > values.get(session, LAST_CAP, cap):
-            deferred = select(Run.id).where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+            deferred = select(Run.id).where(DEFERRED)
             for run_id in session.exec(deferred).all():
                 runs.wake_run(session, run_id, now)
         values.put(session, LAST_CAP, cap)

@@ -14,7 +14,8 @@ from bot.operations.ambient import Ambient
 from bot.operations.forecast import Forecast, forecast
 from bot.operations.labels import labels
 from bot.operations.views import Money, Time, View, named
-from bot.store.tables import Charge, Day, Outcome, Phase, Run
+from bot.store.runs import DEFERRED
+from bot.store.tables import Charge, Day
 from bot.triggers import health
 
 DAY = timedelta(days=1)
@@ -64,7 +65,7 @@ def budget(ambient: Ambient) -> Budget:
         committed = today.spent + today.reserved
         held = min(today.remaining, held_back(session, ambient.services, now)) if will_spend else 0
         ahead = forecast(ambient, session, now, today.remaining, held) if will_spend else Forecast()
-        deferred = select(func.count()).where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+        deferred = select(func.count()).where(DEFERRED)
         return Budget(
             **vars(today),
             held_back=held,

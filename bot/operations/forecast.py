@@ -133,5 +133,4 @@ def _demand(
         return min(each * runs, most)
 
     waits = deferred and carries_on and deferred.updated_at.date() == now.date() < carries_on.date()
-    defers = not spec.is_alert and spec.on_budget != "plain"
-    return _Demand(cost_until, each, spec.high_priority, defers, deferred=bool(waits))
+    return _Demand(cost_until, each, spec.high_priority, spec.defers, deferred=bool(waits))

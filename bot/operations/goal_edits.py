@@ -13,7 +13,7 @@ from bot.goals.rounds import Pursuit
 from bot.operations.access import NotAllowed, ids_of, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.goal_input import NOUNS, as_typed, check_may_change, find, read_aim
-from bot.operations.goal_waits import Standing
+from bot.operations.goal_waits import ActiveGoal
 from bot.operations.typed_text import clean_text
 from bot.operations.words import when
 from bot.schedule import describe_duration
@@ -141,7 +141,7 @@ def _what_next(ambient: Ambient, session: Session, row: Goal, trigger: Trigger, 
     if row.status == "paused" or _is_held(ambient, trigger):
         return f"{afresh}It stands still until it is resumed."
     if afresh:
-        return afresh + Standing(ambient, session, row, trigger).what_happens_now()
+        return afresh + ActiveGoal(ambient, session, row, trigger).what_happens_now()
     if trigger.next_fire_at is None or health.all_off(session, ambient.settings):
         return ""
     return f"Its next look is at {when(trigger.next_fire_at, ambient.now, ambient.people.zone(row.private_to))}."

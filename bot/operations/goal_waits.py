@@ -31,7 +31,7 @@ class GoalWait(View):
     approval: int | None = None
 
 
-class Standing:
+class ActiveGoal:
     """An active goal, with its unfinished runs."""
 
     def __init__(self, ambient: Ambient, session: Session, goal: Goal, trigger: Trigger) -> None:

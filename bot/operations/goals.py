@@ -13,7 +13,7 @@ from bot.goals.rounds import GoalPhase, Pursuit, Step
 from bot.operations.access import OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, offer, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.goal_input import MAX_TITLE_CHARS, as_typed, check_may_change, find, read_aim
-from bot.operations.goal_waits import GoalWait, Standing
+from bot.operations.goal_waits import ActiveGoal, GoalWait
 from bot.operations.listing import cadence_of
 from bot.operations.typed_text import clean_text
 from bot.operations.views import Time, View
@@ -184,7 +184,7 @@ def _resume(ambient: Ambient, session: Session, actor: Actor, row: Goal, trigger
     trigger.snoozed_until = None
     _change(ambient, session, actor, row, trigger, "active")
     lifecycle.look_now(session, ambient.now, row, trigger)
-    then = Standing(ambient, session, row, trigger).what_happens_now(was_achieved=was == "achieved")
+    then = ActiveGoal(ambient, session, row, trigger).what_happens_now(was_achieved=was == "achieved")
     title = f"{row.title[:MAX_TITLE_SAID]}…" if len(row.title) > MAX_TITLE_SAID else f"{row.title.rstrip('.')}."
     return f"{'Resumed' if was in lifecycle.OPEN else 'Reopened'} goal {row.id}: {title} {then}"
 
@@ -227,10 +227,10 @@ def _trigger_of(session: Session, row: Goal) -> Trigger | None:
 def _view(ambient: Ambient, session: Session, row: Goal) -> GoalView:
     trigger, pursuit, off = _trigger_of(session, row), Pursuit.of(row), health.all_off(session, ambient.settings)
     running = trigger if row.status == "active" else None
-    standing = Standing(ambient, session, row, running) if running else None
+    active = ActiveGoal(ambient, session, row, running) if running else None
     outcomes.catch_up(session, pursuit.steps)
-    if standing:
-        standing.mark_step_under_way(pursuit)
+    if active:
+        active.mark_step_under_way(pursuit)
     kept = ("id", "title", "person", "status", "measure", "reading", "deadline", "progress", "created_at", "updated_at")
     return GoalView(
         **{field: getattr(row, field) for field in kept},
@@ -242,7 +242,7 @@ def _view(ambient: Ambient, session: Session, row: Goal) -> GoalView:
         cadence=cadence_of(ambient, trigger) if trigger else "",
         next_run=running.next_fire_at if running and not off else None,
         trouble=health.health_of(running, ambient.settings, ambient.now, off).reason if running else "",
-        waits=standing.waits() if standing else [],
+        waits=active.waits() if active else [],
         readings=[GoalEvent(**event) for event in lifecycle.readings(row)],
         editable=as_typed(row, trigger, ambient.people.zone(row.private_to)) if trigger and not row.vision else {},
         from_vision=row.vision is not None,

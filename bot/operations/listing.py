@@ -20,6 +20,7 @@ from bot.operations.standing import Standing, in_trouble, standing_of
 from bot.operations.views import Money, Time, View, named
 from bot.runs.ending import UNATTENDED
 from bot.store import values
+from bot.store.runs import DEFERRED
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, RunKind, Tally, Trigger
 from bot.triggers import health
 from bot.triggers.copies import entry_name
@@ -273,7 +274,7 @@ def upcoming(
         for each in islice(filter(None, wakes), limit):
             found += each[:1] if each_once else each
         deferred = select(Trigger, Run.due_at).join(Run, col(Run.trigger_id) == Trigger.id)
-        deferred = deferred.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED, col(Run.due_at) <= end)
+        deferred = deferred.where(DEFERRED, col(Run.due_at) <= end)
         for row, at in session.exec(deferred.order_by(col(Run.due_at)).limit(limit)):
             if at and sight.lists(row) and not health.switched_off(row, ambient.settings):
                 found.append(_wake(ambient, row, at, repeats=False, deferred=True))
@@ -298,7 +299,7 @@ def status(ambient: Ambient) -> Status:
         sight, count = Sight(ambient, session, OPERATOR), select(func.count())
         pending = count.where(Approval.status == "pending", sight.own_or_shared(Approval.private_to))
         undelivered = count.where(Message.status == "undelivered", sight.own_or_shared(Message.private_to))
-        deferred = count.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+        deferred = count.where(DEFERRED)
         off = health.all_off(session, ambient.settings)
         troubled = in_trouble(ambient, session, off)
         return Status(

@@ -46,7 +46,7 @@ def prospect(ambient: Ambient, trigger: Trigger, given: Json) -> Prospect:
         stopped=stop.reason if stop else None,
         no_model=no_model,
         short=short,
-        defers=not spec.is_alert and spec.on_budget != "plain",
+        defers=spec.defers,
         needs_news=work.needs_news,
         asks=not work.needs_news and bool(spec.always_asks or work.texts),
     )

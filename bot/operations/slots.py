@@ -8,7 +8,8 @@ from sqlmodel import Session, select
 from bot.operations.access import spec_of
 from bot.operations.ambient import Ambient
 from bot.schedule import Every, Hours, Once, Schedule, next_slot
-from bot.store.tables import Outcome, Phase, Run, Trigger
+from bot.store.runs import DEFERRED
+from bot.store.tables import Run, Trigger
 from bot.triggers import health
 
 _TICK = timedelta(microseconds=1)
@@ -30,7 +31,7 @@ def slots_of(ambient: Ambient, trigger: Trigger) -> Iterator[datetime]:
 
 def deferrals(session: Session) -> dict[int | None, Run]:
     """The deferred run of each trigger that has one, by the trigger's id."""
-    deferred = select(Run).where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED)
+    deferred = select(Run).where(DEFERRED)
     return {run.trigger_id: run for run in session.exec(deferred)}
 
 

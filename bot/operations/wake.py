@@ -14,7 +14,8 @@ from bot.operations.wake_words import plainly, verdict_on
 from bot.sources import webhook
 from bot.sources.errors import SourceError
 from bot.sources.webhook_auth import Unproven
-from bot.store.tables import Json, Outcome, Phase, Run, Trigger
+from bot.store.runs import DEFERRED
+from bot.store.tables import Json, Phase, Run, Trigger
 from bot.triggers import health
 from bot.triggers.copies import entry_name
 from bot.triggers.scheduling import add_trigger_run
@@ -145,6 +146,5 @@ def _listening(ambient: Ambient, session: Session, source: str, now: datetime) -
 def _will_look(session: Session, trigger: Trigger) -> bool:
     """Whether a run that has yet to look stands in its lane. The lock holds it until the delivery can be seen."""
     not_begun = (col(Run.phase) == Phase.DUE) & (col(Run.turn) == 0)
-    deferred = (col(Run.phase) == Phase.WAITING) & (col(Run.outcome) == Outcome.DEFERRED)
-    waiting = select(Run.id).where(Run.lane == trigger.lane, or_(not_begun, deferred))
+    waiting = select(Run.id).where(Run.lane == trigger.lane, or_(not_begun, DEFERRED))
     return session.exec(waiting.with_for_update()).first() is not None

@@ -15,7 +15,7 @@ from bot.runs.state import State
 from bot.runs.stop import Fault, Stop
 from bot.runs.work import Ending
 from bot.store.database import DATABASE_TROUBLE, signal
-from bot.store.runs import DUE, UNFINISHED
+from bot.store.runs import DEFERRED, DUE, UNFINISHED
 from bot.store.tables import Outcome, Phase, Run
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ UNEVENTFUL = (Outcome.QUIET, Outcome.MISSED, Outcome.SKIPPED)
 UNATTENDED = ("schedule", "probe")  # nobody waits to read the row of a run that these woke
 
 _IN_LANE = select(Run).where(Run.lane == bindparam("lane"))
-_DEFERRED = _IN_LANE.where(Run.phase == Phase.WAITING, Run.outcome == Outcome.DEFERRED).with_for_update()
+_DEFERRED = _IN_LANE.where(DEFERRED).with_for_update()
 _PREVIOUS = (
     _IN_LANE.where(Run.trigger == bindparam("trigger"), col(Run.id) < bindparam("id"))
     .order_by(col(Run.id).desc())

@@ -38,6 +38,6 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const sends = event.key === "Enter" && (event.metaKey || event.ctrlKey);
-  if (sends && event.target.matches("[data-act] :is(textarea, input)")) event.target.form.requestSubmit();
+  const submits = event.key === "Enter" && (event.metaKey || event.ctrlKey);
+  if (submits && event.target.matches("[data-act] :is(textarea, input)")) event.target.form.requestSubmit();
 });
