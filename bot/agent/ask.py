@@ -83,6 +83,10 @@ class Answer:
     caveat: str = ""  # for people, when it ended early: at its budget, its turn limit or max_tokens
     unfinished: bool = False  # the text is no answer to the findings, which must be told besides
     private: bool = False  # the run has seen something that is for its reader alone
+    # The check between the model and the outbox gives these.
+    written: str = ""  # the text as the model wrote it, if the check has changed it
+    unnamed: frozenset[tuple[str, str]] = frozenset()  # the source and id of each finding that it saw and left out
+    silence: str | None = None  # the word with which it says that there is nothing to tell
 
 
 class Cause(StrEnum):
@@ -94,6 +98,7 @@ class Cause(StrEnum):
     APPROVAL = "approval"  # what it proposed is undecided, under way or short of money; that wakes the run, or retry_at
     HALTED = "halted"  # it may not be waited for: its trigger is off, its agent has gone, or an alert goes first
     REFUSED = "refused"  # the model declined
+    UNFIT = "unfit"  # it answered with something that nobody should have to read
     UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, or an answer with no text
 
 

@@ -32,7 +32,7 @@ def body_of(frame: Frame, max_tokens: int) -> Json:
         request["tools"] = frame.tools
     if frame.tools and frame.limit:
         request["tool_choice"] = {"type": "none"}
-    output: Json = {"effort": "low"} if _THINKS.match(frame.model) else {}
+    output: Json = {"effort": "low"} if _THINKS.search(frame.model) else {}
     if frame.answer_schema:
         output["format"] = {"type": "json_schema", "schema": frame.answer_schema}
     return request | {"output_config": output} if output else request

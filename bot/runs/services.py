@@ -32,3 +32,4 @@ class Services:
     actions: ActionRunner
     works: Mapping[str, "RunType"]  # for each kind of run
     look_limit: LookLimit = field(default_factory=LookLimit)
+    scripted: bool = False  # the model's answers are a scenario's, which holds no verdict on silence

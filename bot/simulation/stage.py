@@ -70,7 +70,9 @@ class Stage:
         self.cast, self.zone, self.workspace = people, people.zone(), Workspace(db, self.clock, people)
         self.sources = ScriptedSources(settings, db, self.clock, self.workspace)
         self.model, self.actions = ScriptedModel(db, habits), RecordedActions(settings)
-        services = Services(settings, db, catalog, self.clock, people, self.sources, self.model, self.actions, WORKS)
+        services = Services(
+            settings, db, catalog, self.clock, people, self.sources, self.model, self.actions, WORKS, scripted=True
+        )
         self.ambient = Ambient(
             services, Courier(db, settings, catalog, self.clock, people, None, others=self.workspace)
         )

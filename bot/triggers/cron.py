@@ -1,6 +1,6 @@
 """At a time of day: a digest of its sources, or a fixed message."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -25,7 +25,7 @@ from bot.store.tables import Outcome, Run, Trigger
 from bot.triggers import news, plain
 from bot.triggers.cursors import News
 from bot.triggers.news_work import NewsPlan, NewsWork
-from bot.triggers.silence import silence_word
+from bot.triggers.silence import words_allowed_by
 from bot.triggers.spec import TriggerType
 from bot.units import counted
 
@@ -126,13 +126,19 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         return posted(f"{plan.summary}; {len(told) or 'none'} new or changed")
 
     def _silence(self, plan: NewsPlan, answer: Reply, told: Sequence[News]) -> Stop | None:
-        """A digest is always posted, unless its own words give the model a way to stay silent."""
         if not isinstance(answer, Answer) or (answer.unfinished and told):
             return None
+        return self.all_clear(plan, answer.silence) if answer.silence else None
+
+    @property
+    def silence_words(self) -> Collection[str]:
+        """A digest is always posted, unless its own words give the model a way to stay silent."""
         agent = self.job.shared.agents.get(self.spec.agent or DEFAULT_AGENT)
-        persona = agent.system_prompt if agent else None
-        word = silence_word(answer.text, self.spec.prompt, self.spec.instructions, persona)
-        return self.all_clear(plan, word) if word else None
+        return words_allowed_by(self.spec.prompt, self.spec.instructions, agent.system_prompt if agent else None)
+
+    @property
+    def accounts_for_news(self) -> bool:
+        return not self._card_for_each
 
     def at_once(self, news: Sequence[News]) -> Sequence[News]:
         return super().at_once(news) if self._card_for_each else news
