@@ -22,14 +22,13 @@ from bot.runs.work import Reply, Work
 from bot.schedule import Cron, Once, Schedule
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import news, plain
+from bot.triggers import news, plain, prompts
 from bot.triggers.cursors import News
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.silence import words_allowed_by
 from bot.triggers.spec import TriggerType
 from bot.units import counted
 
-PROMPT = "Write {founder} a short digest of these items: what needs attention first, then what is new."
 # Facts reach the prompt by themselves, and the status page is outside, so a digest must ask for it by name.
 DEFAULT_SOURCES = ("runs", "approvals", "skill_drafts", "threads", "goals")
 MAX_MISSED_TOLD = 5
@@ -96,10 +95,10 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
             moved = marked.first and marked.saw.baseline != "first look"
             found += news.compare(marked, self.spec.track, silent=moved)
         if self._card_for_each:
-            ask = self.ask(PROMPT, [each.finding for each in self.at_once(found)]) if found else None
+            ask = self.ask(prompts.DIGEST, [each.finding for each in self.at_once(found)]) if found else None
             return self.plan_for(ask, found)
         rest = news.unchanged(taken, found)
-        ask = self.ask(PROMPT, [*(each.finding for each in found), *rest])
+        ask = self.ask(prompts.DIGEST, [*(each.finding for each in found), *rest])
         return self.plan_for(ask, found, speaks=True, rest=rest)
 
     def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
