@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from bot.agent.check.report import Checked, SeenItem
 from bot.store.tables import Json
 
 
@@ -75,6 +76,10 @@ class Progress(BaseModel):
     uses: list[ToolUse] = []
     done: list[str] = []  # what tools have changed, in words for people
     forgotten: dict[str, str] = {}  # what `forget` answered, by what it was given
+    addresses: list[str] = []  # those that outside tools gave, to it or to a teammate
+    items: list[SeenItem] = []  # those that `look` showed
+    check: Checked = Checked()
+    verdict: Frame | None = None  # the request that asks whether its answer means silence
 
 
 class ModelUse(BaseModel):

@@ -45,7 +45,17 @@ def think(job: Caller, ask: Ask, tools: Sequence[Tool] = (), halt: str | None = 
         if isinstance(answer, Answer) and (left_out := attachments.short_of_room(ask.files, _prompt_of(frame))):
             answer = replace(answer, caveat=f"{NO_ROOM_FOR.format(', '.join(left_out))} {answer.caveat}".strip())
         job.note(_use_of(job, ask, frame, answer))
+        note_spend(job)
     return _for_people(thought, answer) if isinstance(answer, Answer) else answer
+
+
+def note_spend(job: Caller) -> None:
+    """For the record: all the run's requests so far."""
+    progress = job.progress
+    with job.services.db.read() as session:
+        cost = ledger.cost_of(session, job.run.id)
+    tokens = {"input": progress.tokens_in, "output": progress.tokens_out}
+    job.note(ModelUse(tokens=tokens, cost=cost, requests=progress.requests))
 
 
 def _for_people(thought: Thought, answer: Answer) -> Answer:
@@ -62,19 +72,13 @@ def _prompt_of(frame: Frame) -> str:
 
 
 def _use_of(job: Caller, ask: Ask, frame: Frame, answer: Answer | NoAnswer) -> ModelUse:
-    progress = job.progress
-    with job.services.db.read() as session:
-        cost = ledger.cost_of(session, job.run.id)
     return ModelUse(
         model=frame.model or "executor",
         system=frame.system,
         prompt=_prompt_of(frame),
         answer=answer.text if isinstance(answer, Answer) else None,
         caveat=answer.caveat if isinstance(answer, Answer) else "",
-        tokens={"input": progress.tokens_in, "output": progress.tokens_out},
-        cost=cost,
-        requests=progress.requests,
         findings_sent=frame.findings_sent,
         findings_waiting=len(ask.findings) - frame.findings_sent,
-        tools=progress.uses,
+        tools=job.progress.uses,
     )

@@ -22,6 +22,7 @@ class Tool:
     schema: Json
     call: Callable[[Json], str]
     changes: bool = False  # it changes something, and its result says so in words that a person can be shown
+    reads_slack: bool = False  # its result is what people wrote, so an answer may give the addresses in it
 
 
 def texts(*required: str, **optional: Json) -> Json:

@@ -60,7 +60,8 @@ class ChannelReading:
             return []
         channel = {"type": "string", "description": "#name, or a message's permalink. By default, this one"}
         about = "A Slack channel's messages, with threads and permalinks. By default, of the last 7 days."
-        return [Tool(NAME, about, texts(channel=channel, since=_LOCAL_TIME, until=_LOCAL_TIME), self._call)]
+        schema = texts(channel=channel, since=_LOCAL_TIME, until=_LOCAL_TIME)
+        return [Tool(NAME, about, schema, self._call, reads_slack=True)]
 
     def linked(self, text: str) -> Json:
         """The messages that a question links to, as the context of its ask. It may move the run to the asker's DM."""

@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from bot.agent import memory
 from bot.agent.ask import Answer, Cause, NoAnswer
+from bot.agent.check.answer import checked_words
 from bot.agent.data import block
 from bot.conversations import askers, reflection_form, scheduling, skill_drafts, threads, transcript
 from bot.conversations.reflection_form import Insight
@@ -167,9 +168,8 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
         too_far = f"the time is over {scheduling.HORIZON.days} days away" if at > now + scheduling.HORIZON else None
         if why_not := scheduling.obstacle(thread) or too_far:
             return f"no follow-up is scheduled, as {why_not}"
-        follow_up = scheduling.schedule(
-            session, self.job.services, thread, at, found.reason or "", person, "reflection"
-        )
+        reason = checked_words(self.job, plan.ask, found.reason or "")
+        follow_up = scheduling.schedule(session, self.job.services, thread, at, reason, person, "reflection")
         return f"a follow-up is due on {scheduling.local_time(follow_up.scheduled_for, zone)}"
 
     def _remember(self, session: Session, thread: Thread, found: Insight, people: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from sqlmodel import Session, select
 
 from bot.agent.ask import DEFAULT_BUDGET
+from bot.agent.check.answer import checked_words
 from bot.agent.data import as_json
 from bot.agent.tool import Tool, ToolError
 from bot.approvals import cards
@@ -69,8 +70,9 @@ class ScheduleTools:
         ]
 
     def remind(self, arguments: Json) -> str:
+        text = checked_words(self.job, self.job.plan.ask if self.job.plan else None, _text(arguments, "text"))
         # The text is a value of the template, so that no brace in it is ever read as code.
-        says = {"message": "⏰ Reminder: {{ text }}", "vars": {"text": _text(arguments, "text")}, "urgent": True}
+        says = {"message": "⏰ Reminder: {{ text }}", "vars": {"text": text}, "urgent": True}
         raw, schedule = self._entry("reminder", arguments, {**says, "budgetUsd": 0, "sources": []})
         with self.job.claim.transaction() as (session, _):
             if session.exec(select(Trigger.id).where(Trigger.name == raw["name"])).first() is None:

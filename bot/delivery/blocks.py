@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.delivery.layout import Layout, Piece
-from bot.delivery.text import parse, plain
+from bot.delivery.text import BARE_URL, parse, plain
 from bot.store.tables import Json
 
 SECTION_LENGTH = 2900  # Slack takes 3,000 characters
@@ -17,7 +17,6 @@ LINK_LENGTH = 2000  # a longer link is shown as text, which can be split
 _SHY = "\u00ad"  # invisible; mrkdwn has no escape, but takes no mark beside this for markup
 _MARKS = {"strong": "*", "em": "_", "s": "~"}
 _OPENING_MARK = re.compile(r"(?<![^\W_])([*_~])(?=\S.{0,300}?\1)|`")
-_BARE_URL = re.compile(r"(https?://(?:[^\s<>()|`]|\([^\s<>()|`]*\))*(?:[^\s<>()|`.,;:!?'\"\]*]|\([^\s<>()|`]*\)))")
 _ATOM = re.compile(r"<[^<>]*>|&\w+;|.", re.S)  # what a split must leave whole
 
 
@@ -28,7 +27,7 @@ def escape(text: str) -> str:
 class _Mrkdwn(Layout):
     def text(self, text: str) -> str:
         # Slack links no bare address in verbatim text.
-        runs = _BARE_URL.split(text)
+        runs = BARE_URL.split(text)
         return "".join(self.link(run, run) if index % 2 else _inert(run) for index, run in enumerate(runs))
 
     def code(self, text: str) -> str:

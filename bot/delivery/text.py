@@ -19,10 +19,17 @@ _SAFE_URL = re.compile(r"(?:https?://|mailto:)\S", re.I)
 # Only what could be read as markup is escaped, since models and JSON readers see the Markdown itself.
 _MARKUP = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^([ \t]*)([#>=+:-])|^([ \t]*[0-9]+)([.)])(?!\S)", re.M)
-_CODE = re.compile(
+CODE = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}+(?!.*`)|~{3,})[\s\S]*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|(?<![\\`])(?P<ticks>`+)(?!`)(?:(?!\n\n)[\s\S])+?(?<!`)(?P=ticks)(?!`)",
     re.M,
+)
+_REST_OF_AN_ADDRESS = r"(?:[^\s<>()|`]|\([^\s<>()|`]*\))*(?:[^\s<>()|`.,;:!?'\"\]*]|\([^\s<>()|`]*\))"
+BARE_URL = re.compile(rf"(https?://{_REST_OF_AN_ADDRESS})")  # what we link in Slack
+# What any channel may make a link of: also an address with no scheme, if it has `www.` or a query.
+ADDRESS = re.compile(
+    r"(?i:https?://|ftps?://|mailto:|(?<![\w@./-])(?:www\.|(?:[a-z0-9-]++\.)+[a-z]{2,}/(?=[\w./%-]*+\?\w)))"
+    + _REST_OF_AN_ADDRESS
 )
 
 
@@ -41,10 +48,20 @@ def code_block(text: str) -> str:
 def outside_code(markdown: str, change: Callable[[str], str]) -> str:
     """With `change` made to all but its code spans and fenced blocks."""
     parts, start = [], 0
-    for code in _CODE.finditer(markdown):
+    for code in CODE.finditer(markdown):
         parts += [change(markdown[start : code.start()]), code[0]]
         start = code.end()
     return "".join([*parts, change(markdown[start:])])
+
+
+def without_code(markdown: str) -> str:
+    return CODE.sub(" ", markdown)
+
+
+def unlinked(text: str) -> str:
+    """As `literal`, with each address as code, which is no link. For words that a model may have chosen."""
+    runs = re.split(f"({ADDRESS.pattern})", text)
+    return "".join(f"`{run}`" if index % 2 else literal(run) for index, run in enumerate(runs))
 
 
 def link(label: object, url: str | None) -> str:
@@ -52,7 +69,13 @@ def link(label: object, url: str | None) -> str:
     shown = literal(" ".join(str(label).split()) or url or "")
     if not url or not is_safe_url(url.strip()):
         return shown
-    return f"[{shown}]({quote(url.strip(), safe='%/:?#@!$&*+,;=~', errors='replace')})"
+    return address_link(shown, url.strip())
+
+
+def address_link(markdown: str, url: str) -> str:
+    """With a label that is Markdown already; or with none, to show the address."""
+    target = quote(url, safe="%/:?#@!$&*+,;=~", errors="replace")
+    return f"[{markdown}]({target})" if markdown else f"<{target}>"
 
 
 def is_safe_url(url: str) -> bool:

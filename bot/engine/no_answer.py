@@ -29,7 +29,7 @@ def stop_for(job: Job, work: Work[Any], plan: Plan, refusal: NoAnswer) -> Stop |
     if cause is Cause.APPROVAL:
         job.state.forget_failures()
         return Stop(Outcome.WAITING, refusal.reason, refusal.retry_at)
-    if cause in (Cause.NO_MODEL, Cause.HALTED, Cause.REFUSED) or plan.impatient:
+    if cause in (Cause.NO_MODEL, Cause.HALTED, Cause.REFUSED, Cause.UNFIT) or plan.impatient:
         return None
     if cause is Cause.RESERVED:  # a dead process's reservation stays open for minutes
         return Stop(Outcome.WAITING, refusal.reason, job.now + job.state.next_short_wait(), keeps_lane=True)

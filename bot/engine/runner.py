@@ -1,4 +1,4 @@
-"""The one path of every run: gates, look, model, outbox. Each way out of it is a wait, or `end_run`."""
+"""The one path of every run: gates, look, model, check, outbox. Each way out of it is a wait, or `end_run`."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -168,7 +168,7 @@ class Runner:
             job.record.cheaper = answer.reason
             plan.ask, plan.on_budget = ask.model_copy(update={"model": services.settings.fast_model}), "defer"
             return self._answer(plan, plan.ask, halt)
-        return answer
+        return self.work.check(ask, answer) if isinstance(answer, Answer) else answer
 
     def _finish(self, plan: Plan, answer: Reply) -> None:
         job = self.job
@@ -188,6 +188,7 @@ class Runner:
     def _store(self, session: Session, run: Run, stop: Stop) -> None:
         job = self.job
         stop = replace(stop, reason=scrub(stop.reason, job.shared.secrets))
+        job.record.check = job.progress.check
         if self._refusal and self._refusal.cause is Cause.CAP and run.kind != "chat":
             no_answer.tell_budget_spent(session, job, self._refusal)
         if stop.is_final:

@@ -10,6 +10,7 @@ from pydantic import model_validator
 from sqlmodel import Session, select
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
+from bot.agent.check.answer import checked_words
 from bot.agent.data import clip
 from bot.agent.memory import DEFAULT_AGENT
 from bot.approvals import cards
@@ -39,6 +40,7 @@ MAX_KEPT_BYTES = 2_000  # of one answer or reply, since later phases pay to read
 WHILE_PAUSED = timedelta(minutes=1)  # between checks of whether everything is still paused
 
 _SETBACKS: dict[Fault, SetbackCause] = {Fault.SOURCE: "measure", Fault.MODEL: "model", Fault.ACCOUNT: "model"}
+_OF_NO_USE = Cause.REFUSED, Cause.UNUSABLE, Cause.UNFIT
 _LACKS: dict[Cause, SetbackCause] = {Cause.NO_MODEL: "key", Cause.CAP: "failure"}
 
 
@@ -150,7 +152,7 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
         if plan.round is None:
             still = "its measure has not moved" if goal.measure else "nobody has written in its thread"
             return Stop(Outcome.QUIET, f"{still}, and no step is due")
-        if isinstance(answer, NoAnswer) and answer.cause in (Cause.REFUSED, Cause.UNUSABLE) and not self.job.consumed:
+        if isinstance(answer, NoAnswer) and answer.cause in _OF_NO_USE and not self.job.consumed:
             return failed(answer)
         if isinstance(answer, NoAnswer):
             self._set_back(session, goal, answer)
@@ -263,7 +265,10 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
             round.objections[speaker] = text
             round.phase = GoalPhase.DEBATE if self._yet_to_object(round) else GoalPhase.PLAN
         elif phase is GoalPhase.PLAN:
-            pursuit.replan(read_plan(answer.text, [self.lead, *self.team], today))
+            steps = read_plan(answer.text, [self.lead, *self.team], today)
+            for each in steps:
+                each.task = checked_words(self.job, plan.ask, each.task)
+            pursuit.replan(steps)
             pending = [step for step in pursuit.steps if step.status == "pending"]
             text = (
                 "\n".join(f"- {step.due}, {literal(f'{step.agent}: {step.task}')}" for step in pending) or "No steps."

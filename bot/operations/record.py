@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
+from bot.agent.check.report import Checked
 from bot.agent.data import clip
 from bot.agent.progress import ToolUse
 from bot.approvals.card_text import AUTO_PILOT
@@ -97,6 +98,7 @@ def steps(
         ("Waited", [_wait(wait, now, zone) for wait in record.waits]),
         ("Model", _model(run, record)),
         ("Tool", [_tool(call) if quoting else call.tool for call in record.tools]),
+        ("Check", _check(record.check, quoting)),
         ("Message", [_delivery(message, now, zone) for message in messages]),
         ("Approval", [_approval(approval) for approval in approvals]),
     ]
@@ -152,6 +154,22 @@ def _model(run: Run, record: Record) -> list[str]:
     if record.without_model:
         lines.append(f"went on without one: {record.without_model}")
     return lines or ["not asked, so it cost nothing"]
+
+
+def _check(check: Checked, quoting: bool) -> list[str]:
+    def told(did: str, what: list[str], noun: str, more: int = 0) -> str:
+        listed = f": {'; '.join(what)}{'; …' if more else ''}" if quoting else ""
+        return did.format(counted(len(what) + more, noun)) + listed if what else ""
+
+    lines = [
+        check.unfit and f"the answer was not used, as {check.unfit}",
+        told("removed {} that the run had not seen", check.removed, "link"),
+        told("left {} that the run had not seen as plain text", check.unlinked, "link"),
+        told("linked {}", check.linked, "item"),
+        told("the model left out {} of news", check.left_out, "item", check.more_left_out),
+        check.verdict,
+    ]
+    return list(filter(None, lines))
 
 
 def _tool(call: ToolUse) -> str:

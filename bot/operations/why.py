@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import Field
 from sqlmodel import Session, col, or_, select
 
-from bot.delivery.text import literal
+from bot.delivery.text import literal, unlinked
 from bot.operations import record
 from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_triggers
 from bot.operations.ambient import Ambient
@@ -41,7 +41,8 @@ class Explanation(View):
 
     @property
     def markdown(self) -> str:
-        lines = (f"- {step.label}: {literal(' '.join(step.text.split()))}" for step in self.steps)
+        """A step may quote an address of the model's making."""
+        lines = (f"- {step.label}: {unlinked(' '.join(step.text.split()))}" for step in self.steps)
         return "\n".join([f"**{literal(' '.join(self.headline.split()))}**", "", *lines]).strip()
 
 

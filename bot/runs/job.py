@@ -81,4 +81,4 @@ class Job:
             return State.forgotten_in(session.exec(select(Run.state).where(Run.id == self.run.id)).first() or {})
 
     def note(self, use: ModelUse) -> None:
-        self.record = self.record.model_copy(update=dict(use))
+        self.record = self.record.model_copy(update={name: getattr(use, name) for name in use.model_fields_set})

@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
+from bot.agent.check.report import Checked
 from bot.agent.progress import ModelUse
 from bot.config.secrets import scrub_data
 from bot.store.tables import Json, Outcome, Run
@@ -40,6 +41,7 @@ class Record(ModelUse):
     waits: list[Wait] = Field(default_factory=list)
     cheaper: str | None = None  # why the fast model was asked instead
     without_model: str | None = None  # why it went on without one
+    check: Checked = Checked()  # what became of the model's words on their way out
     draft: Json | None = None  # the edits that a draft arrived at
 
     @classmethod

@@ -8,7 +8,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, NoAnswer
+from bot.agent.ask import Answer, Ask, NoAnswer
+from bot.agent.check.answer import checked
 from bot.agent.tool import Tool
 from bot.runs.job import Job
 from bot.runs.plan import Plan
@@ -58,6 +59,10 @@ class Work(ABC, Generic[P]):
     def tools(self) -> Sequence[Tool]:
         """Tools of this kind of run, beyond its agent's."""
         return ()
+
+    def check(self, ask: Ask, answer: Answer) -> Answer | NoAnswer:
+        """The answer as it may go out. It is called outside any transaction."""
+        return checked(self.job, ask, answer)
 
     def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
         """Mark the news as handled, as the agent is about to post a card or act. Returns what is owed for it."""

@@ -14,7 +14,8 @@ from bot.simulation.scenario import ScriptedAnswer
 from bot.store.database import Database
 from bot.store.tables import Charge, Json
 from bot.triggers.base import PERSON_ADDS
-from bot.triggers.heartbeat import OK, SILENCE_RULE
+from bot.triggers.heartbeat import SILENCE_RULE
+from bot.triggers.silence import OK
 
 MAX_CHARGES = 20_000
 _SIGNS_OF_NEWS = '\n{"change":', PERSON_ADDS

@@ -1,7 +1,7 @@
 """Now and then: look for free, and wake a model only for news. The model may still find nothing worth saying."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Annotated, Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
@@ -27,26 +27,25 @@ from bot.runs.work import Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
 from bot.store.catalog import digest
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import news
+from bot.triggers import news, prompts
 from bot.triggers.copies import is_copy
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.prefilter import PreFilter, find_news
-from bot.triggers.silence import silence_word
+from bot.triggers.silence import OK, silence_word, words_allowed_by
 from bot.triggers.spec import TriggerType
 from bot.units import parse_clock_time
 
-OK = "HEARTBEAT_OK"
-PROMPT = "Tell {founder} about whatever here needs attention."
 SILENCE_RULE = f"If nothing needs attention, answer exactly {OK}. Otherwise never write that word."
 HISTORY_TURNS = 6
 HISTORY_BYTES = 4000
 TURN_BYTES = 1000
 RECURRED_AFTER = timedelta(days=1)  # the same words, after an all clear and this long, are about a new occurrence
+_OF_NO_USE = Cause.REFUSED, Cause.UNUSABLE, Cause.UNFIT
 _WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 
 
 def is_all_clear(answer: str) -> bool:
-    """The token must end the answer, as a line or a sentence of its own."""
+    """By the rule that stands where no model can be asked."""
     return silence_word(answer, SILENCE_RULE) == OK
 
 
@@ -173,7 +172,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
         self.job.services.people.channels.learn(self.posts.to)
         session = None if spec.conversation == "isolated" else self._conversation
         ask = self.ask(
-            PROMPT,
+            prompts.HEARTBEAT,
             findings,
             SILENCE_RULE,
             history=self._history(),
@@ -188,7 +187,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             return Stop(Outcome.QUIET, f"{plan.summary}, {'taken as the baseline' if plan.baseline else 'none new'}")
         told, untold = self.handled(plan.news, answer)
         if not isinstance(answer, Answer) and self.spec.message is None and not (told or plan.texts):
-            if isinstance(answer, NoAnswer) and answer.cause in (Cause.REFUSED, Cause.UNUSABLE) and not answer.too_dear:
+            if isinstance(answer, NoAnswer) and answer.cause in _OF_NO_USE and not answer.too_dear:
                 return failed(answer)
             why = answer.reason if isinstance(answer, NoAnswer) else "its budget is 0"
             return Stop(Outcome.SKIPPED, f"it has no news to list, and no model to work through its prompt: {why}")
@@ -208,15 +207,24 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             self._remember(session, answer)
         return posted(f"{plan.summary}; {len(told):,} new or changed" if told else "it had something to say")
 
+    @property
+    def silence_words(self) -> Collection[str]:
+        return words_allowed_by(self.spec.prompt, self.spec.instructions) or [OK]
+
+    @property
+    def accounts_for_news(self) -> bool:
+        """Its model is there to leave out what needs no attention. The record lists that."""
+        return False
+
     def _silence(self, session: Session, plan: NewsPlan, answer: Answer) -> Stop | None:
         trigger, now = self.row(session), self.job.now
-        last, words = trigger.last_said, digest(answer.text.casefold().split())
-        word = OK if is_all_clear(answer.text) else silence_word(answer.text, self.spec.prompt, self.spec.instructions)
-        if word:
+        last = trigger.last_said
+        words, as_written = (digest(text.casefold().split()) for text in (answer.text, answer.written))
+        if answer.silence:
             if not plan.unreadable:
                 trigger.last_said = last and {**last, "cleared": True}
-            return self.all_clear(plan, word)
-        if last.get("words") == words and not plan.texts:
+            return self.all_clear(plan, answer.silence)
+        if last.get("words") in (words, as_written) and not plan.texts:  # an earlier release posted them as written
             recurred = last.get("cleared") and abs(now - datetime.fromisoformat(last["at"])) >= RECURRED_AFTER
             if not recurred:
                 return Stop(Outcome.QUIET, "it would only have repeated its last message")

@@ -1,7 +1,7 @@
 """Triggers that look at sources, and tell what they found in one message or in cards."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from bot.triggers import cursors, plain
 from bot.triggers.base import S, TriggerPlan, TriggerWork
 from bot.triggers.cursors import Move, News
 from bot.triggers.posts import MAX_CARDS
+from bot.triggers.silence import with_silence
 from bot.units import counted
 
 ALERT_TIMEOUT = timedelta(seconds=45)  # after which it goes out plain, so that it is still within a minute of its time
@@ -82,6 +83,14 @@ class NewsWork(TriggerWork[S, P]):
     def conclude(self, session: Session, run: Run, plan: P, answer: Reply) -> Stop:
         """Post what there is to say, and `close`."""
 
+    @property
+    def silence_words(self) -> Collection[str]:
+        """Those with which its model may say that there is nothing to tell."""
+        return ()
+
+    def check(self, ask: Ask, answer: Answer) -> Answer | NoAnswer:
+        return super().check(ask, with_silence(self.job, ask, answer, self.silence_words))
+
     def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
         if plan.impatient:
             plan.alerted = self.conclude(session, run, plan, _ALERT_FIRST).reason
@@ -140,12 +149,24 @@ class NewsWork(TriggerWork[S, P]):
         if self.spec.message is not None:
             return self.templates.message(findings, plan.sources)
         if isinstance(answer, Answer):
-            return "\n\n".join([_words_of(answer), *(facts if answer.unfinished and findings else ())])
+            more = facts if answer.unfinished and findings else self._left_out(plan, answer)
+            return "\n\n".join([_words_of(answer), *more])
         added = [f"> {literal(' '.join(text.split()))}" for text in plan.texts]
         why = answer.reason if answer else "its budget is 0"
         return "\n\n".join(
             [*facts, *added, aside(why if answer is _ALERT_FIRST else f"Written without a model: {why}")]
         )
+
+    @property
+    def accounts_for_news(self) -> bool:
+        """Whether news that the model left out follows its words. A card for each item leaves none out."""
+        return not self.proposes
+
+    def _left_out(self, plan: P, answer: Answer) -> list[str]:
+        """An alert about one item can be about no other."""
+        if not self.accounts_for_news or (plan.impatient and len(plan.news) == 1):
+            return []
+        return plain.also([each.finding for each in plan.news if is_unnamed(each.finding, answer)])
 
     def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""
@@ -188,6 +209,10 @@ class NewsWork(TriggerWork[S, P]):
     def card(self, session: Session, run: Run, intro: str, news: News | None, parent_id: int | None = None) -> Message:
         params = self.templates.params(news.finding if news else None)
         return self.posts.card(session, run, intro, params, self.posts.subject(news.key if news else ""), parent_id)
+
+
+def is_unnamed(finding: Finding, answer: Answer) -> bool:
+    return (finding.source, str(finding.item.get("id", ""))) in answer.unnamed
 
 
 def _words_of(answer: Answer) -> str:

@@ -7,9 +7,11 @@ from typing import Any
 from bot.agent.ask import Finding
 from bot.delivery.text import link, literal
 from bot.sources import items
-from bot.triggers.news import CHANGED, field_of, has_field
+from bot.triggers.news import CHANGED, NEW, field_of, has_field
 
 MAX_LINES = 300
+MAX_NAMED = 6  # items of one source after a model's words. Of more, the first are named and the others counted
+FIRST_NAMED = 3
 MAX_FIELDS = 5
 MAX_VALUE_CHARS = 80
 _NOT_DETAILS = {"id", "url", "link", "html_url"}
@@ -36,10 +38,29 @@ def bullets(findings: Sequence[Finding], word: Callable[[Finding], str] = line) 
 
 def by_source(findings: Sequence[Finding]) -> list[str]:
     """A paragraph for each source."""
+    return [f"**{literal(source)}**\n{bullets(group)}" for source, group in _grouped(findings).items()]
+
+
+def also(findings: Sequence[Finding]) -> list[str]:
+    """A paragraph for the news that a model left out, if there is any: a line for each source."""
+    lines = []
+    for source, group in _grouped(findings).items():
+        named = group if len(group) <= MAX_NAMED else group[:FIRST_NAMED]
+        more = f"; and {len(group) - len(named):,} more ({len(group):,} in all)" if named is not group else ""
+        lines.append(f"- {literal(source)}: {'; '.join(map(_briefly, named))}{more}")
+    return ["\n".join(["**Also**", *lines])] if lines else []
+
+
+def _briefly(finding: Finding) -> str:
+    name = link(show(items.title(finding.item)), items.url(finding.item))
+    return f"{name} ({literal(finding.change)})" if finding.change not in (None, NEW) else name
+
+
+def _grouped(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
     groups: dict[str, list[Finding]] = {}
     for finding in findings:
         groups.setdefault(finding.source, []).append(finding)
-    return [f"**{literal(source)}**\n{bullets(group)}" for source, group in groups.items()]
+    return groups
 
 
 def show(value: Any) -> str:

@@ -18,7 +18,7 @@ from bot.runs.stop import Failure, Fault, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Outcome, Run, Trigger
-from bot.triggers import news, plain
+from bot.triggers import news, plain, prompts
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
 from bot.triggers.news_work import NewsPlan, NewsWork
@@ -93,7 +93,7 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
             elif mark != before:
                 marked.move.put[incident["id"]] = mark
         speaks = found and not self.posts.silent
-        ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
+        ask = self.ask(prompts.STATUS_CHANGE, [each.finding for each in self.at_once(found)]) if speaks else None
         found += find_removed(marked, self.looks.at)
         new = sum(each.finding.change == news.NEW for each in found)
         marked.saw.new, marked.saw.changed = new, len(found) - new
@@ -183,7 +183,7 @@ class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
             raise Failure(f"item {lacking['id']} of {marked.source} has no field '{field}'", Fault.SOURCE)
         found = news.compare(marked, [field], silent=marked.first)
         speaks = found and not self.posts.silent
-        ask = self.ask("", [each.finding for each in self.at_once(found)]) if speaks else None
+        ask = self.ask(prompts.STATUS_CHANGE, [each.finding for each in self.at_once(found)]) if speaks else None
         return self.plan_for(ask, found, impatient=True, baseline=marked.first)
 
     def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:

@@ -20,15 +20,14 @@ from bot.runs.stop import Failure, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
-from bot.triggers import plain, revisions
+from bot.triggers import plain, revisions, prompts
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
-from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.news_work import NewsPlan, NewsWork, is_unnamed
 from bot.triggers.spec import TriggerType
 from bot.units import counted
 
-PROMPT = "Tell {founder} in a sentence or two which of these items need attention, with the numbers that show it."
 SKILL_DRAFTS = "skill_drafts"
 MAX_THREADS = 5  # replied to in one run; the replies for any more go together into the latest
 
@@ -131,7 +130,7 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         self._plan_marks(marked, before, after, {each.key for each in found})
         marked.saw.new = len(found)
         alerts = [each.finding for each in self.at_once(found) if each.finding.change != Event.REOPENED]
-        ask = self.ask(PROMPT, alerts, context={"condition": watch.text}) if alerts else None
+        ask = self.ask(prompts.THRESHOLD, alerts, context={"condition": watch.text}) if alerts else None
         left_out = {"unjudged": len(unjudged), "uncounted": 0 if watch.per_item else len(marked.backlog.standing)}
         return self.plan_for(ask, found, impatient=True, replies=replies, cleared=cleared, over=over, **left_out)
 
@@ -164,6 +163,11 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
     @property
     def proposes(self) -> bool:
         return super().proposes or (self.spec.watch.source == SKILL_DRAFTS and self.spec.watch.per_item)
+
+    @property
+    def accounts_for_news(self) -> bool:
+        """It lists them itself, with their values."""
+        return False
 
     def card(self, session: Session, run: Run, intro: str, news: News | None, parent_id: int | None = None) -> Message:
         """A nudge about a skill draft is a card that decides the draft."""
@@ -211,8 +215,8 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         listed = findings[:1] if self.proposes else findings
         text = self.text(plan, answer, findings, [f"{heading}\n{plain.bullets(listed, _line)}"])
         asides = self.asides(plan, waiting)
-        if isinstance(answer, Answer) and not self.proposes and (unsent := findings[answer.findings_sent :]):
-            asides.insert(0, f"Also over the threshold:\n{plain.bullets(unsent, _line)}")
+        if isinstance(answer, Answer) and not self.proposes and (untold := _untold(findings, answer)):
+            asides.insert(0, f"Also over the threshold:\n{plain.bullets(untold, _line)}")
         messages = self.tell(session, run, plan, text or heading, alerts, asides)
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
@@ -233,6 +237,12 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
             f"{heading}: {_line(findings[0])}" if len(findings) == 1 else f"{heading}\n{plain.bullets(findings, _line)}"
         )
         return text if event is Event.RECOVERED else f"{text}\n\n_If it flaps, I keep quiet until its cooldown ends._"
+
+
+def _untold(findings: Sequence[Finding], answer: Answer) -> list[Finding]:
+    """Those that the model was not shown, or left out. An alert about one item can be about no other."""
+    shown = findings[: answer.findings_sent] if len(findings) > 1 and not answer.unfinished else []
+    return [*(each for each in shown if is_unnamed(each, answer)), *findings[answer.findings_sent :]]
 
 
 def _line(finding: Finding) -> str:

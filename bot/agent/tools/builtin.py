@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sqlmodel import col, func, select
 
+from bot.agent.check.seen import note_result
 from bot.agent.persona import Persona
 from bot.agent.thought import Thought
 from bot.agent.tool import ToolError, text_in
@@ -23,6 +24,7 @@ def load_skill(thought: Thought, persona: Persona, arguments: Json) -> str:
     if skill is None:
         raise ToolError("There is no skill of that name.")
     thought.progress.private |= skill.private_to is not None
+    note_result(thought.progress, skill.body, {})  # a person has approved it
     return skill.body
 
 

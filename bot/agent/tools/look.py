@@ -1,6 +1,7 @@
 """The tool that reads a source."""
 
 from bot.agent.audience import admit, shows_private_rows
+from bot.agent.check.seen import WRITTEN_BY_MODELS, note_items
 from bot.agent.data import as_json
 from bot.agent.persona import Persona
 from bot.agent.prompt import MAX_FINDING_BYTES, bounded, within
@@ -23,6 +24,8 @@ def look(thought: Thought, persona: Persona, arguments: Json) -> str:
     thought.has_read([source])
     thought.progress.private |= bool(thought.reader and items and shows_private_rows(source))
     lines = within((bounded(item, MAX_FINDING_BYTES) for item in items), MAX_LIST_BYTES)
+    if source not in WRITTEN_BY_MODELS:
+        note_items(thought.progress, source, items[: len(lines)])
     head = f"{seen.noun}: {len(items)}"
     if len(lines) < len(items):
         head += f", of which the first {len(lines)} follow. Use `find` for others"

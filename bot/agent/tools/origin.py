@@ -3,6 +3,7 @@
 from sqlmodel import Session, select
 
 from bot.actions.proposals import visible
+from bot.agent.check.answer import checked_words
 from bot.agent.progress import Frame
 from bot.agent.thought import Thought
 from bot.config.secrets import scrub
@@ -27,9 +28,8 @@ def intro(thought: Thought, frame: Frame) -> str:
             quoted = f"{quoted[: MAX_QUOTED_CHARS - 1]}…"
         return literal(f"{head}: “{quoted}”" if quoted else f"{head}.")
 
-    return "\n".join(
-        [line(f"Asked by {who}", request), line(f"The agent {frame.agent} asks to do this", _stated_reason(frame))]
-    )
+    reason = checked_words(job, thought.ask, _stated_reason(frame))
+    return "\n".join([line(f"Asked by {who}", request), line(f"The agent {frame.agent} asks to do this", reason)])
 
 
 def _occasion(session: Session, run: Run) -> tuple[str, str]:

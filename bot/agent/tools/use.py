@@ -8,6 +8,8 @@ from bot.actions.showing import MAX_SHOWN_CHARS, laid_out, visible
 from bot.agent import naming
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.audience import admit
+from bot.agent.check.answer import checked_message
+from bot.agent.check.seen import note_result
 from bot.agent.data import as_json, clip
 from bot.agent.persona import Persona
 from bot.agent.progress import Call, Frame, ToolUse
@@ -20,6 +22,7 @@ from bot.agent.tools.runner import ToolRunner
 from bot.approvals import acting, cards
 from bot.config.secrets import scrub, scrub_data
 from bot.config.shared import Shared
+from bot.delivery.text import without_code
 from bot.people.names import Names
 from bot.sources import readers
 from bot.sources.mcp import McpSource
@@ -61,6 +64,8 @@ def _begin(thought: Thought, persona: Persona, frame: Frame, call: Call, extra: 
     if own := next((tool for tool in extra if tool.name == call.name), None):
         result = own.call(call.arguments)
         thought.progress.done += [result] if own.changes else []
+        if own.reads_slack:
+            note_result(thought.progress, without_code(result), call.arguments)
         finish(thought, frame, call, result)
         return
     _check_allowed(persona, frame, call)
@@ -91,6 +96,7 @@ def _collect(thought: Thought, frame: Frame, call: Call) -> NoAnswer | None:
         "It may or may not have happened. Do not try again." if result.unknown else "Done." if result.ok else "Failed."
     )
     thought.progress.done += [f"Done: {approval.title}."] if result.ok else []
+    note_result(thought.progress, result.text, call.arguments)
     finish(thought, frame, call, f"{edit}{head}\n{result.text}".strip(), ok=result.ok)
     return None
 
@@ -118,6 +124,7 @@ def _at_once(thought: Thought, persona: Persona, frame: Frame, call: Call) -> st
     if not isinstance(actions, ToolRunner):
         raise ToolError("MCP servers are not connected here.")
     result = actions.mcp_call(shared.mcp_servers[server], shared.directory, tool, frame.arguments_of(call))
+    note_result(thought.progress, result.text, call.arguments)
     if not result.ok:
         raise ToolError(result.text)
     return result.text
@@ -190,11 +197,14 @@ def _notify(thought: Thought, persona: Persona, frame: Frame, call: Call) -> Non
     if not text.strip() or len(text) > MAX_NOTIFY_CHARS:
         raise ToolError(f"The text must have from 1 to {MAX_NOTIFY_CHARS:,} characters.")
     text = naming.in_markdown(text, Names(job.services.people))
-    if thought.progress.private or _knows_what_stays_here(thought):
+    needs_consent = thought.progress.private or _knows_what_stays_here(thought)
+    # The owner's standing approval does not cover other people's words.
+    auto_pilot = "notify" in persona.spec.auto_pilot and thought.ask.reader == job.services.people.owner
+    if auto_pilot or not needs_consent:  # nobody reads it before it goes out
+        text = checked_message(job, thought.ask, text)
+    if needs_consent:
         proposal = {"type": acting.NOTIFY, "action": "notify", "channel": channel, "params": {"text": text}}
         prepared = prepared_call(job.shared, f"Send this to {channel}", proposal)
-        # The owner's standing approval does not cover other people's words.
-        auto_pilot = "notify" in persona.spec.auto_pilot and thought.ask.reader == job.services.people.owner
         consent.seek(thought, frame, call, prepared, auto_pilot=auto_pilot, person=thought.ask.reader)
         return
     consent.count_write(thought)

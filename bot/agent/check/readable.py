@@ -1,0 +1,39 @@
+"""Telling an answer from what a model writes when it has lost the thread."""
+
+import json
+import re
+
+from bot.agent.ask import Ask
+from bot.agent.data import as_json
+from bot.agent.prompt import RULES
+from bot.delivery.text import without_code
+
+_OUR_TAG = re.compile(r"<data\s+from\s*=", re.I)
+_MARKUP = re.compile(r"</?(?:data|think|tool_call|tool_response|function_calls|invoke)\b[^<>\n]*>|<\|\w+\|>", re.I)
+_OUR_LINE = re.compile(r'^\W*\{\s*"(?:change|item)"\s*:', re.M)
+_LOOP = re.compile(r"(\w.{7,399}?)\1{3}", re.S)
+
+
+def why_unfit(text: str, ask: Ask, *, in_chat: bool, cut_off: bool) -> str | None:
+    """Whatever the items hold, or the task speaks of, an answer may speak of too. A person may ask for any form."""
+    task = f"{ask.prompt}\n{ask.instructions}".casefold()
+    if (_OUR_TAG.search(text) and "<data" not in task) or (not in_chat and RULES[:60] in text):
+        return "it repeats its prompt"
+    if in_chat:
+        return None
+    if tags := _MARKUP.findall(without_code(text)):
+        quotable = task + as_json([each.item for each in ask.findings]).casefold()
+        if any(tag.casefold() not in quotable for tag in tags):
+            return "it holds tags that are meant for a model"
+    if "json" not in task and (_OUR_LINE.search(text) or _is_json(text)):
+        return "it is raw data"
+    if cut_off and _LOOP.search(text):
+        return "it repeats itself until it is cut off"
+    return None
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return isinstance(json.loads(re.sub(r"\A```\w*|```\Z", "", text)), dict | list)
+    except (ValueError, RecursionError):
+        return False
