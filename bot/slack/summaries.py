@@ -12,7 +12,7 @@ from bot.approvals.cards import OF_TOOLS
 from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
-from bot.delivery.text import code_block, literal, plain
+from bot.delivery.text import code_block, literal, plain, unlinked
 from bot.operations import budget as budgets
 from bot.operations import figures, inbox, listing, memory, stop
 from bot.operations.access import Reader
@@ -130,7 +130,7 @@ def facts(ambient: Ambient, actor: Actor, here: str | None, most: int, page: int
     page = max(1, min(page, math.ceil(len(known) / most)))
 
     def row(fact: memory.Remembered) -> list[Json]:
-        line = said(f"{' '.join(fact.text.split())} ({fact.details})")[0]
+        line = blocks.sections(unlinked(f"{' '.join(fact.text.split())} ({fact.details})"))[0]
         return [_with_button(line, Button("forget", "Forget", f"{fact.id}:{page}" if page > 1 else str(fact.id)))]
 
     rest = known[(page - 1) * most :]

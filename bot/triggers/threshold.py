@@ -20,7 +20,7 @@ from bot.runs.stop import Failure, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
-from bot.triggers import plain, revisions, prompts
+from bot.triggers import plain, prompts, revisions
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
