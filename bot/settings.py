@@ -19,6 +19,31 @@ from bot.units import did_you_mean, parse_duration, parse_usd, parse_zone
 
 MAX_ENV_CHARS = 200_000  # of .env, and of its values once ${NAME} in them is filled in
 
+PROVIDER_PREFIXES = ("openai", "bedrock", "vertex", "foundry")  # as in `openai:gpt-5-mini`
+# Other programs read these too, so a value that is of no use here is an error only once its provider is asked.
+PROVIDER_VARIABLES = (
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+    "OPENAI_ORG_ID",
+    "OPENAI_PROJECT_ID",
+    "AWS_REGION",
+    "AWS_DEFAULT_REGION",
+    "AWS_PROFILE",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+    "ANTHROPIC_BEDROCK_BASE_URL",
+    "ANTHROPIC_BEDROCK_MANTLE_BASE_URL",
+    "CLOUD_ML_REGION",
+    "ANTHROPIC_VERTEX_PROJECT_ID",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "ANTHROPIC_VERTEX_BASE_URL",
+    "ANTHROPIC_FOUNDRY_API_KEY",
+    "ANTHROPIC_FOUNDRY_RESOURCE",
+    "ANTHROPIC_FOUNDRY_BASE_URL",
+)
+
 # Hosts that give each start a fresh disk set one of these.
 _WIPING_HOSTS = ("DYNO", "RENDER", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "K_SERVICE")
 _STATUS_CHANNEL = "ANTHROPIC_STATUS_ANNOUNCE_CHANNEL"
@@ -27,6 +52,19 @@ _ASSIGNMENT = r"(?m)^([ \t]*(?:export +)?\w+[ \t]*=)[ \t]*"
 
 class SettingsError(ValueError):
     """A variable has a value that cannot be used."""
+
+
+def prefix_of(model_id: str) -> str | None:
+    """The provider that a model id names. A colon alone, as in `qwen3:8b`, names none."""
+    prefix, colon, _ = model_id.strip().lower().partition(":")
+    return prefix if colon and prefix in PROVIDER_PREFIXES else None
+
+
+def is_url(value: str) -> bool:
+    try:
+        return bool(re.match(r"https?://", value, re.I) and urlsplit(value).hostname)
+    except ValueError:
+        return False
 
 
 def _switch(value: object) -> bool:
@@ -63,7 +101,7 @@ def _people(value: str) -> tuple[str, ...]:
 
 
 def _url(value: str) -> str:
-    if not re.match(r"https?://", value, re.I) or not urlsplit(value).hostname:
+    if not is_url(value):
         raise ValueError("must be a URL that starts with http:// or https://")
     return value
 
@@ -106,6 +144,7 @@ class Settings(BaseModel):
     anthropic_workspace_id: _Token | None = _variable("ANTHROPIC_WORKSPACE_ID")
     model: str = _variable("AMBIENT_MODEL", "claude-sonnet-5-5")
     fast_model: str = _variable("AMBIENT_FAST_MODEL", "claude-haiku-5-5")
+    fallback_model: str | None = _variable("AMBIENT_FALLBACK_MODEL")
     model_timeout: _Timeout = _variable("AMBIENT_MODEL_TIMEOUT", timedelta(minutes=2))
 
     owner: _People = _variable("AMBIENT_OWNER", ())
@@ -153,11 +192,17 @@ class Settings(BaseModel):
         merged = {**(_read_env_file(env_file) if env_file else {}), **(os.environ if environ is None else environ)}
         given = {name: merged[name].strip() for name in cls.variables() if name in merged}
         given = {name: value for name, value in given.items() if value or name == _STATUS_CHANNEL}
+        if prefix_of(given.get("AMBIENT_MODEL", "")):  # or heartbeats would go to an account that nobody chose
+            given.setdefault("AMBIENT_FAST_MODEL", given["AMBIENT_MODEL"])
         try:
             return cls.model_validate({**given, "environ": merged})
         except ValidationError as error:
             causes = (f"{each['loc'][0]}: {each.get('ctx', {}).get('error', each['msg'])}" for each in error.errors())
             raise SettingsError("; ".join(causes)) from None
+
+    def provider_variable(self, name: str) -> str | None:
+        """One of PROVIDER_VARIABLES, or None if it is unset or empty."""
+        return self.environ.get(name, "").strip() or None
 
     def misspellings(self) -> list[str]:
         """A warning for each variable that is nearly one of ours. A misspelt cap must not pass in silence."""
@@ -203,6 +248,8 @@ def _read_env_file(path: Path) -> dict[str, str]:
         if (room := room - sum(map(len, parts))) < 0:
             raise too_long
         known[name] = values[name.upper() if name.upper() in ours else name] = "".join(parts)
+        if name.upper() in PROVIDER_VARIABLES:
+            values.setdefault(name.upper(), values[name])
     return values
 
 

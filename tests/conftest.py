@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 
 START = datetime(2027, 1, 4, 8, 0, tzinfo=UTC)  # a Monday
 POSTGRES_URL = os.environ.get("TEST_DATABASE_URL")
+OUTSIDE_PREFIXES = ("ANTHROPIC_", "OPENAI_", "AWS_", "GOOGLE_", "CLOUD_ML_", "SLACK_", "AMBIENT_", "DATABASE_")
 
 needs_postgresql = pytest.mark.skipif(not POSTGRES_URL, reason="TEST_DATABASE_URL names no PostgreSQL server")
 
@@ -27,7 +28,7 @@ def _no_outside_services():
     """No test may find the developer's own keys, database or proxy."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("ANTHROPIC_", "SLACK_", "AMBIENT_", "DATABASE_")) or name.upper().endswith("_PROXY"):
+            if name.startswith(OUTSIDE_PREFIXES) or name.upper().endswith("_PROXY"):
                 patch.delenv(name)
         yield
 

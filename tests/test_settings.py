@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from bot.settings import Settings, SettingsError
+from bot.settings import PROVIDER_VARIABLES, Settings, SettingsError
 from tests.paths import ROOT
 
 EXAMPLE = (ROOT / ".env.example").read_text()
@@ -24,7 +24,8 @@ def values(settings, *leave_out):
 
 
 def test_the_example_lists_every_variable_once_and_is_the_starter():
-    assert sorted(re.findall(r"(?m)^(?:# )?([A-Z_]+)=", EXAMPLE)) == sorted(Settings.variables())
+    listed = re.findall(r"(?m)^(?:# )?([A-Z_]+)=", EXAMPLE)
+    assert sorted(name for name in listed if name not in PROVIDER_VARIABLES) == sorted(Settings.variables())
     assert (ROOT / "bot" / "config" / "starter" / "env.example").read_text() == EXAMPLE
 
 

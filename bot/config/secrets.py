@@ -15,6 +15,21 @@ MIN_ENCODED_LENGTH = 8  # of a secret that is looked for inside base64, where a 
 
 _TOKENS = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "ANTHROPIC_API_KEY", "AMBIENT_TOKEN")
 _URLS = ("DATABASE_URL", "ANTHROPIC_BASE_URL", "ANTHROPIC_STATUS_URL", "SLACK_API_URL")
+_PROVIDER_KEYS = (
+    "OPENAI_API_KEY",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+    "ANTHROPIC_FOUNDRY_API_KEY",
+)
+_PROVIDER_URLS = (
+    "OPENAI_BASE_URL",
+    "ANTHROPIC_BEDROCK_BASE_URL",
+    "ANTHROPIC_BEDROCK_MANTLE_BASE_URL",
+    "ANTHROPIC_VERTEX_BASE_URL",
+    "ANTHROPIC_FOUNDRY_BASE_URL",
+)
+_PLACEHOLDER = re.compile(r"[A-Za-z][a-z_.-]{,10}|[A-Z_-]{,11}|[0-9]{,6}")  # ollama, not-needed, EMPTY, 1234
 _SECRET_NAME = re.compile(
     r"token|secret|passw|credential|authorization|cookie|apikey|(?:^|[_-])(?:key|pass|pat|pwd|auth|dsn)$", re.I
 )
@@ -62,7 +77,8 @@ def secrets_in(raw: Any, environ: Mapping[str, str], key: str = "") -> set[str]:
 
 def settings_secrets(environ: Mapping[str, str]) -> set[str]:
     found = {environ.get(name, "").strip() for name in _TOKENS}
-    found |= {secret for name in _URLS for secret in _login(environ.get(name, "").strip())}
+    found |= {key for name in _PROVIDER_KEYS if not _PLACEHOLDER.fullmatch(key := environ.get(name, "").strip())}
+    found |= {secret for name in (*_URLS, *_PROVIDER_URLS) for secret in _login(environ.get(name, "").strip())}
     return {secret for secret in found if len(secret) >= MIN_LENGTH}
 
 

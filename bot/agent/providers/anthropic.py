@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from bot.agent.providers.base import ModelError, Trouble, no_answer
+from bot.agent.providers.base import ModelError, Provider, Trouble, no_answer
 from bot.config.secrets import scrub, settings_secrets
 from bot.deadline import NO_KEEP_ALIVE, Deadline, DeadlinePassed
 from bot.settings import Settings
@@ -119,3 +119,19 @@ def _retry_after(header: str) -> timedelta | None:
     except (ValueError, OverflowError):
         return None
     return timedelta(seconds=min(max(seconds, 1), MAX_RETRY_AFTER.total_seconds()))
+
+
+def _account(settings: Settings) -> list[str | None]:
+    workspace = [settings.anthropic_workspace_id] if settings.anthropic_workspace_id else []
+    return [settings.anthropic_api_key, settings.anthropic_base_url, *workspace]
+
+
+PROVIDER = Provider(
+    name="anthropic",
+    title="Anthropic",
+    check="Check ANTHROPIC_API_KEY and the account's credit at https://platform.claude.com.",
+    address="ANTHROPIC_BASE_URL",
+    missing=lambda settings: None if settings.anthropic_api_key else "ANTHROPIC_API_KEY is not set",
+    account=_account,
+    open=AnthropicModel,
+)

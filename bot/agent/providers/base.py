@@ -1,11 +1,14 @@
 """What a model is to the rest of the bot, and each failure sorted by what it means for money and for retrying."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 from typing import Protocol
 
 from bot.deadline import Deadline, DeadlinePassed
 from bot.schedule import describe_duration
+from bot.settings import Settings
 from bot.store.tables import Json
 
 
@@ -34,6 +37,17 @@ class Model(Protocol):
 
     def count_tokens(self, request: Json) -> int:
         """Free of charge."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str  # the prefix of its model ids
+    title: str  # as people call it
+    check: str  # a sentence on what to check when the account is refused
+    address: str  # the variable that holds its address, for when it cannot be reached
+    missing: Callable[[Settings], str | None]  # why it cannot be asked, by the settings alone
+    account: Callable[[Settings], list[str | None]]  # it holds keys, so it is stored only as a digest
+    open: Callable[[Settings], Model]
 
 
 def create_within(model: Model, request: Json, timeout: timedelta) -> Json:
