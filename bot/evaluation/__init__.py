@@ -1,0 +1,1 @@
+"""Scoring a real model: labelled scenarios, played through the engine and judged by code."""
