@@ -69,7 +69,7 @@ def test_a_verdict_is_not_bought_twice(bench, beat, monkeypatch):
 
 @pytest.mark.parametrize(("output", "posts"), [(FINE, [FINE]), (FULL, [])])
 def test_with_no_model_to_ask_the_last_line_decides(bench, output, posts):
-    executor = {"command": [sys.executable, "-c", f"print({ascii(output)})"], "costUsd": 0.1}
+    executor = {"command": [sys.executable, "-c", f"print({output!a})"], "costUsd": 0.1}
     agents = {"default": {"executor": executor, "autoPilot": ["executor"]}}
     bench.start(config("heartbeat", {"agents": agents}, sources=[]), model=False).run_for("1h")
     assert [message.text for message in bench.messages("post")] == posts
