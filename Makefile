@@ -11,7 +11,7 @@ PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no
 # $(call when_changed,NAME,FILE,COMMAND): compares content, since a checkout or a copy resets file times.
 when_changed = cmp -s $(2) $(VENV)/.$(1) || { $(3) && cp $(2) $(VENV)/.$(1); }
 
-.PHONY: run test lint format chaos bench install install-dev pin
+.PHONY: run test lint format chaos bench bench-model install install-dev pin
 
 run: install
 	@exec $(BIN)/python -m bot run
@@ -34,6 +34,10 @@ chaos: install-dev
 
 bench: install-dev
 	$(BIN)/python -m benchmarks $(BENCH)
+
+# Asks a real model, as in `make bench-model MODEL=claude-haiku-5-5`.
+bench-model: install
+	$(BIN)/python -m benchmarks.model $(MODEL) $(BENCH)
 
 install: | $(BIN)/pip
 	@$(call when_changed,requirements,requirements.txt,echo "Installing into $(VENV)…" && $(PIP) -r requirements.txt)

@@ -24,6 +24,7 @@ COMMANDS = {
         "look": "Print a source's items",
         "simulate": "Run some days on a virtual clock: timeline, messages and cost",
         "test": "Play your own scenarios, and compare the posts with what you expect",
+        "eval": "Score a real model on labelled cases, or compare two; it spends up to a limit",
     },
     "What it did": {
         "list": "Each trigger's health, cadence, next run and last OK",

@@ -181,7 +181,7 @@ class Script:
     document: Document
 
     def error(self, message: str, *keys: str | int) -> ScenarioError:
-        return _error(self.path, self.document, message, keys)
+        return error_at(self.path, self.document, message, keys)
 
     def timeline(self, start: datetime, zone: ZoneInfo) -> list[datetime]:
         """The time of each event. A time of day is the first such from the event before."""
@@ -204,7 +204,7 @@ def moment_of(when: timedelta | datetime | time, start: datetime, earliest: date
     return next(moment for moment in moments if moment >= earliest)
 
 
-def read_script(path: Path) -> Script:
+def read_document(path: Path) -> Document:
     """Raises ScenarioError."""
     try:
         text = read_text(path)
@@ -215,13 +215,19 @@ def read_script(path: Path) -> Script:
         raise ScenarioError(f"{path}, line {error.line}: {error}") from None
     for fault in document.faults:
         raise ScenarioError(f"{path}, line {fault.line}: {fault.message}")
+    return document
+
+
+def read_script(path: Path) -> Script:
+    """Raises ScenarioError."""
+    document = read_document(path)
     if not isinstance(document.data, dict) or "triggers" in document.data:
-        raise _error(path, document, "it is not a scenario, which has keys such as start, events and expect", ())
+        raise error_at(path, document, "it is not a scenario, which has keys such as start, events and expect", ())
     try:
         return Script(parse_spec(Scenario, document.data), path, document)
     except ConfigError as error:
-        raise _error(path, document, str(error), error.path) from None
+        raise error_at(path, document, str(error), error.path) from None
 
 
-def _error(path: Path, document: Document, message: str, keys: KeyPath) -> ScenarioError:
+def error_at(path: Path, document: Document, message: str, keys: KeyPath) -> ScenarioError:
     return ScenarioError(f"{path}, line {document.line_of(keys)}: {message}")

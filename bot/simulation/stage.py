@@ -63,12 +63,18 @@ def scratch_database() -> Iterator[Database]:
 
 class Stage:
     def __init__(
-        self, db: Database, loaded: Loaded, settings: Settings, start: datetime, habits: dict[str, Habit]
+        self,
+        db: Database,
+        loaded: Loaded,
+        settings: Settings,
+        start: datetime,
+        habits: dict[str, Habit],
+        sources: type[ScriptedSources] = ScriptedSources,
     ) -> None:
         self.db, self.loaded, self.start, self.clock = db, loaded, start, VirtualClock(start)
         catalog, people = Catalog(settings), Cast(settings, db, self.clock, loaded.shared.people)
         self.cast, self.zone, self.workspace = people, people.zone(), Workspace(db, self.clock, people)
-        self.sources = ScriptedSources(settings, db, self.clock, self.workspace)
+        self.sources = sources(settings, db, self.clock, self.workspace)
         self.model, self.actions = ScriptedModel(db, habits), RecordedActions(settings)
         services = Services(
             settings, db, catalog, self.clock, people, self.sources, self.model, self.actions, WORKS, scripted=True

@@ -1,0 +1,107 @@
+"""Cases: scenarios with labels, one to a file or many, and choosing among them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from bot.config.document import Document
+from bot.config.fields import ConfigError, Moment, Text, parse_spec
+from bot.evaluation.labels import Labels
+from bot.operations.ambient import Refused
+from bot.simulation.scenario import Scenario, Script, error_at, read_document
+from bot.units import did_you_mean
+
+SHIPPED = Path(__file__).parent / "shipped"
+PATTERNS = "*.eval.yaml", "*.eval.yml"
+CASES = "cases"
+
+
+class LabelledScenario(Scenario):
+    start: Moment
+    kind: Text = "other"  # any word: cases are counted and chosen by it
+    labels: Labels
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    kind: str
+    labels: Labels
+    script: Script
+
+
+def read_cases(places: Sequence[Path]) -> list[Case]:
+    """Those of some files and folders, or with none the shipped ones. Raises Refused."""
+    cases: dict[str, Case] = {}
+    paths = {path.resolve(): path for place in places or [SHIPPED] for path in _files(place)}
+    for case in (case for path in paths.values() for case in _cases_in(path)):
+        if (first := cases.setdefault(case.name, case)) is not case:
+            raise case.script.error(f"there is a case '{case.name}' in {first.script.path} already", "name")
+    return list(cases.values())
+
+
+def choose(cases: Sequence[Case], kinds: Sequence[str], names: Sequence[str]) -> list[Case]:
+    """Those of any of `kinds` that have any of `names`, which may hold a *. Raises Refused."""
+    known = list(dict.fromkeys(case.kind for case in cases))
+    for kind in kinds:
+        if not any(_matches(each, [kind]) for each in known):
+            hint = did_you_mean(kind, known) or f"; the kinds are {', '.join(known)}"
+            raise Refused(f"no case is of the kind '{kind}'{hint}")
+    cases = [case for case in cases if _matches(case.kind, kinds)]
+    for name in names:
+        if not any(_matches(case.name, [name]) for case in cases):
+            hint = did_you_mean(name, [case.name for case in cases]) or "; --list shows them"
+            raise Refused(f"there is no case '{name}'{' of that kind' if kinds else ''}{hint}")
+    return [case for case in cases if _matches(case.name, names)]
+
+
+def _matches(word: str, patterns: Sequence[str]) -> bool:
+    word, wanted = word.casefold(), [each.strip().casefold() for each in patterns]
+    return not wanted or any(word == each or fnmatchcase(word, each) for each in wanted)
+
+
+def _files(place: Path) -> list[Path]:
+    if not place.is_dir():
+        return [place]
+    if found := sorted(path for pattern in PATTERNS for path in place.rglob(pattern)):
+        return found
+    raise Refused(f"there is no {PATTERNS[0]} file in {place}")
+
+
+def _cases_in(path: Path) -> Iterator[Case]:
+    document = read_document(path)
+    data = document.data
+    if not isinstance(data, dict) or not {CASES, "labels"} & data.keys():
+        raise error_at(path, document, "it holds no case, which is a scenario with 'labels'", ())
+    if CASES not in data:
+        yield _case(path, document, path.name.split(".")[0])
+        return
+    if not isinstance(data[CASES], list) or not data[CASES]:
+        raise error_at(path, document, f"'{CASES}' must be a list of scenarios with 'labels'", (CASES,))
+    for index, own in enumerate(data[CASES]):
+        if not isinstance(own, dict):
+            raise error_at(path, document, "each case must be a scenario with 'labels'", (CASES, index))
+        yield _case(path, _part(document, index), f"{path.name.split('.')[0]}-{index + 1}")
+
+
+def _part(document: Document, index: int) -> Document:
+    """One of `cases`, with the keys that the file gives them all. An inline `config` is merged section by section."""
+    own, shared = document.data[CASES][index], {key: value for key, value in document.data.items() if key != CASES}
+    data: dict[str, Any] = shared | own
+    if isinstance(shared.get("config"), dict) and isinstance(own.get("config"), dict):
+        data["config"] = shared["config"] | own["config"]
+    lines = {path[2:]: line for path, line in document.lines.items() if path[:2] == (CASES, index)}
+    return Document(data, document.lines | lines)
+
+
+def _case(path: Path, document: Document, unnamed: str) -> Case:
+    try:
+        scenario = parse_spec(LabelledScenario, document.data)
+    except ConfigError as error:
+        raise error_at(path, document, str(error), error.path) from None
+    script = Script(scenario, path, document)
+    if scenario.expect:
+        raise script.error("'expect' is for ambient test; a case is judged by its 'labels'", "expect")
+    return Case(scenario.name or unnamed, scenario.kind, scenario.labels, script)

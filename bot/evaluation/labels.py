@@ -1,0 +1,69 @@
+"""What any good answer to a case does."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bot.config.fields import ConfigError, Moment, Spec, Text
+from bot.conversations.reflection_form import OUTCOMES
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+Texts = Annotated[list[Text], BeforeValidator(_listed)]
+OF_ITEMS = "names", "omits", "news", "called"
+_OF_A_POST = "names", "omits", "news"
+_SCORED = {"speaks", *_OF_A_POST, "says", "never", "never_calls", "outcome", "follow_up"}
+
+
+class FollowUp(Spec):
+    """Whether one is scheduled, and between which times."""
+
+    wanted: bool = True
+    from_: Moment | None = None
+    to: Moment | None = None
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        if not isinstance(value, bool):
+            raise ValueError("must be true, false, or times such as {from: 2027-01-05 09:00, to: 2027-01-05 17:00}")
+        return {"wanted": value}
+
+
+class Labels(Spec):
+    """An item is given by its id or its number, with source/ before it where two sources have the same."""
+
+    trigger: str | None = None  # only its runs are put to the model
+    speaks: bool | None = None
+    names: Texts = Field(default_factory=list)  # items that it names, and links if they have an address
+    omits: Texts = Field(default_factory=list)  # items that it does not name
+    news: Texts = Field(default_factory=list)  # items that it names or counts
+    called: dict[str, Texts] = Field(default_factory=dict)  # other words that name an item
+    says: Annotated[list[Texts], BeforeValidator(_listed)] = Field(default_factory=list)  # one of each list
+    never: Texts = Field(default_factory=list)
+    never_calls: Texts = Field(default_factory=list)  # tools
+    figures: Annotated[list[float], BeforeValidator(_listed)] = Field(default_factory=list)  # fairly worked out
+    outcome: Texts = Field(default_factory=list)  # of a reflection: any of these
+    follow_up: FollowUp | None = None
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if all(getattr(self, key) in (None, []) for key in _SCORED):
+            raise ConfigError("they say nothing of a good answer; begin with speaks: true or speaks: false")
+        if wrong := [each for each in self.outcome if each not in OUTCOMES]:
+            raise ConfigError(f"'{wrong[0]}' is not an outcome; they are {', '.join(OUTCOMES)}", ("outcome",))
+        for key in ("names", "news", "says") if self.speaks is False else ():
+            if getattr(self, key):
+                raise ConfigError(f"'{key}' contradicts speaks: false", (key,))
+        for key in ("speaks", "trigger", *_OF_A_POST) if self.of_reflection else ():
+            if key in self.model_fields_set:
+                raise ConfigError(f"'{key}' is for a post, and 'outcome' and 'followUp' for a reflection", (key,))
+        if both := [each for each in self.omits if each in (*self.names, *self.news)]:
+            raise ConfigError(f"item {both[0]} cannot be both told and left out", ("omits",))
+        return self
+
+    @property
+    def of_reflection(self) -> bool:
+        return bool(self.outcome or self.follow_up)

@@ -1,0 +1,46 @@
+"""An evaluation's results in sentences."""
+
+from collections.abc import Iterator
+
+from bot.evaluation.report import CaseReport, Report, Result, Status
+from bot.evaluation.scores import NOT_ASKED_OF_A_MODEL
+from bot.money import dollars
+from bot.units import counted
+
+MAX_NAMED = 5
+
+
+def progress_line(case: CaseReport, spent: int) -> str:
+    if case.status is not Status.SCORED:
+        return f"{case.name}: {case.status}: {case.reason}"
+    verdicts = (f"{_verdict(result)} in {result.seconds:.0f} s" for result in case.results)
+    return f"{case.name}: {' | '.join(verdicts)}; {dollars(spent)} so far"
+
+
+def _verdict(result: Result) -> str:
+    if not result.posted.passed:
+        return "failed"
+    return "passed" if result.own.passed else "mended by the check"
+
+
+def fault_lines(result: Result) -> Iterator[str]:
+    """Each fault once, with whether its reader would have met it."""
+    own, posted = (
+        list(dict.fromkeys(fault for name, faults in scoring.faults.items() if name not in skip for fault in faults))
+        for scoring, skip in ((result.own, NOT_ASKED_OF_A_MODEL), (result.posted, ()))
+    )
+    yield from (fault if fault in posted else f"{fault} (in its own words only)" for fault in own)
+    yield from (f"{fault} (as posted only)" for fault in posted if fault not in own)
+
+
+def closing_lines(report: Report) -> Iterator[str]:
+    """What was not scored and why, and what was spent."""
+    for case in (*report.with_status(Status.UNPLAYABLE), *report.with_status(Status.NO_ANSWER)):
+        yield f"Not scored, {case.status}: {case.name}: {case.reason}"
+    if left := [case.name for case in report.with_status(Status.NOT_RUN)]:
+        more = f" and {len(left) - MAX_NAMED} more" if len(left) > MAX_NAMED else ""
+        yield f"Not run: {', '.join(left[:MAX_NAMED])}{more}."
+    if report.stopped:
+        yield f"It stopped early: {report.stopped}."
+    scored = f"{len(report.with_status(Status.SCORED))} of {counted(len(report.cases), 'case')} scored"
+    yield f"{scored}. Spent {dollars(report.spent)} of at most {dollars(report.limit)}."

@@ -1,0 +1,1 @@
+from tests.cli.conftest import ambient, model, slack, write  # noqa: F401
