@@ -10,9 +10,10 @@ from zoneinfo import ZoneInfo
 
 import jmespath
 from jmespath.exceptions import JMESPathError
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidatorFunctionWrapHandler, field_validator, model_validator
 
-from bot.config.fields import ConfigError, Interval, Names, Spec, Text, parse_typed
+from bot.config.field_paths import FieldPaths, keeps
+from bot.config.fields import ConfigError, Interval, Names, Spec, Text, camel, parse_typed
 from bot.config.readers import Readers
 from bot.config.templates import TemplateError, names_in, texts_in
 from bot.registry import Kinds, is_plug_in
@@ -31,6 +32,8 @@ TIMES = frozenset({"now", "last_run"})  # with PERSON, what a source's templates
 PERSON = "person"
 PERSON_PRINTED = re.compile(r"\{\{\s*person\b")
 
+# By kind, the fields that `fields` cannot drop, since a type of trigger works by them and posts them.
+_NEEDED = {"statuspage": ("name", "status", "impact", "open", "components", "created_at", "updates")}
 _PERSONS_FIELD = re.compile(r"""\bperson(?:\s*\.\s*(\w+)|\s*\[\s*['"]([^'"]+))?""")
 _IN_BRACES = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.S)
 _CREDENTIAL = re.compile(r"(?:token|secret|password|api_?key)$")
@@ -81,6 +84,8 @@ class Source(Spec):
 
     item_noun: ClassVar[str] = "items"  # in the plural
     tracked_fields: ClassVar[Sequence[str] | None] = None  # those whose change is news; None: all
+    # Keeping one of these keeps the tracked field that shows a change in it.
+    companion_fields: ClassVar[Mapping[str, str]] = {}
     lists_all: ClassVar[bool] = True  # False: it shows only the latest items, so an absent one is not gone
     list_edition: ClassVar[int] = 0  # raised by a release that lists more than the last; see Context.note_newly_listed
     is_local: ClassVar[bool] = False  # it runs a command or reads a file on this machine
@@ -105,6 +110,9 @@ class Source(Spec):
     readers: Readers = None
     noun: str | None = Field(default=None, description="What to call the items, in the plural.")
     track: Names | None = Field(default=None, description="The fields whose change is news.")
+    fields_to_keep: FieldPaths | None = Field(
+        default=None, alias="fields", description="The only fields to keep, such as [title, user.login]."
+    )
     timeout: Interval = Field(default=timedelta(seconds=30), description="For the whole look, all pages together.")
 
     @abstractmethod
@@ -134,6 +142,15 @@ class Source(Spec):
     def reworded_fields(self) -> Sequence[str]:
         """Those that can read differently though nothing happened. They are news only with a new `revision`."""
         return ()
+
+    @property
+    def kept_paths(self) -> list[str] | None:
+        """Its `fields`, with those that must stay. None keeps all."""
+        if (chosen := self.fields_to_keep) is None:
+            return None
+        companions = [other for name, other in self.companion_fields.items() if keeps(chosen, name)]
+        revision = ["revision"] if self.reworded_fields else []
+        return sorted({"id", *chosen, *companions, *revision, *_NEEDED.get(self.type, ())})
 
     @property
     def id_path(self) -> str | None:
@@ -170,11 +187,25 @@ class Source(Spec):
     @property
     def points_at(self) -> dict[str, Any]:
         """Its keys without the means of getting there: a new token is not a new source."""
-        means = {"readers", *self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
+        means = {"readers", "fields_to_keep", *self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
         return self.model_dump(mode="json", exclude=means, exclude_defaults=True) | {"type": self.type}
 
     def __repr_args__(self) -> list[tuple[str, str]]:
         return [("type", self.type)]  # nearly any other key may hold a secret
+
+    @field_validator("fields_to_keep", mode="wrap")
+    @classmethod
+    def _unless_the_key_is_its_own(cls, value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        """A plug-in that has a key `fields` keeps its meaning."""
+        keys = [camel(field.alias or name) for name, field in cls.model_fields.items()]
+        return None if keys.count("fields") > 1 else handler(value)
+
+    @model_validator(mode="after")
+    def _tracks_what_it_keeps(self) -> Self:
+        for name in (self.track or ()) if self.fields_to_keep else ():
+            if not keeps(self.kept_paths, name):
+                raise ConfigError(f"'track' names '{name}', which 'fields' drops; add it there", ("track",))
+        return self
 
     @model_validator(mode="after")
     def _templates_use_what_is_given(self) -> Self:

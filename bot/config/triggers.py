@@ -191,6 +191,11 @@ class TriggerSpec(Spec):
         return list(dict.fromkeys(name for names in self.named_sources.values() for name in names))
 
     @property
+    def waking_sources(self) -> list[str]:
+        """Those whose events wake it, where they arrive by themselves."""
+        return self.source_names
+
+    @property
     def written_schedule(self) -> str:
         """As the user wrote it, or as they would write the default."""
         if self._written is not None:

@@ -16,6 +16,7 @@ from bot.operations.views import Time, View
 from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
+from bot.triggers.dropped_fields import dropped_fields
 from bot.triggers.templates import unknown_names
 from bot.units import counted
 
@@ -122,6 +123,7 @@ def _warnings(spec: TriggerSpec, shared: Shared, settings: Settings, after: date
     if isinstance(schedule, Once) and schedule.at <= after:
         yield "its time has passed; if it has not run yet, it will run at once"
     yield from unknown_names(spec, shared)
+    yield from dropped_fields(spec, shared)
     yield from _missing_accounts(spec, shared)
     for name in spec.mention:
         if not can_ping(name) and name not in shared.people:

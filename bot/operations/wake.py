@@ -134,7 +134,7 @@ def _listening(ambient: Ambient, session: Session, source: str, now: datetime) -
     found = []
     for trigger in session.exec(select(Trigger).where(col(Trigger.disabled_at).is_(None))):
         spec = spec_of(ambient, trigger)
-        if spec is None or source not in spec.source_names:
+        if spec is None or source not in spec.waking_sources:
             continue
         hours = spec.hours(ambient.people.zone(trigger.person))
         off = health.switched_off(trigger, ambient.settings) or health.snoozed(trigger, now)

@@ -53,6 +53,7 @@ class Context:
     kept: Kept
     to_keep: dict[Hashable, tuple[Any, int]] = field(default_factory=dict)  # with sizes; kept if the look succeeds
     noun: str | None = None  # for a kind that learns from the reply what its items are
+    tracked: list[str] | None = None  # for one that learns from it which fields' change is news
     problems: list[str] = field(default_factory=list)
     cut: bool = False
     more: str | None = None  # see note_more

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Hashable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -48,6 +49,7 @@ class IcsSource(Source):
     personal_noun = "a calendar"
     list_edition = 1  # before it, an event with blanks in its times was left out
     tracked_fields = ("summary", "start", "end", "cancelled", "declined", "location")
+    companion_fields = MappingProxyType({"local_start": "start"})
 
     type: Literal["ics"] = "ics"
     url: CalendarUrl | None = Field(default=None, description="The calendar's address. Give this or `path`.")

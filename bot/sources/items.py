@@ -23,6 +23,7 @@ TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
 _TITLES = ("title", "name", "summary", "subject", "text", "line", "message", "id")
 _LINKS = ("html_url", "url", "link", "permalink")
+NAMING_FIELDS = (*_TITLES, *_LINKS)
 
 
 def title(item: Mapping[str, Any]) -> str:
@@ -36,6 +37,12 @@ def url(item: Mapping[str, Any]) -> str | None:
     """Where a person can see an item, if it has a web address."""
     links = (item[key] for key in _LINKS if isinstance(item.get(key), str))
     return next((link for link in links if re.fullmatch(r"https?://\S+", link, re.I)), None)
+
+
+def naming(item: Mapping[str, Any]) -> Json:
+    """The least of an item that gives the same `title` and `url`."""
+    named = next(({key: text} for key in _TITLES if (text := title({key: item.get(key)}))), {})
+    return named | next(({key: link} for key in _LINKS if (link := url({key: item.get(key)}))), {})
 
 
 def when(text: object) -> str | None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -18,7 +18,7 @@ from bot.config.templates import MissingAccount, PersonValue, TemplateError, ren
 from bot.people.audience import Audience
 from bot.registry import is_plug_in
 from bot.settings import Settings
-from bot.sources import readers
+from bot.sources import narrowing, readers
 from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.items import finished, plain
@@ -57,6 +57,13 @@ class Look:
     newly_listed: dict[str, Json] = field(default_factory=dict)  # see Context.note_newly_listed
     unread: dict[str, dict[str, str | None]] = field(default_factory=dict)  # see Context.note_unread
     as_of: str | None = None  # see Context.as_of
+    kept: list[str] | None = None  # see Source.kept_paths
+    unnarrowed: list[Json] | None = None
+
+    @property
+    def whole_items(self) -> list[Json]:
+        """With what `fields` drops. They are to judge by, and never to be shown or stored."""
+        return self.items if self.unnarrowed is None else self.unnarrowed
 
     @property
     def amount(self) -> str:
@@ -116,7 +123,7 @@ class SourceReader:
         _require_accounts(context)
         # What is in our database is not shared: a webhook's run must see the event that woke it.
         taken = json.loads(self._take(context)) if source.in_our_database else self._share(context, fresh_since)
-        return Look(**taken["look"] | {"whose": whose(context, taken["look"]["noun"])})
+        return _narrowed(Look(**taken["look"] | {"whose": whose(context, taken["look"]["noun"])}), context)
 
     def fetch(self, context: Context) -> list[Json]:
         """All that touches the world. Simulation overrides it."""
@@ -153,7 +160,7 @@ class SourceReader:
             fingerprint=fingerprint_of(source, context.person),
             problems=[plain(problem, secrets) for problem in context.problems],
             noun=source.noun or context.noun or source.item_noun,
-            track=list(source.track or source.tracked_fields or ()) or None,
+            track=list(source.track or context.tracked or source.tracked_fields or ()) or None,
             reworded=list(source.reworded_fields),
             kind=source.type,
             complete=source.lists_all and not context.cut and not confined,
@@ -180,6 +187,21 @@ class SourceReader:
             future.add_done_callback(self._stuck.pop)
             raise context.too_slow
         return future.result()
+
+
+def _narrowed(look: Look, context: Context) -> Look:
+    """With only its source's `fields`."""
+    chosen, kept = context.source.fields_to_keep, context.source.kept_paths
+    if chosen is None or kept is None:
+        return look
+    return replace(
+        look,
+        items=[narrowing.narrowed(item, kept) for item in look.items],
+        problems=[*plain(narrowing.absences(look.items, chosen), context.shared.secrets), *look.problems],
+        track=narrowing.tracked(look.track, kept, look.items),
+        kept=kept,
+        unnarrowed=look.items,
+    )
 
 
 def _require_accounts(context: Context) -> None:

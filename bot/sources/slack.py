@@ -66,6 +66,10 @@ class SlackSource(Source):
         return ("text", "last_reply") if self.replies else ("text",)
 
     @property
+    def companion_fields(self) -> dict[str, str]:  # type: ignore[override]
+        return {"thread": "last_reply", "replies": "last_reply"} if self.replies else {}
+
+    @property
     def reworded_fields(self) -> tuple[str, ...]:
         return ("text", "author", "revision", *(("thread", "replies", "last_reply") if self.replies else ()))
 

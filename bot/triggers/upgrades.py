@@ -1,14 +1,16 @@
 """Keeping quiet about items that were there all along, which a source lists only since an upgrade.
 
 A cursor notes the source's `list_edition`. One with an earlier edition was left by a release that listed other items.
+The same mark notes the source's `fields`, an edit of which must not announce anything old either.
 """
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.sources.reader import Look
-from bot.store.tables import Cursor
+from bot.store.tables import Cursor, Json
 from bot.triggers.cursors import Move
+from bot.triggers.edited_fields import carried_over
 
 EDITION = "(edition)"  # the key of the mark that holds it
 
@@ -22,14 +24,18 @@ class Backlog:
 
 
 def find_backlog(look: Look, cursor: Cursor | None, move: Move) -> Backlog:
-    """Also plans the cursor's note of the edition into `move`."""
-    if not look.edition:
-        return Backlog()
+    """Also plans the cursor's note of the edition into `move`, and fits its marks to the look's `fields`."""
     before = cursor.state.get(EDITION, {}) if cursor else {}
+    if not (look.edition or look.kept or before.get("kept")):
+        return Backlog()
+    if cursor and before.get("kept") != look.kept:
+        move.put |= (carried := carried_over(cursor.state, before.get("kept"), look))
+        cursor.state = cursor.state | carried
     found = _there_already(look, cursor) if cursor and before.get("number", 0) < look.edition else frozenset()
     added = frozenset(key for key in found if look.newly_listed[key]["formerly"] != key)
     standing = added | {key for key in before.get("backlog", ()) if key in look.newly_listed or not look.complete}
-    if (mark := {"number": look.edition, "backlog": sorted(standing)}) != before:
+    mark: Json = {"number": look.edition, "backlog": sorted(standing), **({"kept": look.kept} if look.kept else {})}
+    if mark != before:
         move.put[EDITION] = mark
     return Backlog(found, standing)
 

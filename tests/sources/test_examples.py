@@ -79,5 +79,5 @@ def test_the_manual_names_every_key(kind):
     section = manual.partition(f"\n## {kind}\n")[2].partition("\n## ")[0]
     common = manual.partition("\n## http\n")[0]
     keys = [field.alias for field in KINDS[kind].model_fields.values()]
-    own = [key for key in keys if key not in ("type", "description", "readers", "noun", "track", "timeout")]
+    own = [key for key in keys if key not in ("type", "description", "readers", "noun", "track", "fields", "timeout")]
     assert [key for key in keys if f"`{key}`" not in (section if key in own else common)] == []

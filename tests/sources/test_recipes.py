@@ -5,11 +5,13 @@ import re
 import pytest
 import yaml
 
+from bot.config.load import load_file
+from bot.settings import Settings
 from tests.paths import ROOT
 from tests.standins.services import HOSTS, Services
 from tests.standins.web import WebServer
 
-*RECIPES, DIGEST = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / "recipes.md").read_text())
+*RECIPES, DIGEST, MEETINGS = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / "recipes.md").read_text())
 PAGED = ("failed_payments", "linear", "jira", "notion")
 FIRST_ITEMS = {
     "failed_payments": {
@@ -120,3 +122,10 @@ def test_the_digest_joins_them_and_names_one_that_fails_on_a_later_page(bench, w
     prompt = str(bench.model.requests[-1].body)
     assert "evt_6" in prompt and "evt_5" not in prompt and "ENG-1" not in prompt
     assert "Could not read linear: its GraphQL query failed: Query too complex" in bench.posts()[-1]
+
+
+def test_the_recipe_for_meetings_loads(tmp_path):
+    (tmp_path / "triggers.yaml").write_text(MEETINGS)
+    settings = Settings.load({"CALENDAR_URL": "https://example.com/a.ics", "IMAP_PASSWORD": "a-password"}, None)
+    loaded = load_file(tmp_path / "triggers.yaml", settings)
+    assert (loaded.errors, loaded.warnings, [each.name for each in loaded.triggers]) == ([], [], ["prep", "evening"])

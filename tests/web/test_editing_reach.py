@@ -25,6 +25,8 @@ sources:
   plans: {type: http, url: "http://127.0.0.1:9/plans"}
   tickets: {type: http, url: "http://127.0.0.1:9/tickets", readers: [ana, "#ops", pager]}
   menu: {type: http, url: "http://127.0.0.1:9/menu", readers: users}
+  staff: {type: http, url: "http://127.0.0.1:9/staff", fields: [name], readers: users}
+  cal: {type: ics, url: "http://127.0.0.1:9/cal"}
   queue: {type: http, url: "http://127.0.0.1:9/queue/everybody"}
   keyed: {type: http, url: "http://127.0.0.1:9/keyed", headers: {X-Key: "${KEY}"}, readers: [ben, ana]}
 agents:
@@ -71,6 +73,14 @@ REFUSED = [
     (*added("sources", "x: {type: rss, url: 'http://127.0.0.1:9/board'}"), "sources → x: with no readers"),
     ("9/menu", "9/salaries", "sources → menu: it changes what a source reads that has readers"),
     ('9/menu"', '9/menu", headers: {X-User: boss}', "sources → menu: it changes what a source reads"),
+    ("fields: [name]", "fields: [name, pay]", "sources → staff: it changes what a source reads"),
+    (" fields: [name],", "", "sources → staff: it changes what a source reads"),
+    (
+        *added(
+            "triggers", "- {name: p, type: calendar, source: cal, routine: follow_up, sources: board, channel: '#x'}"
+        ),
+        "p: it posts the source board to #x",
+    ),
     ("[ana, ben]}", "users}", "mcpServers → crm: it adds users to its readers"),
     (", readers: [ana, ben]", "", "mcpServers → crm: it drops its readers"),
     ("Hello.", "Hello., channel: '#general'", "mine: it posts the source board to #general, which is not among"),
