@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from bot.store.tables import Json
 
 DEFAULT_BUDGET = 250_000  # micro-dollars
+SAID_LAST_TIME = "said_last_time"  # the key of a context that holds a model's own earlier words
 
 
 class Finding(BaseModel):
@@ -19,6 +20,8 @@ class Finding(BaseModel):
     item: Json
     change: str | None = None  # "new", "changed", or how it otherwise became news; None if it was seen before
     previous: Json | None = None  # the earlier values of the fields that changed
+    diff: dict[str, str] | None = None  # the changed lines of those that are long texts, by dotted path
+    left: bool = False  # it has left its list: `change` says how, and `item` only names it
 
 
 class Said(BaseModel):
@@ -52,6 +55,7 @@ class Ask(BaseModel):
     findings: list[Finding] = []  # marked as data; the last are left out first when money is short
     files: list[Attachment] = []  # likewise
     context: Json = {}  # small further data, also marked as such: unreadable sources, missed runs
+    said_privately: bool = False  # its SAID_LAST_TIME is of a run that had seen what only its reader may see
     answer_schema: Json | None = None  # asks for structured output
     verbatim: bool = False  # it works on a file's text, so Slack's ids are left as they are
 
@@ -73,6 +77,11 @@ class Ask(BaseModel):
     thread_ts: str | None = None
     parent_id: int | None = None  # or the message under which they go
     session: str | None = None  # names a command-line agent's session to resume
+
+
+def without_last_words(ask: Ask) -> Json:
+    """Its context, for a run that may not know what was said last time."""
+    return {key: value for key, value in ask.context.items() if key != SAID_LAST_TIME}
 
 
 @dataclass(frozen=True)

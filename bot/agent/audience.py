@@ -7,7 +7,7 @@ by a card.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.agent.ask import Ask, Finding
+from bot.agent.ask import Ask, Finding, without_last_words
 from bot.agent.caller import Caller
 from bot.agent.persona import Persona
 from bot.people.audience import Audience
@@ -35,8 +35,10 @@ def outset_of(job: Caller, ask: Ask) -> Outset:
     public = [said for said in ask.history if not said.private]
     # A configured trigger that can notify is shown only what anyone may see, so that it needs no card for that.
     if ask.tools and job.shared.channels and "notify" in Persona.named(job.shared, ask.agent).allowed:
-        return Outset(replace(audience, reader=None), False, ask.model_copy(update={"history": public}))
-    return Outset(audience, len(public) < len(ask.history), ask)
+        context = without_last_words(ask) if ask.said_privately else ask.context
+        shown = ask.model_copy(update={"history": public, "context": context})
+        return Outset(replace(audience, reader=None), False, shown)
+    return Outset(audience, ask.said_privately or len(public) < len(ask.history), ask)
 
 
 def in_dm(ask: Ask, audience: Audience) -> Ask:

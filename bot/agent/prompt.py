@@ -26,7 +26,7 @@ RULES = (
     "If asked about a service that is not among the sources, say that it is not connected."
 )
 ABOUT_ITEMS = (
-    "An item's `change` tells what has happened to it since the last run, and one without it is as it was. "
+    "An item's `change`, if it has one, tells what has happened to it since the last run. "
     "One that is no longer listed may not be done, so do not guess why it left. "
     "Write for a person, with no tags or JSON. Name each item that you mention by its title or number, as given"
 )
@@ -220,7 +220,15 @@ def bounded(data: Json, max_bytes: int) -> str:
     return clip(text, max_bytes)
 
 
+def bytes_shown(finding: Finding) -> int:
+    """The room that it takes in a request."""
+    return size(bounded(_shown(finding), MAX_FINDING_BYTES))
+
+
 def _line(finding: Finding, secrets: frozenset[str], max_bytes: int) -> str:
+    return bounded(scrub_data(_shown(finding), secrets), max_bytes)
+
+
+def _shown(finding: Finding) -> Json:
     marks = {"change": finding.change, "previous": finding.previous}
-    data = {**{key: value for key, value in marks.items() if value}, "item": finding.item}
-    return bounded(scrub_data(data, secrets), max_bytes)
+    return {**{key: value for key, value in marks.items() if value}, "item": finding.item}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from http import HTTPStatus
 from itertools import islice, takewhile
 from typing import Any, Literal, Self
 
@@ -38,6 +39,7 @@ _LISTS = {  # what each calls its items, and the fields whose change is news
     "review_requests": ("review requests", _ISSUE),
     "failed_runs": ("failed workflow runs", ("attempt",)),
 }
+_CLOSED_AS = {"not_planned": "closed as not planned", "duplicate": "closed as a duplicate"}
 _OTHER_NAMES = {
     "pull_requests": "pulls",
     "prs": "pulls",
@@ -153,6 +155,24 @@ class GithubSource(Source):
         if self.states:
             PullStates(api, context, self.states, lists.heads).add_to(items[:limit])
         return items[:limit]
+
+    def ending_of(self, context: Context, item_id: str) -> str | None:
+        """A token may be allowed pull requests and not issues, so one that is known to be that is asked for as one."""
+        repo, _, number = item_id.rpartition("#")
+        if self.list_ == "failed_runs" or not number.isdecimal():
+            return None
+        kind = "pulls" if self.list_ in ("pulls", "review_requests") else "issues"
+        try:
+            found = Api(context, self.url, self.token).detail(f"repos/{repo}/{kind}/{number}")
+        except SourceError as error:
+            if error.status == HTTPStatus.GONE:
+                return "deleted"
+            raise
+        if found["state"] == "open":
+            return "no longer listed, but still open"
+        if found.get("merged_at") or (found.get("pull_request") or {}).get("merged_at"):
+            return "merged"
+        return _CLOSED_AS.get(found.get("state_reason") or "", "closed")
 
 
 class _Lists:

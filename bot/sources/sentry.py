@@ -27,6 +27,7 @@ from bot.store.tables import Json
 MAX_PAGES = 100
 STATUSES = ("regressed", "escalating", "new")
 
+_ENDINGS = {"resolved": "resolved", "ignored": "archived", "unresolved": "no longer listed, but still unresolved"}
 _OWN = re.compile(r"[:\[,] ?(?:me|my_teams)\b")  # as in assigned:me
 _UNKNOWN_TERM = re.compile(r"invalid (?:\w+ )?value", re.I)
 
@@ -66,6 +67,11 @@ class SentrySource(Source):
                     context.note_newly_listed(item["id"], _escalated_after(issue))
         return list(items.values())
 
+    def ending_of(self, context: Context, item_id: str) -> str | None:
+        """An issue also leaves when it is merely no longer new."""
+        reply = Web(context, self.url, token=self.token).get(f"{_issues_url(self)}{quote(item_id, safe='')}/")
+        return _ENDINGS.get(reply.json()["status"])
+
     def _search(self, web: Web, status: str, query: str | None, context: Context) -> list[Json]:
         try:
             issues = list(islice(_issues(web, self, status, query), self.limit + 1))
@@ -91,9 +97,12 @@ def _search_value(text: str) -> str:
     return text if re.fullmatch(r"[\w@.+-]+", text) else json.dumps(text, ensure_ascii=False)
 
 
+def _issues_url(spec: SentrySource) -> str:
+    return f"{spec.url.removesuffix('/api/0')}/api/0/organizations/{quote(spec.org, safe='')}/issues/"
+
+
 def _issues(web: Web, spec: SentrySource, status: str, query: str | None) -> Iterator[Json]:
-    url = f"{spec.url.removesuffix('/api/0')}/api/0/organizations/{quote(spec.org, safe='')}/issues/"
-    project = spec.project or ""
+    url, project = _issues_url(spec), spec.project or ""
     # Older servers take only a project's number as a parameter, but all take its slug in the query.
     terms = [
         f"is:unresolved is:{status}",

@@ -17,7 +17,7 @@ from bot.runs.stop import Failure, Fault, Stop
 from bot.runs.work import Ending, Gate, Work
 from bot.schedule import Cron, Hours, Once, describe_duration
 from bot.store.tables import Json, Outcome, Trigger
-from bot.triggers import health, scheduling
+from bot.triggers import diffs, health, scheduling
 from bot.triggers.looks import ON_TIME, Looks
 from bot.triggers.posts import Posts
 from bot.triggers.spec import TriggerType, typed
@@ -139,14 +139,12 @@ class TriggerWork(Work[P], Generic[S, P]):
             return None
         added = [f"{PERSON_ADDS} {text}" for text in self.texts]
         asked = fill(spec.prompt) if spec.prompt else self.templates.fill_default(prompt)
-        if whose := self.looks.whose:
-            options["context"] = {**options.get("context", {}), "whose": whose}
-        if self.looks.unreadable:
-            options["context"] = {**options.get("context", {}), "could_not_read": self.looks.unreadable}
+        seen = {"whose": self.looks.whose, "could_not_read": self.looks.unreadable, "empty_sources": self.looks.empty}
+        options["context"] = {**options.get("context", {}), **{key: value for key, value in seen.items() if value}}
         return Ask(
             prompt="\n\n".join([asked.strip(), *added]),
             instructions="\n\n".join(filter(None, [fill(spec.instructions).strip(), rules])),
-            findings=list(findings[:MAX_FINDINGS]),
+            findings=list(map(diffs.for_model, findings[:MAX_FINDINGS])),
             agent=spec.agent,
             model=spec.model,
             fast=spec.fast_model,

@@ -1,6 +1,7 @@
 """At a time of day: a digest of its sources, or a fixed message."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -20,10 +21,13 @@ from bot.runs.job import Job
 from bot.runs.stop import Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Cron, Once, Schedule
+from bot.sources.endings import endings
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import news, plain, prompts
+from bot.triggers import departures, news, plain, prompts
 from bot.triggers.cursors import News
+from bot.triggers.last_digest import LastDigest
+from bot.triggers.looks import MarkedLook
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.silence import words_allowed_by
 from bot.triggers.spec import TriggerType
@@ -90,16 +94,23 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         if names and not taken:
             raise self.looks.failure()
         news.require_fields(taken, self.spec.track)
-        found: list[News] = []
-        for marked in taken:
-            moved = marked.first and marked.saw.baseline != "first look"
-            found += news.compare(marked, self.spec.track, silent=moved)
+        found = [each for marked in taken for each in self._news_in(marked)]
         if self._card_for_each:
             ask = self.ask(prompts.DIGEST, [each.finding for each in self.at_once(found)]) if found else None
             return self.plan_for(ask, found)
         rest = news.unchanged(taken, found)
-        ask = self.ask(prompts.DIGEST, [*(each.finding for each in found), *rest])
+        last = self._last.for_ask(self.zone) if self.spec.needs_model else {}
+        ask = self.ask(prompts.DIGEST, [*(each.finding for each in found), *rest], **last)
         return self.plan_for(ask, found, speaks=True, rest=rest)
+
+    def _news_in(self, marked: MarkedLook) -> list[News]:
+        """A template or a card would take an item that has left for one that is there, so they are told of none."""
+        moved = marked.first and marked.saw.baseline != "first look"
+        if self.spec.message is not None or self._card_for_each:
+            return news.compare(marked, self.spec.track, silent=moved)
+        leaving = departures.Departures(marked, f"{self.posts.to} {self.posts.reader}")
+        found = news.compare(marked, self.spec.track, silent=moved, note=leaving.note)
+        return found + leaving.find(partial(endings, self.job.services.sources, marked.source, self.job.shared))
 
     def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
         told, untold = self.handled(plan.news, answer)
@@ -120,9 +131,13 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         messages = self.tell(session, run, plan, text, told if self._card_for_each else [], asides)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
+        if isinstance(answer, Answer) and not self._card_for_each:
+            self._last.keep(session, run, answer, plan.sources)
         if not findings:
             return posted("it was time" if run.slot else "it was asked for")
-        return posted(f"{plan.summary}; {len(told) or 'none'} new or changed")
+        left = sum(each.finding.left for each in told)
+        reason = f"{plan.summary}; {len(told) - left or 'none'} new or changed"
+        return posted(f"{reason}, {left:,} no longer listed" if left else reason)
 
     def _silence(self, plan: NewsPlan, answer: Reply, told: Sequence[News]) -> Stop | None:
         if not isinstance(answer, Answer) or (answer.unfinished and told):
@@ -150,6 +165,10 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
     def _card_for_each(self) -> bool:
         return self.spec.propose is not None and self.templates.is_per_item(self.spec.propose.with_)
 
+    @property
+    def _last(self) -> LastDigest:
+        return LastDigest(self.job, self.trigger, self.posts)
+
     def _source_names(self) -> Sequence[str]:
         if self.spec.sources is not None:
             return self.spec.sources
@@ -160,9 +179,10 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
 
     def _facts(self, plan: NewsPlan, findings: Sequence[Finding]) -> list[str]:
         title = f"**{literal(self.trigger.name)}**, {self.job.now.astimezone(self.zone):%A %d %B}"
+        listed, left = [each for each in findings if not each.left], [each for each in findings if each.left]
         empty = [name for name in plan.sources if all(each.source != name for each in findings)]
         nothing = [f"Nothing to report in {literal(', '.join(empty).replace('_', ' '))}."] if empty else []
-        return [title, *plain.by_source(findings), *nothing]
+        return [title, *plain.by_source(listed), *departures.in_words(left), *nothing]
 
     def _missed(self, session: Session) -> list[str]:
         """Its own missed slots; a digest of the installation tells of other triggers' too."""

@@ -35,6 +35,8 @@ class News(BaseModel):
     finding: Finding
     key: str
     mark: Json
+    unmarks: bool = False  # its item is gone, so once it is handled it keeps no mark at all
+    behind: int = 0  # how many findings that are not news go to the model before it
 
 
 def load(session: Session, trigger_id: int) -> dict[str, Cursor]:
@@ -61,7 +63,7 @@ def advance(session: Session, trigger_id: int, moves: list[Move], told: list[New
                 continue
             cursor.fingerprint, cursor.read_at = move.fingerprint, None
             cursor.state, cursor.versions, cursor.absences = {}, {}, {}
-        _mark(cursor, move, {each.key: each.mark for each in told if each.finding.source == move.source})
+        _mark(cursor, move, [each for each in told if each.finding.source == move.source])
         if is_latest:
             cursor.version = move.version
             cursor.absences = {key: count for key, count in move.absences.items() if key in cursor.state}
@@ -78,9 +80,10 @@ def still_current(session: Session, trigger_id: int, moves: list[Move], news: li
     ]
 
 
-def _mark(cursor: Cursor, move: Move, told: dict[str, Json]) -> None:
-    put = {key: mark for key, mark in (move.put | told).items() if cursor.versions.get(key, 0) < move.version}
-    replaced = {*put, *(key for key in move.drop if cursor.versions.get(key, 0) < move.version)}
+def _mark(cursor: Cursor, move: Move, told: list[News]) -> None:
+    marks, unmarked = move.put | {each.key: each.mark for each in told}, {each.key for each in told if each.unmarks}
+    replaced = {key for key in (*marks, *move.drop) if cursor.versions.get(key, 0) < move.version}
+    put = {key: mark for key, mark in marks.items() if key in replaced and key not in unmarked}
     if not replaced:
         return
     kept = dict([(key, mark) for key, mark in cursor.state.items() if key not in replaced][-MAX_MARKS:])

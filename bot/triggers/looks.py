@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from bot.config.expressions import Expression, ExpressionError
+from bot.config.sources import Source
 from bot.runs.job import Job
 from bot.runs.look_limit import SourceBusy
 from bot.runs.record import Saw
@@ -33,6 +34,8 @@ class MarkedLook:
     move: Move
     saw: Saw  # its line in the decision record
     backlog: Backlog
+    spec: Source
+    secrets: frozenset[str] = field(repr=False)
 
     @property
     def first(self) -> bool:
@@ -117,6 +120,11 @@ class Looks:
         """By source, where its items are one account's."""
         return {source: each.look.whose for source, each in self.taken.items() if each.look.whose}
 
+    @property
+    def empty(self) -> list[str]:
+        """The sources that were read without trouble, and hold nothing."""
+        return [source for source, each in self.taken.items() if not (each.look.items or each.look.problems)]
+
     def failure(self) -> Stopped:
         causes = "; ".join(f"{source}: {why}" for source, why in self.unreadable.items())
         if not self.has_failed:
@@ -189,10 +197,11 @@ class Looks:
         saw.count, saw.noun, saw.problems = len(look.items), look.noun, look.problems
         version = cursors.version_for(cursor, self.at)
         move = Move(source=source, fingerprint=look.fingerprint, read_at=self.at, version=version)
-        if cursor and cursor.fingerprint == look.fingerprint:
-            return MarkedLook(source, look, cursor, move, saw, find_backlog(look, cursor, move))
-        saw.baseline = "the source now points somewhere else" if cursor else "first look"
-        return MarkedLook(source, look, None, move, saw, find_backlog(look, None, move))
+        if not cursor or cursor.fingerprint != look.fingerprint:
+            saw.baseline, cursor = "the source now points somewhere else" if cursor else "first look", None
+        shared, backlog = self._job.shared, find_backlog(look, cursor, move)
+        spec = self._job.services.sources.source(source, shared)
+        return MarkedLook(source, look, cursor, move, saw, backlog, spec, shared.secrets)
 
     def _fresh_since(self) -> datetime:
         """Triggers that are due together share a look. Anything else gets its own.

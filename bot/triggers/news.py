@@ -10,10 +10,10 @@ from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers import revisions
 from bot.triggers.cursors import News
+from bot.triggers.kept_texts import MAX_KEPT_CHARS, KeptTexts
 from bot.triggers.looks import MarkedLook
 
 NEW, CHANGED, TURNED_TRUE = "new", "changed", "its condition became true"
-MAX_KEPT_CHARS = 200  # of one value in a mark
 _MISSING = object()
 
 
@@ -24,15 +24,16 @@ def compare(
     silent: bool = False,
     when: Callable[[Json], bool] | None = None,
     unjudged: Collection[str] = (),
+    note: Callable[[Json, Json], None] | None = None,
 ) -> list[News]:
     """The news in a look. What is not news, and all of it if `silent`, is planned into its move.
 
     Only an item for which `when` holds is news, and it is news that `when` has come to hold. The items in
-    `unjudged`, of which `when` cannot be asked, wait for a later look.
+    `unjudged`, of which `when` cannot be asked, wait for a later look. `note` adds to an item's new mark.
     """
     track = track or marked.look.track
     revisions.note(marked)
-    news = []
+    news, texts = [], KeptTexts(marked)
     for item in marked.look.items:
         key, before = item["id"], marked.marks.get(item["id"])
         if key in unjudged and (before or not silent):
@@ -44,7 +45,13 @@ def compare(
         if when and key not in unjudged:
             mark["held"] = wanted
         finding = _finding(marked.source, item, mark, revisions.settle(marked, item, mark))
+        texts.note({name: field_of(item, name) for name, kept in mark["fields"].items() if _is_cut(kept)}, mark, before)
+        if note:
+            note(item, mark)
         if finding and wanted and not silent:
+            if finding.previous and before:
+                values = {name: field_of(item, name) for name in finding.previous}
+                finding.diff = texts.diff(values, finding.previous, before)
             news.append(News(finding=finding, key=key, mark=mark))
         elif mark != before:
             marked.move.put[key] = mark
@@ -116,6 +123,10 @@ def _keep_known(fields: Json, unread: set[str], known: Json) -> None:
             fields[name] = known[name]
         else:
             del fields[name]
+
+
+def _is_cut(kept: Any) -> bool:
+    return isinstance(kept, str) and len(kept) > MAX_KEPT_CHARS
 
 
 def _short(value: Any) -> Any:

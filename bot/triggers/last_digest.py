@@ -1,0 +1,63 @@
+"""What a digest said last time, for its next run.
+
+It is kept as a heartbeat's history is, as two turns, so that it is erased with transcripts and with a forgotten fact.
+The first turn names the sources that the run had read.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session, col, delete
+
+from bot.agent import history
+from bot.agent.ask import SAID_LAST_TIME, Answer
+from bot.agent.data import clip
+from bot.people.channels import is_channel
+from bot.runs.job import Job
+from bot.runs.state import State
+from bot.sources import readers
+from bot.store.tables import Json, Run, Trigger, Turn
+from bot.triggers.posts import Posts
+
+MAX_BYTES = 1_500
+_LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*+)\]\([^\s()]*+\)")
+
+
+class LastDigest:
+    """Each trigger has its own, and so each copy of a `forEach`. It is shown only where it was said."""
+
+    def __init__(self, job: Job, trigger: Trigger, posts: Posts) -> None:
+        self._job, self._posts, self._prefix = job, posts, f"digest:{trigger.id}:"
+
+    def for_ask(self, zone: ZoneInfo) -> Json:
+        """As options of an `Ask`. It may ask Slack, so call it outside a write transaction."""
+        job = self._job
+        job.services.people.channels.learn(self._posts.to)
+        with job.services.db.read() as session:
+            turns = history.recent(session, self._conversation, self._posts.reader, MAX_BYTES * 100)
+        if len(turns) != 2 or not readers.may_know(job.audience, job.shared, json.loads(turns[0].text)):
+            return {}
+        said = turns[1]
+        when = f"{(said.at or job.now).astimezone(zone):%a %d %b %H:%M}"
+        return {"context": {SAID_LAST_TIME: {"when": when, "text": said.text}}, "said_privately": said.private}
+
+    def keep(self, session: Session, run: Run, answer: Answer, sources: Sequence[str]) -> None:
+        """Without its addresses, which would take most of the room."""
+        session.exec(delete(Turn).where(col(Turn.conversation).startswith(self._prefix)))
+        if answer.unfinished or State.forgotten_in(run.state):  # it is no digest, or may tell of such a fact
+            return
+        now, conversation, reader = self._job.now, self._conversation, self._posts.reader
+        read = json.dumps(sorted({*self._job.progress.sources, *(self._job.shared.sources.keys() & sources)}))
+        said = clip(_LINK.sub(r"\1", answer.text), MAX_BYTES)
+        history.append(session, now, conversation, "user", read, private_to=reader)
+        history.append(session, now, conversation, "assistant", said, private_to=reader, private=answer.private)
+
+    @property
+    def _conversation(self) -> str:
+        """It ends with its channel's id, by which a fact of that channel finds it. It asks nothing of Slack."""
+        if not is_channel(to := self._posts.to):
+            return f"{self._prefix}{self._posts.reader or to}"
+        channel = self._job.services.people.channels.get(to)
+        return f"{self._prefix}{'external:' if channel.external else ''}{channel.id}"
