@@ -71,6 +71,15 @@ def test_with_no_minutes_the_follow_up_does_not_claim_any(bench, board):
     assert "do not know what was said" in bench.model.requests[0].prompt
 
 
+def test_when_money_is_short_background_gives_way_to_every_meeting(bench, board):
+    board(*(event(f"Topic{hour}", f"{hour}00", ANA) for hour in range(10, 16)))
+    bench.feed("mail", [MAIL[1] | {"id": n, "body": "word " * 300} for n in range(20)])
+    bench.start(config("morning_brief", "at: '09:00', budgetUsd: 0.05")).run_until("10:00")
+    (request,) = bench.model.requests
+    assert all(f"Topic{hour}" in request.prompt for hour in range(10, 16))
+    assert 0 < request.prompt.count("Term sheet") < 19
+
+
 def test_an_unreadable_source_is_said_and_costs_no_prep(bench, board):
     bench.feed("mail", [], status=503)
     bench.start(config()).run_until("11:00")
