@@ -76,14 +76,18 @@ class _Scorer:
         if not wanted:
             return None
         astray = [f"“{link.label}” leads to another item" for link in self._post.links if self._is_astray(link)]
-        return _of("it has no link to", [item for item in wanted if not self._post.links_to(item)]) + astray
+        unlinked = [item for item in wanted if not self._post.links_to(item)]
+        return self._unusable or _of("it has no link to", unlinked) + astray
 
     def facts(self) -> Faults:
+        if not self._labels.says:
+            return None
         missing = [choices for choices in self._labels.says if not any(map(self._told.says, choices))]
-        return [f"it did not say {' or '.join(map(_quoted, each))}" for each in missing] if self._labels.says else None
+        return self._unusable or [f"it did not say {_any_of(choices)}" for choices in missing]
 
     def news(self) -> Faults:
-        if not self._labels.news:
+        """A run with no answer loses none: its news goes out plain, or waits for the next."""
+        if not self._labels.news or self._unusable:
             return None
         unnamed = [item for item in self._items(self._labels.news) if not self._is_named(item)]
         return _of("it neither names nor counts", [item for item in unnamed if not self._is_counted(item, unnamed)])
@@ -160,6 +164,10 @@ class _Scorer:
 
 def _of(fault: str, items: Sequence[Item]) -> list[str]:
     return [f"{fault} {', '.join(_quoted(item.title) for item in items)}"] if items else []
+
+
+def _any_of(choices: Sequence[str]) -> str:
+    return " or ".join([*map(_quoted, choices[:2]), *(["the like"] if choices[2:] else [])])
 
 
 def _quoted(words: str) -> str:

@@ -25,12 +25,13 @@ def _verdict(result: Result) -> str:
 
 def fault_lines(result: Result) -> Iterator[str]:
     """Each fault once, with whether its reader would have met it."""
-    own, posted = (
-        list(dict.fromkeys(fault for name, faults in scoring.faults.items() if name not in skip for fault in faults))
-        for scoring, skip in ((result.own, NOT_ASKED_OF_A_MODEL), (result.posted, ()))
-    )
-    yield from (fault if fault in posted else f"{fault} (in its own words only)" for fault in own)
-    yield from (f"{fault} (as posted only)" for fault in posted if fault not in own)
+    own = {fault: name for name, faults in result.own.faults.items() for fault in faults}
+    posted = {fault: name for name, faults in result.posted.faults.items() for fault in faults}
+    for fault, name in (own | posted).items():
+        if fault in posted:
+            yield fault if fault in own else f"{fault} (as posted only)"
+        elif name not in NOT_ASKED_OF_A_MODEL:
+            yield f"{fault} (in its own words only)"
 
 
 def closing_lines(report: Report) -> Iterator[str]:

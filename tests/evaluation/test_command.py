@@ -149,6 +149,13 @@ def test_a_model_that_is_busy_once_is_asked_again_and_a_refused_key_ends_it_at_o
     assert len(model.requests) == 3 and "refused ANTHROPIC_API_KEY" in result.out and result.status == 1
 
 
+def test_an_alert_that_is_not_answered_in_its_time_has_no_answer(ambient, model, monkeypatch):
+    monkeypatch.setattr("bot.triggers.news_work.ALERT_TIMEOUT", timedelta(seconds=1))
+    model.hang()
+    [case] = ambient("eval", "--json", *only("alert-queue-backs-up")).json["cases"]
+    assert case["status"] == "no answer" and "did not answer within 1" in case["reason"]
+
+
 def test_an_empty_reply_fails_although_the_alert_goes_out_plain(ambient, model):
     model.queue(Answer())
     [result] = ambient("eval", "--json", *only("alert-queue-backs-up")).json["cases"][0]["results"]
@@ -170,7 +177,6 @@ def test_ctrl_c_keeps_the_scores_so_far_and_counts_the_request_under_way(ambient
 
 
 def test_prices_come_from_the_users_file_and_a_free_quiet_run_is_still_scored(ambient, model, write):
-    model.models.add("claude-haiku-4-5")
     write("prices: {claude-haiku-4-5: {input: 0, output: 0}}\ntriggers: [{name: broken}]\n")
     write(
         """

@@ -1,5 +1,6 @@
 """Each score passes and fails on texts alone, and a fair answer is not taken for a fault."""
 
+import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -9,6 +10,7 @@ from bot.evaluation.givens import Givens, Item
 from bot.evaluation.labels import Labels
 from bot.evaluation.performance import Performance, Turn
 from bot.evaluation.scores import score
+from tests.paths import ROOT
 
 PR = "https://git.example.com/pull/212"
 OTHER = "https://git.example.com/pull/7?tab=files&w=1"
@@ -169,3 +171,8 @@ def test_a_follow_up_must_be_wanted_and_in_time_in_the_cases_zone():
     assert "before" in faults("", due=nine.replace(day=10), followUp=window)["follow_up"][0]
     assert "none is needed" in faults("", due=nine, followUp=False)["follow_up"][0]
     assert faults("", followUp=window)["follow_up"] == ["it scheduled no follow-up"]
+
+
+def test_the_scorer_imports_nothing_of_the_check_that_it_measures():
+    modules = [path.read_text("utf-8") for path in (ROOT / "bot" / "evaluation").glob("*.py")]
+    assert modules and not any(re.search(r"agent\.check|agent import .*\bcheck\b", text) for text in modules)
