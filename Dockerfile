@@ -3,8 +3,9 @@
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/ambient
 WORKDIR /src
-COPY requirements.txt .
-RUN /opt/ambient/bin/pip install --no-cache-dir -r requirements.txt
+COPY requirements.txt requirements-dev.txt ./
+# With what Bedrock and Vertex AI need in order to sign in, at the versions that the tests ran with.
+RUN /opt/ambient/bin/pip install --no-cache-dir -r requirements.txt -c requirements-dev.txt boto3 'google-auth[requests]'
 COPY pyproject.toml README.md ./
 COPY bot bot
 RUN /opt/ambient/bin/pip install --no-cache-dir --no-deps .

@@ -1,124 +1,102 @@
 """Anthropic's Messages API, through its SDK: plain dicts in and out."""
 
-import json
-import math
-from collections.abc import Callable
-from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bot.agent.providers.base import ModelError, Provider, Trouble, no_answer
-from bot.config.secrets import scrub, settings_secrets
-from bot.deadline import NO_KEEP_ALIVE, Deadline, DeadlinePassed
+from bot.agent.providers import wire
+from bot.agent.providers.adapting import without
+from bot.agent.providers.base import ModelError, Provider, Trouble
+from bot.agent.providers.structured import with_bare_json
 from bot.settings import Settings
 from bot.store.tables import Json
 
-if TYPE_CHECKING:
-    import anthropic
-
-CONNECT_SECONDS = 5.0
-MAX_RETRY_AFTER = timedelta(hours=1)
 SPEND_LIMIT_CODES = ("enforced_spend_limit_reached", "contract_spend_limit_reached")
-SPEND_LIMIT_WORDS = ("usage limits", "credit balance")  # these come as a plain 400, with no code to go by
+SPEND_LIMIT_WORDS = "usage limits|credit balance"  # these come as a plain 400, with no code to go by
 WORKSPACE_HEADER = "anthropic-workspace-id"
 _WORKSPACE_MEND = (
     "Set ANTHROPIC_WORKSPACE_ID to the id (wrkspc_…) under Settings, Workspaces at https://platform.claude.com, "
     "or use a key of one workspace without it. Then restart."
 )
+_COUNTS = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class AnthropicModel:
+class MessagesModel:
+    """What all of the SDK's clients share."""
+
+    key: str  # what a request is authorised with, and the variable of its address, as an error names them
+    address: str
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
     def create(self, request: Json) -> Json:
-        reply = self._send(self._client.messages.with_raw_response.create, request)
-        content = reply.get("content")
+        try:
+            reply = self._create(request)
+        except wire.Refused as refused:
+            raise self._sort(refused) from None
+        content, usage = reply.get("content"), reply.get("usage")
         if not isinstance(content, list) or not all(isinstance(block, dict) for block in content):
-            raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message")
-        return reply
+            raise wire.not_a_message()
+        if isinstance(usage, dict) and not any(map(usage.get, _COUNTS)):  # a gateway's zeros say that it does not know
+            reply = without(reply, "usage")
+        return with_bare_json(request, reply)
 
     def count_tokens(self, request: Json) -> int:
-        counted = {key: value for key, value in request.items() if key != "max_tokens"}
-        return int(self._send(self._client.messages.with_raw_response.count_tokens, counted).get("input_tokens", 0))
+        try:
+            return self._count(without(request, "max_tokens"))
+        except wire.Refused as refused:
+            raise self._sort(refused) from None
+
+    def _client_for(self, model: str) -> Any:
+        """Raises ModelError."""
+        raise NotImplementedError
+
+    def _create(self, request: Json) -> Json:
+        return self._send("create", request)
+
+    def _count(self, request: Json) -> int:
+        reply = self._send("count_tokens", request)
+        return int(reply.get("input_tokens") or reply.get("inputTokens") or 0)  # the latter is Bedrock's
+
+    def _send(self, method: str, request: Json) -> Json:
+        import anthropic
+
+        send = getattr(self._client_for(request["model"]).messages.with_raw_response, method)
+        return wire.exchange(anthropic, lambda: send(**request), self._settings, f"{self.key} or {self.address}")
+
+    def _sort(self, refused: wire.Refused) -> ModelError:
+        return refused.out_of_credit() if _at_spend_limit(refused) else refused.by_status(self.key)
+
+
+class AnthropicModel(MessagesModel):
+    key, address = "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"
+
+    def _client_for(self, model: str) -> Any:
+        return self._client
 
     @cached_property
-    def _client(self) -> "anthropic.Anthropic":
+    def _client(self) -> Any:
         import anthropic
 
-        seconds, workspace = self._settings.model_timeout.total_seconds(), self._settings.anthropic_workspace_id
-        return anthropic.Anthropic(
-            api_key=self._settings.anthropic_api_key,
-            base_url=self._settings.anthropic_base_url,
-            default_headers=NO_KEEP_ALIVE | ({WORKSPACE_HEADER: workspace} if workspace else {}),
-            max_retries=0,  # a retry would be a request without a reservation
-            timeout=anthropic.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds / 2)),
-        )
+        settings, workspace = self._settings, self._settings.anthropic_workspace_id
+        options = wire.client_options(settings, {WORKSPACE_HEADER: workspace} if workspace else None)
+        return anthropic.Anthropic(api_key=settings.anthropic_api_key, base_url=settings.anthropic_base_url, **options)
 
-    def _send(self, method: Callable[..., Any], request: Json) -> Json:
-        import anthropic
-
-        timeout = self._settings.model_timeout
-        try:
-            with Deadline(timeout.total_seconds()):
-                body = method(**request).http_response.read()
-        except anthropic.APIStatusError as error:
-            raise _refusal(error, self._settings) from None
-        except anthropic.APIConnectionError as error:
-            raise _silence(error.__cause__, timeout) from None
-        except DeadlinePassed as error:
-            raise _never_sent(error.__cause__ and error.__cause__.__cause__) or no_answer(timeout) from None
-        try:
-            return dict(json.loads(body))
-        except (ValueError, TypeError):
-            raise ModelError(Trouble.UNKNOWN, "the model API's reply is not a message") from None
-
-
-def _silence(cause: BaseException | None, timeout: timedelta) -> ModelError:
-    import httpx2
-
-    if isinstance(cause, httpx2.ReadTimeout | httpx2.WriteTimeout):
-        return no_answer(timeout)
-    return _never_sent(cause) or ModelError(Trouble.UNKNOWN, "the connection to the model API broke before it answered")
-
-
-def _never_sent(cause: BaseException | None) -> ModelError | None:
-    import httpx2
-
-    if isinstance(cause, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol):
-        return ModelError(Trouble.ACCOUNT, "ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL is malformed")
-    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.PoolTimeout | httpx2.ProxyError):
-        return ModelError(Trouble.BUSY, f"the model API could not be reached ({cause})")
-    return None
-
-
-def _refusal(error: "anthropic.APIStatusError", settings: Settings) -> ModelError:
-    status, secrets = error.status_code, settings_secrets(settings.environ)
-    words = scrub(str(error.api_message or error.response.reason_phrase), secrets)[:300].rstrip(".")
-    said = f"({status}: {words})"
-    at_limit = status == 400 and any(phrase in words.lower() for phrase in SPEND_LIMIT_WORDS)
-    if status == 402 or at_limit or error.error_code in SPEND_LIMIT_CODES:
-        return ModelError(Trouble.ACCOUNT, f"the model account is out of credit or at its spend limit {said}")
-    if status < 500 and (WORKSPACE_HEADER in words.lower() or (status == 404 and words.startswith("Workspace"))):
-        if settings.anthropic_workspace_id:
-            reason = f"the model API refused ANTHROPIC_WORKSPACE_ID {said}"
+    def _sort(self, refused: wire.Refused) -> ModelError:
+        unknown = refused.status == 404 and refused.words.startswith("Workspace")
+        if refused.status >= 500 or _at_spend_limit(refused) or not (unknown or refused.says(WORKSPACE_HEADER)):
+            return super()._sort(refused)
+        if self._settings.anthropic_workspace_id:
+            reason = f"the model API refused ANTHROPIC_WORKSPACE_ID {refused.said}"
         else:
-            reason = f"the model account's key spans workspaces, and ANTHROPIC_WORKSPACE_ID is not set {said}"
+            reason = f"the model account's key spans workspaces, and ANTHROPIC_WORKSPACE_ID is not set {refused.said}"
         return ModelError(Trouble.ACCOUNT, reason, mend=_WORKSPACE_MEND)
-    if status in (401, 403):
-        return ModelError(Trouble.ACCOUNT, f"the model API refused ANTHROPIC_API_KEY {said}")
-    if status in (408, 409, 429, 499) or status >= 500:
-        wait = _retry_after(error.response.headers.get("retry-after", ""))
-        return ModelError(Trouble.BUSY, f"the model API is unavailable {said}", wait)
-    return ModelError(Trouble.REJECTED, f"the model API rejected the request {said}")
 
 
-def _retry_after(header: str) -> timedelta | None:
-    try:
-        seconds = math.ceil(float(header))
-    except (ValueError, OverflowError):
-        return None
-    return timedelta(seconds=min(max(seconds, 1), MAX_RETRY_AFTER.total_seconds()))
+def _at_spend_limit(refused: wire.Refused) -> bool:
+    details = refused.error.get("details")
+    coded = isinstance(details, dict) and details.get("error_code") in SPEND_LIMIT_CODES
+    return coded or refused.status == 402 or (refused.status == 400 and refused.says(SPEND_LIMIT_WORDS))
 
 
 def _account(settings: Settings) -> list[str | None]:
@@ -130,7 +108,7 @@ PROVIDER = Provider(
     name="anthropic",
     title="Anthropic",
     check="Check ANTHROPIC_API_KEY and the account's credit at https://platform.claude.com.",
-    address="ANTHROPIC_BASE_URL",
+    address=AnthropicModel.address,
     missing=lambda settings: None if settings.anthropic_api_key else "ANTHROPIC_API_KEY is not set",
     account=_account,
     open=AnthropicModel,

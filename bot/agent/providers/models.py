@@ -5,7 +5,9 @@ from bot.agent.providers.base import Model, ModelError, Provider, Trouble
 from bot.settings import Settings, prefix_of
 from bot.store.tables import Json
 
-PROVIDERS = {module.PROVIDER.name: module.PROVIDER for module in (anthropic, bedrock, vertex, foundry, openai)}
+PROVIDERS: dict[str, Provider] = {
+    module.PROVIDER.name: module.PROVIDER for module in (anthropic, bedrock, vertex, foundry, openai)
+}
 
 
 def split(model_id: str) -> tuple[str, str]:
