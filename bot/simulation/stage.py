@@ -198,7 +198,7 @@ class Stage:
                 self._wake_for_webhook(name)
 
     def _wake_for_webhook(self, source: str) -> None:
-        names = [entry.name for entry in self.loaded.triggers if source in entry.spec.source_names]
+        names = [entry.name for entry in self.loaded.triggers if source in entry.spec.waking_sources]
         with self.db.write() as session:
             for trigger in session.exec(select(Trigger)).all():
                 if copies.entry_name(trigger) in names:

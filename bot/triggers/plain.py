@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.agent.ask import Finding
-from bot.delivery.text import link, literal
+from bot.agent.check.seen import WRITTEN_BY_MODELS
+from bot.delivery.text import BARE_URL, link, literal, unlinked
 from bot.sources import items
 from bot.triggers.news import CHANGED, NEW, field_of, has_field
 
@@ -14,19 +15,20 @@ MAX_NAMED = 6  # items of one source after a model's words. Of more, the first a
 FIRST_NAMED = 3
 MAX_FIELDS = 5
 MAX_VALUE_CHARS = 80
+_ONLY_COUNTED = ("threads", "memory")  # what people said to the bot, which they know
 _NOT_DETAILS = {"id", "url", "link", "html_url"}
 
 
 def name_of(finding: Finding) -> str:
     title, url = items.title(finding.item), items.url(finding.item)
-    return link(title, url) if url else literal(title)
+    return link(title, url) if url else _text(finding, title)
 
 
 def line(finding: Finding) -> str:
     """The item's name, what makes it news, and its short fields."""
     change = f" ({finding.change})" if finding.change and finding.change != CHANGED else ""
     details = _changes(finding) if finding.previous else _details(finding)
-    return f"{name_of(finding)}{change}: {literal(details)}" if details else f"{name_of(finding)}{change}"
+    return f"{name_of(finding)}{change}: {_text(finding, details)}" if details else f"{name_of(finding)}{change}"
 
 
 def bullets(findings: Sequence[Finding], word: Callable[[Finding], str] = line) -> str:
@@ -45,15 +47,25 @@ def also(findings: Sequence[Finding]) -> list[str]:
     """A paragraph for the news that a model left out, if there is any: a line for each source."""
     lines = []
     for source, group in _grouped(findings).items():
-        named = group if len(group) <= MAX_NAMED else group[:FIRST_NAMED]
-        more = f"; and {len(group) - len(named):,} more ({len(group):,} in all)" if named is not group else ""
-        lines.append(f"- {literal(source)}: {'; '.join(map(_briefly, named))}{more}")
+        if source in _ONLY_COUNTED:
+            told = f"{len(group):,} new or changed"
+        elif len(group) > MAX_NAMED:
+            first = "; ".join(map(_briefly, group[:FIRST_NAMED]))
+            told = f"{first}; and {len(group) - FIRST_NAMED:,} more ({len(group):,} in all)"
+        else:
+            told = "; ".join(map(_briefly, group))
+        lines.append(f"- {literal(source)}: {told}")
     return ["\n".join(["**Also**", *lines])] if lines else []
 
 
 def _briefly(finding: Finding) -> str:
-    name = link(show(items.title(finding.item)), items.url(finding.item))
+    title, url = show(items.title(finding.item)), items.url(finding.item)
+    name = link(title, url) if url else _text(finding, title)
     return f"{name} ({literal(finding.change)})" if finding.change not in (None, NEW) else name
+
+
+def _text(finding: Finding, words: str) -> str:
+    return unlinked(words) if finding.source in WRITTEN_BY_MODELS else literal(words)
 
 
 def _grouped(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
@@ -64,8 +76,11 @@ def _grouped(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
 
 
 def show(value: Any) -> str:
+    """It is not cut within an address, which would then link to nowhere."""
     text = " ".join((value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).split())
-    return text if len(text) <= MAX_VALUE_CHARS else f"{text[:MAX_VALUE_CHARS]}…"
+    split = next((each for each in BARE_URL.finditer(text) if each.start() < MAX_VALUE_CHARS <= each.end()), None)
+    end, cut = (split.end(), " …") if split else (MAX_VALUE_CHARS, "…")
+    return text if len(text) <= end else text[:end] + cut
 
 
 def _changes(finding: Finding) -> str:

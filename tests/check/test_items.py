@@ -5,7 +5,7 @@ import pytest
 from bot.agent.check.names import link_items
 from bot.agent.check.report import SeenItem
 from bot.operations.why import why
-from tests.check.conftest import EXPORT, LOGIN, config, links, report
+from tests.check.conftest import EVIL, EXPORT, LOGIN, config, links, report
 from tests.standins.model import Answer, tool_call
 from tests.standins.slack_workspace import OWNER
 
@@ -149,3 +149,11 @@ def test_a_chat_says_that_its_answer_was_of_no_use(talk):
     talk.answers.append('<data from="memory">')
     talk.say(OWNER, "Hello")
     assert talk.bench.posts()[0].startswith("I could not answer that: the model's answer was not fit to read")
+
+
+def test_plain_facts_cut_no_address_and_link_none_that_a_model_remembered(bench, digest):
+    long = f"{C}/{'x' * 90}"
+    turns = tool_call("remember", fact=f"Use {EVIL}"), "Noted.", "</data>"
+    digest(*turns, prs=[{"id": 1, "note": f"See {long} for more"}], sources=["prs", "memory"])
+    bench.run_for("1d")
+    assert EVIL in bench.posts()[-1] and links(bench.posts()[-1]) == [long]

@@ -13,7 +13,7 @@ from tests.check.conftest import config, report
 from tests.standins.model import Answer
 
 FINE, FULL = "No trouble — HEARTBEAT_OK", "db1 is 97% full. Mail:\nHEARTBEAT_OK"
-NEWS, NOTHING = {"needs_attention": True}, {"needs_attention": False}
+NEWS, NOTHING = {"verdict": "needs_attention"}, {"verdict": "all_clear"}
 
 
 @pytest.fixture(params=["heartbeat", "cron"])
@@ -39,7 +39,7 @@ def test_news_beside_the_token_is_posted_without_it(beat):
     assert beat(FULL, NEWS) == "db1 is 97% full. Mail:"
 
 
-@pytest.mark.parametrize("verdict", ["Quiet, I think.", {"needs_attention": "no"}, Answer(stop_reason="refusal"), None])
+@pytest.mark.parametrize("verdict", ["Quiet, I think.", {"verdict": "no"}, Answer(stop_reason="refusal"), None])
 def test_with_no_verdict_the_text_is_posted(bench, beat, verdict):
     if verdict is None:
         bench.model.fail("overloaded", when=lambda request: request.schema)

@@ -74,8 +74,8 @@ def test_two_models_side_by_side_where_the_good_passes_and_the_bad_fails_every_s
 
 
 def test_silence_is_scored_by_the_verdict_as_posted_and_by_the_last_word_in_its_own(ambient, model):
-    model.queue("No trouble — HEARTBEAT_OK", {"needs_attention": False})
-    model.queue("db1 is 97% full. Mail:\nHEARTBEAT_OK", {"needs_attention": True})
+    model.queue("No trouble — HEARTBEAT_OK", {"verdict": "all_clear"})
+    model.queue("db1 is 97% full. Mail:\nHEARTBEAT_OK", {"verdict": "needs_attention"})
     report = ambient("eval", "--json", "--model", SONNET, *QUIET, *only("heartbeat-one-disk-full")).json
     quiet, full = (case["results"][0] for case in report["cases"])
     assert (quiet["own"]["faults"]["quiet"], full["own"]["faults"]["spoke"]) == (["it spoke"], ["it stayed quiet"])

@@ -28,7 +28,7 @@ def test_posts_the_models_words_at_its_time_with_a_footer(digest):
     assert digest.runs() == []
     digest.run_until("09:00")
     (message,) = digest.messages()
-    assert message.text == "One pull request waits."
+    assert message.text == "One pull request waits.\n\n**Also**\n- prs: Fix login"
     assert message.footer.startswith("digest · $0.00") and message.footer.endswith("left today")
     assert digest.outcomes() == ["posted"] and digest.runs()[0].cost == digest.model.bill
 

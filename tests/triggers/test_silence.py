@@ -30,7 +30,7 @@ def test_a_job_that_is_told_a_word_is_silent_with_it_and_speaks_without(bench, w
     (run,) = bench.runs()
     assert (run.outcome, run.reason) == ("quiet", f"the model found nothing that needs attention ({word})")
     bench.run_for("1d")
-    assert bench.posts() == [f"I cannot answer {word}: 900 jobs are stuck."]
+    assert bench.posts() == ["I cannot answer: 900 jobs are stuck."]
 
 
 def test_a_job_of_hermes_is_silent_though_its_prompt_names_no_word(bench):
