@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from bot.agent.providers.anthropic import AnthropicModel
+from bot.agent.providers.models import connect
 from bot.agent.tools.runner import ToolRunner
 from bot.clock import Clock, SystemClock
 from bot.delivery import unknown_people
@@ -64,7 +64,7 @@ def open_ambient(
     migrate(db)
     catalog, slack = Catalog(settings), slack_client(settings)
     people = People(settings, db, slack, clock, unknown_people.report)
-    model = AnthropicModel(settings) if settings.anthropic_api_key else None
+    model = connect(settings)
     services = Services(
         settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings), WORKS
     )

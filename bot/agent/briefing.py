@@ -114,6 +114,6 @@ def priced(shared: Shared, model: str, now: datetime) -> Price:
     if problem := shared.problems.get(("prices", model)):
         raise Unusable(f"the price given for '{model}' cannot be used, so it is not called: {problem}")
     try:
-        return price_of(model, shared.prices, now)
+        return price_of(model, shared.prices, now, shared.hosts)
     except Unpriced as error:
         raise Unusable(str(error)) from None

@@ -15,6 +15,7 @@ from bot.people.audience import Audience
 from bot.people.directory import People
 from bot.settings import Settings
 from bot.sources.reader import SourceReader
+from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.runs import Claim
 from bot.store.tables import Fact, Run
@@ -23,6 +24,7 @@ from bot.store.tables import Fact, Run
 class Connections(Protocol):
     settings: Settings
     db: Database
+    catalog: Catalog
     clock: Clock
     people: People
     sources: SourceReader

@@ -30,7 +30,8 @@ class Funds:
     def of(cls, session: Session, job: Caller, ask: Ask, keep: int = 0) -> "Funds":
         """`keep` is left untouched, for the agent that delegated this work."""
         allowance, used = _allowance(job, ask), ledger.cost_of(session, job.run.id)
-        return cls(ask.budget, used + keep, allowance, ledger.left_for(session, job.now, job.run, allowance) - keep)
+        today = ledger.left_for(session, job.now, job.run, allowance)
+        return cls(ask.budget, min(ask.budget, used + keep), allowance, max(0, today - keep))
 
     @property
     def whole_day(self) -> int:

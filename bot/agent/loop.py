@@ -1,9 +1,10 @@
 """An agent's turns: ask, use the tools that it calls, and ask again, until it answers or reaches a limit."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 
-from bot.agent import attachments, briefing, executor, final_answer, forgotten, meter, outdated
+from bot.agent import attachments, availability, briefing, executor, fallback, final_answer, forgotten, meter, outdated
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.fit import MIN_TOKENS, TURN_BYTES, Request, bytes_of
 from bot.agent.funds import Funds, first_request
@@ -14,7 +15,7 @@ from bot.agent.thought import Thought
 from bot.agent.tool import ToolError
 from bot.agent.tools import mcp, use
 from bot.agent.tools.offer import DELEGATE
-from bot.agent.turns import next_request
+from bot.agent.turns import next_request, short_of
 from bot.config.agents import AgentSpec
 
 MAX_TURNS = 10  # of one agent on one task
@@ -95,7 +96,7 @@ class Loop:
             mend = partial(forgotten.frame_without, gone=gone, keeps_history=keeps_history)
             request = next_request(frame, price, funds, self._limit(frame), mend)
             if request is None:
-                return final_answer.what_it_has(frame, f"it reached {funds.tightest}")
+                return final_answer.what_it_has(frame, f"it reached {short_of(frame, price, funds)}")
             frame = meter.send(self.thought, request, price, funds, self.keep)
         return frame
 
@@ -103,10 +104,23 @@ class Loop:
         thought, job = self.thought, self.job
         if self.halt:
             return NoAnswer(Cause.HALTED, self.halt)
-        if job.services.model is None and persona.spec.executor is None:
-            return meter.NO_KEY
+        if persona.spec.executor:
+            return self._begin(persona, self.ask)
+        if no_model := availability.refusal(job.services, persona.model(job.services.settings, self.ask)):
+            return no_model
+        return fallback.first_reply(thought, persona, self.ask, partial(self._begin_with, persona))
+
+    def _begin_with(self, persona: Persona, model: str, within: timedelta | None) -> Frame | NoAnswer:
+        """Each model has its request fitted and reserved afresh, at its own price."""
+        try:
+            return self._begin(persona, self.ask.model_copy(update={"model": model}), within)
+        except Unusable as error:
+            return error.refusal()
+
+    def _begin(self, persona: Persona, asked: Ask, within: timedelta | None = None) -> Frame | NoAnswer:
+        thought, job = self.thought, self.job
         gone = thought.forgotten()
-        ask = forgotten.ask_without(self.ask, gone, keeps_history=thought.keeps_history)
+        ask = forgotten.ask_without(asked, gone, keeps_history=thought.keeps_history)
         if self.callers:  # its task is in a model's words, not a person's
             ask = ask.model_copy(update={"prompt": forgotten.struck(ask.prompt, gone)})
         ask, known = briefing.brief(job, persona, ask, thought.audience)
@@ -117,28 +131,30 @@ class Loop:
             frame.left_out = [fact.id for fact in gone]
             self.keep(frame)
             return frame
-        return self._send_first(persona, ask, known, len(gone))
+        return self._send_first(persona, ask, known, len(gone), within)
 
-    def _send_first(self, persona: Persona, ask: Ask, known: Knowledge, struck: int) -> Frame | NoAnswer:
+    def _send_first(
+        self, persona: Persona, ask: Ask, known: Knowledge, struck: int, within: timedelta | None
+    ) -> Frame | NoAnswer:
         """`struck` counts the forgotten facts that are out of `ask` and `known`."""
         thought, job = self.thought, self.job
         extra = () if self.callers else thought.extra_tools
         opening = briefing.opening(job.services.settings, job.shared, persona, ask, known, extra, mcp.lister(job))
         if len(thought.forgotten()) > struck:  # while Slack or an MCP server was asked
-            return self._open(persona)
+            return self._begin(persona, self.ask.model_copy(update={"model": ask.model}), within)
         funds = self._funds()
         request = first_request(opening, funds)
         if ask.files and not isinstance(request, Request):  # better an answer without them than none today
             request = opening.fit(funds.now) or request
         if not isinstance(request, Request):
             return meter.short_of(thought, request, funds)
-        sent = meter.send(thought, request, opening.price, funds, self.keep)
+        sent = meter.send(thought, request, opening.price, funds, self.keep, within)
         if isinstance(sent, NoAnswer):
             self.unanswered = request.frame
             # A rejected request is free. An image that the API will not take must not end every answer in its thread.
             if sent.by_model and (images := attachments.images_in(request.frame.messages)):
                 files = attachments.without(ask.files, images[-1:], attachments.REJECTED)
-                return self._send_first(persona, ask.model_copy(update={"files": files}), known, struck)
+                return self._send_first(persona, ask.model_copy(update={"files": files}), known, struck, within)
         return sent
 
     def _use_tools(self, persona: Persona, frame: Frame) -> NoAnswer | None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from bot.agent import attachments, outage
+from bot.agent import attachments, availability, outage
 from bot.agent.ask import Cause, NoAnswer
 from bot.agent.fit import Request
 from bot.agent.funds import Funds
@@ -18,25 +18,32 @@ from bot.store import tallies
 from bot.store.runs import Fenced
 from bot.store.tables import Charge, Json
 
-NO_KEY = NoAnswer(Cause.NO_MODEL, "ANTHROPIC_API_KEY is not set")
-
 
 def send(
-    thought: Thought, request: Request, price: Price, funds: Funds, keep: Callable[[Frame], None]
+    thought: Thought,
+    request: Request,
+    price: Price,
+    funds: Funds,
+    keep: Callable[[Frame], None],
+    within: timedelta | None = None,
 ) -> Frame | NoAnswer:
-    """Returns the request's frame with the reply in it. `keep` puts that frame in its place in the run's progress."""
+    """Returns the request's frame with the reply in it. `keep` puts that frame in its place in the run's progress.
+
+    `within` is a time limit shorter than the thought's own.
+    """
     job = thought.job
+    if no_model := availability.refusal(job.services, request.frame.model):
+        return no_model
     model = job.services.model
-    if model is None:
-        return NO_KEY
+    assert model is not None
     if thought.time_left is not None and thought.time_left <= timedelta(0):
         return NoAnswer(Cause.UNAVAILABLE, "the model had no answer in the time that an alert can wait")
-    if paused := outage.admit(job, model, request.frame.model, thought.time_left):
+    if paused := outage.admit(job, model, request.frame.model, within or thought.time_left):
         return paused
     charge = _reserve(thought, request, funds)
     if isinstance(charge, NoAnswer):
         return charge
-    reply = _ask(thought, model, request, charge)
+    reply = _ask(thought, model, request, charge, within or thought.time_left)
     if isinstance(reply, NoAnswer):
         return reply
     frame = with_reply(request.frame, reply)
@@ -79,20 +86,22 @@ def _reserve(thought: Thought, request: Request, funds: Funds) -> Charge | NoAns
         )
         if isinstance(charge, Charge):
             return charge
-        outage.give_up_trial(session, job)
+        outage.give_up_trial(session, job, request.frame.model)
     # The request fitted a moment ago. If another run has been charged since, a new request may fit what is left.
     return NoAnswer(Cause.RESERVED, charge.reason, whole_cap=charge.whole_cap)
 
 
-def _ask(thought: Thought, model: Model, request: Request, charge: Charge) -> Json | NoAnswer:
-    db, timeout = thought.job.services.db, thought.time_left
+def _ask(
+    thought: Thought, model: Model, request: Request, charge: Charge, timeout: timedelta | None
+) -> Json | NoAnswer:
+    db = thought.job.services.db
     try:
         body = attachments.with_images(request.body, thought.ask.files)
         return create_within(model, body, timeout) if timeout else model.create(body)
     except ModelError as error:
         with db.write() as session:
             (ledger.forfeit if error.trouble is Trouble.UNKNOWN else ledger.release)(session, charge)
-            return outage.failed(session, thought.job, error)
+            return outage.failed(session, thought.job, request.frame.model, error)
     except Exception:
         with db.write() as session:
             ledger.forfeit(session, charge)
@@ -108,7 +117,7 @@ def _settle(session: Session, thought: Thought, charge: Charge, price: Price, us
         ledger.settle(session, charge, cost, usage)
         progress.tokens_in += tokens_read(usage)
         progress.tokens_out += tokens_written(usage)
-    outage.answered(session)
+    outage.answered(session, thought.job.services.settings, charge.model)
 
 
 def with_reply(frame: Frame, reply: Json) -> Frame:

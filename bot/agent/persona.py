@@ -7,6 +7,7 @@ from bot.agent.ask import Ask, Cause, NoAnswer
 from bot.agent.memory import DEFAULT_AGENT
 from bot.config.agents import AgentSpec
 from bot.config.shared import Shared
+from bot.config.triggers import TriggerSpec
 from bot.settings import Settings
 from bot.units import did_you_mean
 
@@ -44,6 +45,10 @@ class Persona:
     def as_written(cls, shared: Shared, slug: str) -> "Persona":
         """To describe it, whether or not it can be asked."""
         return cls(slug, shared.agents.get(slug) or AgentSpec())
+
+    @classmethod
+    def of_trigger(cls, shared: Shared, trigger: TriggerSpec) -> "Persona":
+        return cls.as_written(shared, trigger.agent or DEFAULT_AGENT)
 
     @property
     def allowed(self) -> list[str]:

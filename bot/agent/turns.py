@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.agent.data import block, clip
-from bot.agent.fit import Request, fit_request
+from bot.agent.fit import Request, fit_request, needs
 from bot.agent.funds import Funds
 from bot.agent.progress import Call, Frame
 from bot.agent.tool import MAX_RESULT_BYTES
@@ -24,12 +24,18 @@ def next_request(
     """
     if not limit and (request := fit_request(mend(with_results(frame, MAX_RESULT_BYTES, "")), price, funds.now)):
         return request
-    max_bytes = MAX_RESULT_BYTES
+    max_bytes, limit = MAX_RESULT_BYTES, limit or short_of(frame, price, funds)
     while max_bytes >= SHORTEST_RESULT_BYTES:
-        if request := fit_request(mend(with_results(frame, max_bytes, limit or funds.tightest)), price, funds.now):
+        if request := fit_request(mend(with_results(frame, max_bytes, limit)), price, funds.now):
             return request
         max_bytes //= 2
     return None
+
+
+def short_of(frame: Frame, price: Price, funds: Funds) -> str:
+    """The limit that leaves no room for a further turn."""
+    has_money = needs(with_results(frame, MAX_RESULT_BYTES, ""), price) <= funds.now
+    return "the end of the model's context window" if has_money else funds.tightest
 
 
 def with_results(frame: Frame, max_bytes: int, limit: str) -> Frame:

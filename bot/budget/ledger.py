@@ -125,14 +125,14 @@ def reserve(
     agent: str | None = None,
     request_bytes: int = 0,
 ) -> Charge | Refusal:
-    """Set `amount` aside for a request that will take at most `timeout`."""
+    """Set `amount` aside for a request that will take at most `timeout`. A free one fits whatever is left."""
     day = _day(now)
     # The lock makes a trigger's or a person's own sum as safe from races as the day's.
     spent = prepared.execute(session, _LOCK_DAY, day=day, cap=allowance.cap, spent=0, reserved=0).scalar_one()
     if refusal := _over_cap(spent, amount, allowance) or _over_daily_budget(session, day, run, amount, allowance):
         return refusal
     most = allowance.limit - allowance.held_back
-    if not prepared.execute(session, _RESERVE, on=day, of=allowance.cap, amount=amount, most=most).rowcount:
+    if amount and not prepared.execute(session, _RESERVE, on=day, of=allowance.cap, amount=amount, most=most).rowcount:
         return Refusal("other requests have reserved the rest of today's budget", passing=True)
     charge = Charge(
         run_id=run.id,
@@ -210,6 +210,8 @@ def _lock_runs(session: Session, ids: list[int | None]) -> None:
 
 
 def _over_cap(spent: int, amount: int, allowance: Allowance) -> Refusal | None:
+    if not amount:
+        return None
     left = max(0, allowance.limit - spent)
     needs = f"it could cost up to {dollars(amount)}"
     if spent + amount > allowance.limit:
@@ -224,7 +226,7 @@ def _over_cap(spent: int, amount: int, allowance: Allowance) -> Refusal | None:
 
 def _over_daily_budget(session: Session, day: date, run: Run, amount: int, allowance: Allowance) -> Refusal | None:
     budget = allowance.daily_budget
-    if budget is None:
+    if budget is None or not amount:
         return None
     spent, reserved = _own_sums(session, day, run, allowance)
     if spent + amount > budget:

@@ -3,31 +3,44 @@
 Dollars per million tokens are micro-dollars per token, so rates need no conversion.
 """
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, datetime
 from decimal import Decimal
-from functools import lru_cache
 from math import ceil
 from typing import Any
 
-from bot.config.shared import PriceSpec
+from bot.budget.price_lists import is_on_unlisted_server, listing_of
+from bot.config.shared import Hosts, PriceSpec
+from bot.settings import prefix_of
 from bot.store.tables import Json
 
 HIDDEN_TOKENS = 1_000  # the API adds prompts of its own for tools and structured output
 US_ONLY = Decimal("1.1")  # a workspace can make this its default, and a request cannot tell beforehand
 FAST = 2
-SMALLEST_WINDOW = 200_000
+SMALLEST_WINDOW = 200_000  # of Claude, and of any model whose window is not known
+DENSE_BYTES_PER_TOKEN = 2
 TYPICAL_BYTES_PER_TOKEN = 3
 TYPICAL_OUTPUT = 400
 
 
 class Unpriced(Exception):
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, *, may_be_free: bool = False) -> None:
+        """Zeros are offered only for a server that may be one's own: pasted for a hosted model, they void the cap."""
+        self.line = price_line(model, "0" if may_be_free else "…")
+        self.unit = f"in dollars per million tokens{' (0 only if it is free)' if may_be_free else ''}"
         super().__init__(
             f"the model '{model}' has no known price, so it is not called; "
-            f"correct its name, or add prices: {{{model}: {{input: …, output: …}}}} in dollars per million tokens"
+            f"correct its name, or add {self.line} {self.unit}"
         )
+
+
+def price_line(model: str, amount: str) -> str:
+    """For triggers.yaml."""
+    key = model if re.fullmatch(r"[a-z]+-[\w.-]+", model, re.A) else json.dumps(model, ensure_ascii=False)
+    return f"prices: {{{key}: {{input: {amount}, output: {amount}}}}}"
 
 
 @dataclass(frozen=True)
@@ -43,12 +56,27 @@ class Rates:
 class Price:
     tiers: tuple[tuple[int, Rates], ...]  # rising; a prompt of more tokens than a tier's start pays its rates in full
     window: int = SMALLEST_WINDOW
+    us_only: Decimal = US_ONLY  # 1 where the provider has no such surcharge
+    caches_unasked: bool = False
+
+    @property
+    def is_free(self) -> bool:
+        return not any(any(vars(rates).values()) for _, rates in self.tiers)
 
     def worst_case(self, request_bytes: int, max_tokens: int) -> int:
-        """No request of ours asks for caching or speed, so those rates cannot apply."""
+        """No request of ours asks for caching or speed, so those rates apply only where a server caches unasked."""
         tokens = request_bytes + HIDDEN_TOKENS
         reachable = (rates for start, rates in self.tiers if start < tokens)
-        return max(ceil((tokens * rates.input + max_tokens * rates.output) * US_ONLY) for rates in reachable)
+        return max(
+            ceil((tokens * self._dearest_input(rates) + max_tokens * rates.output) * self.us_only)
+            for rates in reachable
+        )
+
+    def room(self, request_bytes: int) -> int:
+        """The tokens that the window has left for an answer. At a token a byte, a small one would hold no prompt."""
+        if self.window >= SMALLEST_WINDOW:
+            return self.window - request_bytes - HIDDEN_TOKENS
+        return self.window - request_bytes // DENSE_BYTES_PER_TOKEN
 
     def expected(self, request_bytes: int) -> int:
         tokens = request_bytes // TYPICAL_BYTES_PER_TOKEN
@@ -71,19 +99,30 @@ class Price:
             + _count(usage, "cache_read_input_tokens") * rates.read
         )
         total *= FAST if usage.get("speed") == "fast" else 1
-        return ceil(total * (US_ONLY if usage.get("inference_geo") == "us" else 1))
+        return ceil(total * (self.us_only if usage.get("inference_geo") == "us" else 1))
 
     def _rates(self, tokens: int) -> Rates:
         return [rates for start, rates in self.tiers if start < max(tokens, 1)][-1]
 
+    def _dearest_input(self, rates: Rates) -> Decimal:
+        return max(rates.input, rates.write_5m, rates.read) if self.caches_unasked else rates.input
 
-def price_of(model: str, overrides: Mapping[str, PriceSpec], now: datetime) -> Price:
-    """The config's price, else the published one. Raises Unpriced."""
-    if own := overrides.get(model):
-        return Price(((0, _fill(own.input, own.output, own.cache_write, None, own.cache_read)),))
-    if price := _published(model, now.astimezone(UTC).date()):
-        return price
-    raise Unpriced(model)
+
+def price_of(model: str, overrides: Mapping[str, PriceSpec], now: datetime, hosts: Hosts | None = None) -> Price:
+    """The config's price for the id as written, else the published one. Raises Unpriced."""
+    hosts, own, prefix = hosts or Hosts(), overrides.get(model), prefix_of(model)
+    listing = listing_of(model, hosts, now.astimezone(UTC).date())
+    window = (listing and listing.window) or SMALLEST_WINDOW
+    tiers: tuple[tuple[int, Rates], ...]
+    if own:
+        tiers = ((0, _fill(own.input, own.output, own.cache_write, None, own.cache_read)),)
+        window = own.context_window or min(window, SMALLEST_WINDOW)  # a longer prompt may have another price
+    elif listing:
+        tiers = tuple((start, _fill(*rates)) for start, rates in listing.tiers)
+    else:
+        raise Unpriced(model, may_be_free=is_on_unlisted_server(model, hosts))
+    # Bedrock and Vertex charge for a region in their rates.
+    return Price(tiers, window, US_ONLY if prefix in (None, "foundry") else Decimal(1), prefix == "openai")
 
 
 def tokens_read(usage: Json) -> int:
@@ -92,30 +131,6 @@ def tokens_read(usage: Json) -> int:
 
 def tokens_written(usage: Json) -> int:
     return _count(usage, "output_tokens")
-
-
-@lru_cache(maxsize=256)
-def _published(model: str, day: date) -> Price | None:
-    from genai_prices.data_snapshot import get_snapshot
-
-    anthropic = next(provider for provider in get_snapshot().providers if provider.id == "anthropic")
-    info = anthropic.find_model(model)
-    if info is None:
-        return None
-    prices = info.get_prices(datetime.combine(day, time(), UTC))
-    kinds = "input", "output", "cache_write", "cache_write_1h", "cache_read"
-    listed = [getattr(prices, f"{kind}_mtok", None) for kind in kinds]
-    if None in listed[:2]:
-        return None
-    starts = sorted({0, *(tier.start for price in listed for tier in getattr(price, "tiers", ()))})
-    tiers = tuple((start, _fill(*(_rate_from(start, price) for price in listed))) for start in starts)
-    return Price(tiers, info.context_window or SMALLEST_WINDOW)
-
-
-def _rate_from(start: int, price: Any) -> Any:
-    if not hasattr(price, "tiers"):
-        return price
-    return [price.base, *(tier.price for tier in price.tiers if tier.start <= start)][-1]
 
 
 def _fill(

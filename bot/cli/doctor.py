@@ -11,11 +11,14 @@ from bot.clock import SystemClock
 from bot.config.load import Loaded, load
 from bot.operations import doctor
 from bot.operations.doctor import Areas, Diagnosis
+from bot.operations.doctor_models import named_models
 from bot.settings import Settings
 from bot.units import counted
 
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", "red")}
-_LIVE = "Also post, ask the model and read each source, for under a cent, and print a report that can be shared."
+_LIVE = (
+    "Also post, ask the model and read each source, for under a cent a provider, and print a report that can be shared."
+)
 
 
 def command(as_json: AsJson = False, live: Annotated[bool, typer.Option("--live", help=_LIVE)] = False) -> None:
@@ -38,7 +41,7 @@ def command(as_json: AsJson = False, live: Annotated[bool, typer.Option("--live"
         return
     from bot.cli.doctor_live import live_areas
 
-    with live_areas(settings, areas, as_json) as tried:
+    with live_areas(settings, areas, as_json, named_models(loaded, settings)) as tried:
         _report(tried, as_json)
 
 

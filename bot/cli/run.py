@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
+from bot.agent.availability import remedy
 from bot.app import open_ambient, serve
 from bot.budget import ledger
 from bot.cli import logs, terminal
@@ -17,7 +18,7 @@ from bot.delivery import outbox
 from bot.delivery.slack import ROTATION_MEND, rotation_trouble
 from bot.engine.poller import Recurring
 from bot.money import dollars_left
-from bot.operations import doctor, listing
+from bot.operations import doctor, listing, models_in_use
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import arrivals
 from bot.operations.words import when
@@ -66,12 +67,13 @@ def _greet(ambient: Ambient, link: str | None) -> None:
     in_slack, step = ambient.people.has_owner, _next_step(ambient)
     with ambient.db.read() as session:
         balance = ledger.balance(session, settings, now)
+        model = models_in_use.first_usable(ambient, session)
     money = f"{dollars_left(balance.remaining)} left of today's {dollars_left(balance.cap)}"
     terminal.say(f"Ambient {__version__} is running, with {counted(len(triggers), 'trigger')}.", "bold")
     facts = {
         "Dashboard": link,
         "Messages": "go to Slack" if in_slack else "appear here, and stay in `ambient inbox`",
-        "Model": f"{settings.model}; {money}" if ambient.services.model else "none: runs post the facts as they are",
+        "Model": f"{model}; {money}" if model else "none: runs post the facts as they are",
     }
     for label, fact in facts.items():
         if fact:
@@ -95,7 +97,7 @@ def _greet(ambient: Ambient, link: str | None) -> None:
 
 def _next_step(ambient: Ambient) -> str | None:
     """Only one, so that it gets done."""
-    settings = ambient.settings
+    settings, lack = ambient.settings, models_in_use.lack(ambient)
     steps = {
         "`ambient init` writes a triggers.yaml to start from.": has_files(settings) or not ambient.db.is_sqlite,
         doctor.TOWARDS_SLACK: settings.slack_bot_token,
@@ -103,9 +105,9 @@ def _next_step(ambient: Ambient) -> str | None:
             settings.slack_app_token or settings.slack_signing_secret
         ),
         "Set AMBIENT_OWNER to your Slack email or member id. Until then, messages stay here.": settings.owner,
-        "Set ANTHROPIC_API_KEY, so that a model writes the messages.": settings.anthropic_api_key,
     }
-    return next((step for step, done in steps.items() if not done), None)
+    last = f"{remedy(lack)}, so that a model writes the messages." if lack else None
+    return next((step for step, done in steps.items() if not done), last)
 
 
 class _Tail:

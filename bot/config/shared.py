@@ -27,6 +27,21 @@ class PriceSpec(Spec):
     output: Usd = Field(description="For tokens written.")
     cache_write: Usd | None = Field(default=None, description="For tokens written to the prompt cache.")
     cache_read: Usd | None = Field(default=None, description="For tokens read from the prompt cache.")
+    context_window: int | None = Field(
+        default=None, ge=2048, description="How many tokens the model takes, prompt and answer together."
+    )
+
+
+@dataclass(frozen=True)
+class Hosts:
+    """Where models are served, as far as that decides their published prices."""
+
+    openai_url: str | None = None
+    vertex_region: str | None = None
+
+    @classmethod
+    def of(cls, environ: Mapping[str, str]) -> "Hosts":
+        return cls(*(environ.get(name, "").strip() or None for name in ("OPENAI_BASE_URL", "CLOUD_ML_REGION")))
 
 
 class AttentionSpec(Spec):
@@ -90,6 +105,7 @@ class Shared:
     channels: dict[str, str] = field(default_factory=dict, repr=False)
     mcp_servers: dict[str, McpServerSpec] = field(default_factory=dict, repr=False)
     prices: dict[str, PriceSpec] = field(default_factory=dict)
+    hosts: Hosts = field(default=Hosts(), repr=False)
     instructions: str = ""
     attention: AttentionSpec = field(default_factory=AttentionSpec)
     directory: Path = field(default_factory=Path)
@@ -116,6 +132,7 @@ class Shared:
             except ConfigError as error:
                 shared._note(section, "", error)
         known = environ or {}
+        shared.hosts = Hosts.of(known)
         shared.secrets = frozenset({*secrets_in(sections, known), *settings_secrets(known), *shared.channels.values()})
         return shared
 

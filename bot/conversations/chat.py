@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Cause, NoAnswer
+from bot.agent.availability import remedy
 from bot.agent.data import clip
 from bot.agent.timeline import written_at
 from bot.agent.tool import Tool
@@ -137,7 +138,7 @@ class ChatWork(ThreadWork[Plan]):
 
     def _why_not(self, refusal: NoAnswer) -> str:
         if refusal.cause is Cause.NO_MODEL:
-            return "I cannot answer without a model. Set `ANTHROPIC_API_KEY` and start me again."
+            return f"I cannot answer without a model. {remedy(refusal.reason, '`')} and start me again."
         if refusal.cause is not Cause.CAP:
             return f"{_could_not(refusal.reason)} Your message is kept."
         cap = dollars(ledger.limit_of(self.settings, "chat"))

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from bot.agent.availability import may_spend
 from bot.clock import next_utc_day
 from bot.config.fields import ConfigError
 from bot.money import micros
@@ -21,17 +22,26 @@ def held_back(session: Session, services: Services, now: datetime) -> int:
     holding = col(Trigger.holds) > 0, col(Trigger.disabled_at).is_(None)
     held = 0
     for trigger in session.exec(select(Trigger).where(*holding, col(Trigger.next_fire_at) < midnight).limit(MAX_SLOTS)):
-        held += trigger.holds * _slots_left(services, trigger, midnight)
+        held += _for_one_run(session, services, trigger, now) * _slots_left(services, trigger, midnight)
         if held >= most:
             return most
     # Read second, so that a slot that fires between the two queries is counted twice and not missed.
     under_way = (
-        select(Trigger.holds)
+        select(Trigger)
         .join(Run, col(Run.trigger_id) == Trigger.id)
         .where(*holding, col(Run.phase).in_([Phase.DUE, Phase.ACTIVE, Phase.WAITING]))
         .where((col(Run.phase) == Phase.ACTIVE) | (col(Run.due_at) < midnight))
     )
-    return min(most, held + sum(session.exec(under_way.limit(MAX_SLOTS))))
+    triggers = session.exec(under_way.limit(MAX_SLOTS)).all()
+    return min(most, held + sum(_for_one_run(session, services, trigger, now) for trigger in triggers))
+
+
+def _for_one_run(session: Session, services: Services, trigger: Trigger, now: datetime) -> int:
+    try:
+        spec = services.catalog.spec(trigger)
+    except ConfigError:
+        return trigger.holds
+    return trigger.holds if may_spend(services, services.catalog.shared(session), spec, now) else 0
 
 
 def _slots_left(services: Services, trigger: Trigger, midnight: datetime) -> int:

@@ -13,6 +13,7 @@ from bot.operations.access import OPERATOR
 from bot.operations.ambient import Ambient
 from bot.operations.forecast import Forecast, forecast
 from bot.operations.labels import labels
+from bot.operations.models_in_use import first_usable
 from bot.operations.views import Money, Time, View, named
 from bot.store.runs import DEFERRED
 from bot.store.tables import Charge, Day
@@ -61,7 +62,7 @@ def budget(ambient: Ambient) -> Budget:
     now, settings = ambient.now, ambient.settings
     with ambient.db.read() as session:
         today, chat = (ledger.balance(session, settings, now, cap) for cap in ("ambient", "chat"))
-        will_spend = ambient.services.model is not None and not health.all_off(session, settings)
+        will_spend = first_usable(ambient, session) is not None and not health.all_off(session, settings)
         committed = today.spent + today.reserved
         held = min(today.remaining, held_back(session, ambient.services, now)) if will_spend else 0
         ahead = forecast(ambient, session, now, today.remaining, held) if will_spend else Forecast()

@@ -2,22 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from sqlalchemy.exc import DBAPIError
 
-from bot.agent.providers.anthropic import AnthropicModel
-from bot.agent.providers.base import ModelError, Trouble
-from bot.budget.prices import Unpriced, price_of
 from bot.config.load import Loaded
 from bot.delivery import notices
 from bot.delivery.outbox import INBOX, OWNER
 from bot.delivery.text import plain
 from bot.engine.rescue import anyone_serves
 from bot.operations.check import report_on
+from bot.operations.diagnosis import Diagnosis as Diagnosis
+from bot.operations.doctor_models import models as models
 from bot.settings import Settings
 from bot.store import connections
 from bot.store.database import Database, UnusableDatabase, parse_url
@@ -25,18 +22,6 @@ from bot.store.schema import HEAD, revision_of
 from bot.units import counted
 
 TOWARDS_SLACK = "`ambient manifest` gives a link that creates the Slack app, and says which tokens to put in .env."
-_MODEL_MENDS = {
-    Trouble.ACCOUNT: "Check ANTHROPIC_API_KEY and the account's credit at https://platform.claude.com.",
-    Trouble.REJECTED: "Check the model's name, in AMBIENT_MODEL, AMBIENT_FAST_MODEL or a `model` key.",
-}
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    status: Literal["ok", "warning", "failed"]
-    what: str
-    mend: str = ""
-
 
 Areas = Mapping[str, Callable[[], Iterable[Diagnosis]]]  # by heading
 
@@ -121,43 +106,6 @@ def wiped_disk(settings: Settings) -> Diagnosis | None:
         "this host wipes its disk at each restart, so SQLite would forget the daily cap, and what it has posted",
         "Set DATABASE_URL to a PostgreSQL database, or keep the file on a volume.",
     )
-
-
-def models(loaded: Loaded, settings: Settings, now: datetime) -> Iterator[Diagnosis]:
-    """Counting tokens is free, and proves the key and the model's name, though not that the account has credit."""
-    named = [entry.spec.model for entry in loaded.triggers] + [agent.model for agent in loaded.shared.agents.values()]
-    names = list(dict.fromkeys(filter(None, [settings.model, settings.fast_model, *named])))
-    if settings.anthropic_api_key:
-        yield from _ask(AnthropicModel(settings), names)
-    else:
-        mend = "Put a key from https://platform.claude.com in .env."
-        yield Diagnosis("warning", "ANTHROPIC_API_KEY is not set, so runs post their facts with no model", mend)
-    for name in names:
-        try:
-            rates = price_of(name, loaded.shared.prices, now).tiers[0][1]
-        except Unpriced:
-            mend = f"Correct its name, or add to triggers.yaml: prices: {{{name}: {{input: …, output: …}}}}"
-            yield Diagnosis("failed", f"{name} has no known price, so it is never called", mend)
-        else:
-            yield Diagnosis("ok", f"{name} costs ${rates.input:.2f} in and ${rates.output:.2f} out per million tokens")
-
-
-def _ask(model: AnthropicModel, names: list[str]) -> Iterator[Diagnosis]:
-    for name in names:
-        try:
-            model.count_tokens({"model": name, "messages": [{"role": "user", "content": "Hello"}]})
-        except ModelError as error:
-            yield model_failure(name, error)
-            if error.trouble is not Trouble.REJECTED:  # the other models would fare the same
-                return
-        else:
-            yield Diagnosis("ok", f"the key works for {name}")
-
-
-def model_failure(name: str, error: ModelError) -> Diagnosis:
-    usual = _MODEL_MENDS.get(error.trouble, "Check the network and ANTHROPIC_BASE_URL, or try again later.")
-    what = str(error) if error.trouble is Trouble.ACCOUNT else f"{name}: {error}"  # no fault of that model's
-    return Diagnosis("failed", what, error.mend or usual)
 
 
 def slack_channels(loaded: Loaded, settings: Settings) -> list[str]:

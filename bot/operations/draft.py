@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.agent import availability
+from bot.agent.ask import Ask
+from bot.agent.memory import DEFAULT_AGENT
+from bot.agent.persona import Persona
 from bot.conversations.config_draft import Edits, edited
 from bot.operations.access import NotFound, require_approver
 from bot.operations.ambient import Actor, Ambient, Refused
@@ -29,8 +33,8 @@ class Draft:
 def ask_for_draft(ambient: Ambient, actor: Actor, name: str, text: str, wish: str, version: str) -> Run:
     """`version` says which state of the file `text` came from; it is only handed back."""
     require_approver(ambient, actor, "have a change drafted")
-    if ambient.services.model is None:
-        raise Refused("Drafting needs a model: set ANTHROPIC_API_KEY.")
+    if variable := needed_variable(ambient):
+        raise Refused(f"Drafting needs a model: set {variable}.")
     if not (words := short_text(ambient, wish)):
         raise Refused("Say what should change.")
     if len(text.encode()) > MAX_TEXT_BYTES:
@@ -38,6 +42,14 @@ def ask_for_draft(ambient: Ambient, actor: Actor, name: str, text: str, wish: st
     given = {"name": name, "text": text, "wish": words, "version": version, "by": actor.name}
     with ambient.db.write() as session:
         return add_run(session, ambient.now, RunKind.DRAFT, "draft", "editor", input=given, private_to=actor.id)
+
+
+def needed_variable(ambient: Ambient) -> str | None:
+    """The one that must be set before anything can be drafted."""
+    with ambient.db.read() as session:
+        persona = Persona.as_written(ambient.services.catalog.shared(session), DEFAULT_AGENT)
+    reason = availability.missing(ambient.services, persona.model(ambient.settings, Ask(prompt="")))
+    return availability.variable_in(reason) if reason else None
 
 
 def draft(ambient: Ambient, run_id: int) -> Draft:

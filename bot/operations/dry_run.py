@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlmodel import Session, col, select
 
-from bot.agent import executor, meter
+from bot.agent import availability, executor
 from bot.agent.ask import Ask, Cause, Finding, NoAnswer
 from bot.agent.preview import Preview, preview
 from bot.agent.tool import Tool
@@ -127,8 +127,8 @@ class _NeverAsked:
 
     def think(self, job: Job, ask: Ask, tools: Sequence[Tool], halt: str | None) -> NoAnswer:
         seen = self.seen = preview(job, ask, tools)
-        if job.services.model is None and seen.model != executor.NAME:
-            return meter.NO_KEY
+        if seen.model != executor.NAME and (no_model := availability.refusal(job.services, seen.model)):
+            return no_model
         if seen.problem:
             return seen.problem.refusal()
         if seen.short:

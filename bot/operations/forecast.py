@@ -9,6 +9,7 @@ from math import ceil, inf
 from sqlalchemy import func
 from sqlmodel import Session, col, or_, select
 
+from bot.agent.availability import may_spend
 from bot.clock import next_utc_day
 from bot.config.triggers import TriggerSpec
 from bot.engine.holdback import MAX_SLOTS
@@ -82,9 +83,10 @@ def _pay(asked: Sequence[tuple[_Demand, float]], room: float) -> float:
 def _holds(ambient: Ambient, session: Session, midnight: datetime) -> Iterator[_Hold]:
     """Each trigger's lasts until its last run of the day."""
     holding = select(Trigger).where(col(Trigger.holds) > 0, col(Trigger.next_fire_at) < midnight).limit(MAX_SLOTS)
+    shared = ambient.services.catalog.shared(session)
     for trigger in session.exec(holding):
         slots = list(takewhile(lambda slot: slot < midnight, islice(slots_of(ambient, trigger), MAX_SLOTS)))
-        if slots and (spec := spec_of(ambient, trigger)):
+        if slots and (spec := spec_of(ambient, trigger)) and may_spend(ambient.services, shared, spec, ambient.now):
             if typed(spec).sets_own_holds:
                 yield _Hold(midnight, trigger.holds)
             else:
@@ -102,6 +104,8 @@ def _demands(ambient: Ambient, session: Session, now: datetime) -> Iterator[_Dem
     for trigger in session.exec(select(Trigger).where(due)):
         spec = spec_of(ambient, trigger)
         if spec is None or not spec.needs_model or health.switched_off(trigger, ambient.settings):
+            continue
+        if not may_spend(ambient.services, shared, spec, now):
             continue
         cost, looks = past.get(trigger.name, (0, 0))
         each = cost / max(looks, 1)

@@ -5,7 +5,8 @@ from typing import Literal
 
 from sqlmodel import Session, col, select
 
-from bot.agent.meter import NO_KEY
+from bot.agent import availability
+from bot.config.triggers import TriggerSpec
 from bot.goals import outcomes
 from bot.goals.rounds import Pursuit
 from bot.operations.access import spec_of
@@ -124,10 +125,19 @@ class ActiveGoal:
         if spec and not spec.needs_model:
             return GoalWait(cause="budget", text=f"It waits for budget: its budgetUsd is 0.{meanwhile}")
         needs_round = cause == "key" or pursuit.round or not pursuit.planned or pursuit.due(self._today)
-        if self._ambient.services.model is None and needs_round:
-            text = f"It waits for a key: {NO_KEY.reason}. Set it, and restart Ambient.{meanwhile}"
-            return GoalWait(cause="key", text=text)
+        if needs_round and (reason := self._missing_key(spec)):
+            return GoalWait(cause="key", text=f"It waits for a key: {reason}. Set it, and restart Ambient.{meanwhile}")
         return None
+
+    def _missing_key(self, spec: TriggerSpec | None) -> str | None:
+        """Its own model's, or the one that its last round lacked for a teammate or an objection, if it still does."""
+        services, setback = self._ambient.services, self._pursuit.setback
+        settings, shared = services.settings, services.catalog.shared(self._session)
+        own = availability.model_of(settings, shared, spec) if spec else settings.model
+        others = filter(None, [settings.model, settings.fast_model, *(each.model for each in shared.agents.values())])
+        if setback and setback.reason in (availability.missing(services, each) for each in others):
+            return setback.reason
+        return availability.missing(services, own)
 
     def _turn(self) -> GoalWait | None:
         if not self._runs:

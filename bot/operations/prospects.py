@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.agent import executor, meter
+from bot.agent import availability, executor
 from bot.agent.preview import preview
 from bot.engine.holdback import held_back
 from bot.operations.ambient import Ambient
@@ -66,8 +66,8 @@ def _obstacles(work: TriggerWork[Any, Any]) -> tuple[str | None, str | None]:
         with services.db.read() as session:
             ask = ask.model_copy(update={"held_back": held_back(session, services, job.now)})
     seen = preview(job, ask)
-    if services.model is None and seen.model != executor.NAME:
-        return meter.NO_KEY.reason, None
-    if seen.short and spec.on_budget == "cheaper":
+    if seen.short and spec.on_budget == "cheaper" and not availability.missing(services, seen.model):
         seen = preview(job, ask.model_copy(update={"model": services.settings.fast_model}))
+    if seen.model != executor.NAME and (reason := availability.missing(services, seen.model)):
+        return reason, None
     return seen.problem.refusal().reason if seen.problem else None, seen.short

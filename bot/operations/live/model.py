@@ -1,35 +1,47 @@
 """A tool call, a structured answer and what they cost. Each request is reserved in the ledger, like any other."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from bot.agent import availability
 from bot.agent.ask import Answer
+from bot.agent.briefing import priced
 from bot.agent.final_answer import answer_of
 from bot.agent.fit import body_of, bytes_of
 from bot.agent.meter import with_reply
+from bot.agent.persona import Unusable
 from bot.agent.progress import Frame
 from bot.agent.providers.base import Model, ModelError, Trouble
 from bot.agent.tool import MAX_RESULT_BYTES
 from bot.agent.turns import with_results
 from bot.budget import ledger
-from bot.budget.prices import HIDDEN_TOKENS, Price, Unpriced, price_of, tokens_read, tokens_written
+from bot.budget.prices import HIDDEN_TOKENS, Price, tokens_read, tokens_written
 from bot.conversations import reflection_form
 from bot.engine.holdback import held_back
 from bot.money import dollars
 from bot.operations.ambient import Ambient
-from bot.operations.doctor import Diagnosis, model_failure
+from bot.operations.diagnosis import Diagnosis
+from bot.operations.doctor_models import by_provider, model_failure
 from bot.operations.live import REPORT_IT, Untrue
+from bot.settings import prefix_of
 from bot.store.tables import Charge, Json, Run
 from bot.units import counted
 
-BUDGET = 9_900  # under a cent, at the worst case of each request
+BUDGET = 9_900  # under a cent for each provider, at the worst case of each request
 MAX_TOKENS = 300
-PLAN = "ask the model for a tool call and a structured answer, for under $0.01, which counts against the daily cap"
+PLAN = (
+    "ask the model for a tool call and a structured answer, for under $0.01 at each provider in use, "
+    "which counts against the daily cap"
+)
 
 _Step = Callable[[str], object]  # is given the model
 
-_ACCOUNT_NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|\w{8}(?:-\w{4}){3}-\w{12}")  # an email, or an organisation's id
+# An email, an ARN, a Google project, or the id of an organisation or a project.
+_ACCOUNT_NAME = re.compile(
+    r"[\w.+-]+@[a-zA-Z][\w.-]*\w|arn:aws[^\s'\"]+|(?<=projects/)[\w-]+|\w{8}(?:-\w{4}){3}-\w{12}|\b(?:org-|proj_)\w{8,}"
+)
+_WEAK_MODEL = "Try a larger model, and check that the server has tool calls switched on."
 _SYSTEM = "This is a test of the connection. Be brief."
 _TOOL: Json = {
     "name": "get_weather",
@@ -40,19 +52,29 @@ _USE_IT = "Call get_weather for Oslo, then tell me its result."
 _REVIEW = "Somebody asked the time, was told, and said thanks. Give the outcome of that conversation."
 
 
-def try_model(ambient: Ambient) -> Iterator[Diagnosis]:
-    """The fast model is asked for all of it. The cent has room for only one request to the main one."""
-    model, settings = ambient.services.model, ambient.settings
-    if model is None:
-        yield Diagnosis("warning", "not tried: ANTHROPIC_API_KEY is not set")
-        return
-    trial = _Trial(ambient, model)
+def try_model(ambient: Ambient, named: Sequence[str] = ()) -> Iterator[Diagnosis]:
+    """At each provider, one model is asked for all of it: the fast one, or else the first that is named.
+
+    The cent has room for only one request to the main one, or to the fallback.
+    """
+    services, settings = ambient.services, ambient.settings
+    defaults = list(filter(None, [settings.fast_model, settings.model, settings.fallback_model]))
+    groups = by_provider(dict.fromkeys([*defaults, *named]))
+    for provider, (first, *others) in groups.items():
+        label = f"{provider}: " if len(groups) > 1 else ""
+        if reason := availability.missing(services, first):
+            yield Diagnosis("warning", f"{label}not tried: {reason}")
+        elif services.model:
+            trial = _Trial(ambient, services.model)
+            yield from _try_provider(trial, first, [each for each in others if each in defaults], label)
+
+
+def _try_provider(trial: "_Trial", first: str, others: list[str], label: str) -> Iterator[Diagnosis]:
     steps: list[tuple[str, str, _Step]] = [
-        ("structured answer", settings.fast_model, trial.structured_answer),
-        ("tool call and result", settings.fast_model, trial.tool_round),
+        ("structured answer", first, trial.structured_answer),
+        ("tool call and result", first, trial.tool_round),
+        *(("tool call", each, trial.tool_call) for each in others),
     ]
-    if settings.model != settings.fast_model:
-        steps.append(("tool call", settings.model, trial.tool_call))
     for name, model_name, step in steps:
         try:
             yield _outcome(f"{name}, {model_name}", step, model_name)
@@ -64,10 +86,13 @@ def try_model(ambient: Ambient) -> Iterator[Diagnosis]:
         if trial.overrun:
             break
     if trial.overrun:
-        yield Diagnosis("failed", f"usage: {trial.overrun}, so the daily cap cannot be relied on", REPORT_IT)
+        yield Diagnosis("failed", f"{label}usage: {trial.overrun}, so the daily cap cannot be relied on", REPORT_IT)
+    elif trial.uncounted:
+        what = f"{label}usage: the server does not say what a reply used, so each is charged at its worst case"
+        yield Diagnosis("warning", f"{what}; {counted(trial.answered, 'request')} cost {dollars(trial.spent)}")
     elif trial.answered:
         requests = counted(trial.answered, "request")
-        yield Diagnosis("ok", f"usage: within the reservation; {requests} cost {dollars(trial.spent)}")
+        yield Diagnosis("ok", f"{label}usage: within the reservation; {requests} cost {dollars(trial.spent)}")
 
 
 class _Unproven(Exception):
@@ -80,6 +105,8 @@ def _outcome(name: str, step: _Step, model: str) -> Diagnosis:
     except _Unproven as error:
         return Diagnosis("warning", f"{name}: not proven, as {error}")
     except Untrue as error:
+        if prefix_of(model) == "openai":  # any model may be behind that, so it is no fault in our assumptions
+            return Diagnosis("failed", f"{name}: {error}", _WEAK_MODEL)
         return Diagnosis("failed", f"{name}: {error}", REPORT_IT)
     return Diagnosis("ok", f"{name}: as we assume")
 
@@ -90,6 +117,7 @@ class _Trial:
     model: Model
     spent: int = 0
     answered: int = 0
+    uncounted: int = 0  # replies with no usage, from a server that need give none
     overrun: str = ""  # how a reply's usage broke its reservation
 
     def structured_answer(self, model: str) -> None:
@@ -136,10 +164,10 @@ class _Trial:
 
     def _price(self, model: str) -> Price:
         with self.ambient.db.read() as session:
-            prices = self.ambient.services.catalog.shared(session).prices
+            shared = self.ambient.services.catalog.shared(session)
         try:
-            return price_of(model, prices, self.ambient.now)
-        except Unpriced:
+            return priced(shared, model, self.ambient.now)
+        except Unusable:
             raise _Unproven("it has no known price") from None
 
     def _reserve(self, model: str, amount: int, sent: int) -> Charge:
@@ -166,7 +194,10 @@ class _Trial:
                 ledger.settle(session, charge, cost, usage)
         self.spent += charge.reserved if cost is None else cost
         self.answered += 1
-        self.overrun = _overrun(charge, cost, usage)
+        if cost is None and prefix_of(charge.model) == "openai":
+            self.uncounted += 1
+        else:
+            self.overrun = _overrun(charge, cost, usage)
 
 
 def _overrun(charge: Charge, cost: int | None, usage: Json) -> str:

@@ -6,15 +6,16 @@ from importlib.metadata import version
 
 from bot import __version__
 from bot.operations.doctor import Diagnosis
-from bot.settings import Settings
+from bot.settings import PROVIDER_VARIABLES, Settings
 from bot.units import counted
 
 
 def versions(settings: Settings) -> Diagnosis:
     parts = [f"Ambient {__version__}", f"Python {platform.python_version()} on {platform.system()}"]
-    parts += [f"{package} {version(package)}" for package in ("slack-sdk", "anthropic")]
+    parts += [f"{package} {version(package)}" for package in ("slack-sdk", "anthropic", "openai")]
     parts.append("SQLite" if settings.database_url.startswith("sqlite") else "PostgreSQL")
     addresses = {"SLACK_API_URL": settings.slack_api_url, "ANTHROPIC_BASE_URL": settings.anthropic_base_url}
+    addresses |= {name: settings.provider_variable(name) for name in PROVIDER_VARIABLES if name.endswith("_URL")}
     parts += [f"{name} is set" for name, value in addresses.items() if value]
     return Diagnosis("ok", ", ".join(parts))
 

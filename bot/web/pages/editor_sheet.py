@@ -8,6 +8,7 @@ from fastapi import Depends, Request, Response
 
 from bot.config.load import Entry
 from bot.operations.ambient import Refused
+from bot.operations.draft import needed_variable
 from bot.web.editing import files, forms
 from bot.web.editing.diff import Line, diff
 from bot.web.editing.document import Document, Key, paths
@@ -181,7 +182,7 @@ class Sheet:
             "failures": failures_in(self.visit.ambient, self.document.path),
             "paths": paths(settings),
             "wipes_disk": settings.wipes_disk,
-            "has_model": self.visit.ambient.services.model is not None,
+            "needed_variable": needed_variable(self.visit.ambient),
         }
 
 

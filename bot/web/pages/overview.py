@@ -4,7 +4,8 @@ from collections import Counter
 
 from fastapi import APIRouter, Response
 
-from bot.operations import attention, budget, figures, inbox, listing
+from bot.agent.availability import variable_in
+from bot.operations import attention, budget, figures, inbox, listing, models_in_use
 from bot.operations.standing import IN_TROUBLE
 from bot.web import agenda, charts
 from bot.web.render import ThisVisit
@@ -37,5 +38,5 @@ def overview(visit: ThisVisit) -> Response:
         failed=attention.failed_actions(ambient),
         approvals=inbox.approvals(ambient, limit=APPROVALS_SHOWN),
         agenda=agenda.next_day(ambient),
-        has_model=ambient.services.model is not None,
+        needed_variable=variable_in(lack) if (lack := models_in_use.lack(ambient)) else None,
     )
