@@ -1,6 +1,5 @@
 """What Claude in a cloud has in common: credentials that may fail, and features that come later than at Anthropic."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +14,7 @@ from bot.settings import Settings
 from bot.store.tables import Json
 
 SIGN_IN_SECONDS = 20.0
-_CANNOT_COUNT = re.compile(r"(?:not|n't|un)[ _]?support.*(?:count|api)|(?:count|api).*(?:not|un)[ _]?support", re.I)
+_CANNOT_COUNT = r"(?:not|n't|un)[ _]?support.*\b(?:count|api)|\b(?:count|api).*(?:not|un)[ _]?support"
 
 
 def _without_output(request: Json, key: str) -> Json:
@@ -53,9 +52,7 @@ class CloudModel(MessagesModel):
             raise
 
     def _cannot_count(self, refused: wire.Refused) -> bool:
-        return refused.status in (405, 501) or (
-            refused.status in (400, 404) and bool(_CANNOT_COUNT.search(refused.words[: wire.MAX_WORDS]))
-        )
+        return refused.status in (405, 501) or (refused.status in (400, 404) and refused.says(_CANNOT_COUNT))
 
     def _sort(self, refused: wire.Refused) -> ModelError:
         error = super()._sort(refused)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 5.0
 MAX_RETRY_AFTER = timedelta(hours=1)
 MAX_WORDS = 300  # characters that are quoted of an error
+MAX_READ = 2_000  # and that are searched; the rest may repeat the whole request
 BYTES_PER_TOKEN = 3
 
 
@@ -36,7 +37,7 @@ class Refused(Exception):
         super().__init__(self.said)
 
     def says(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self.words, re.I))
+        return bool(re.search(pattern, self.words[:MAX_READ], re.I))
 
     def out_of_credit(self) -> ModelError:
         return ModelError(Trouble.ACCOUNT, f"the model account is out of credit or at its spend limit {self.said}")
