@@ -11,7 +11,7 @@ from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE
 from bot.evaluation.cases import Case
 from bot.evaluation.givens import Item
 from bot.evaluation.labels import OF_ITEMS
-from bot.settings import Settings
+from bot.settings import PROVIDER_VARIABLES, Settings
 from bot.simulation.setting import Setting, setting_for
 from bot.simulation.world import items_of
 from bot.sources.errors import SourceError
@@ -50,11 +50,14 @@ def ready(case: Case, installation: Settings) -> Ready:
 
 
 def cast(setting: Setting, installation: Settings, prices: Json, model: str | None) -> Setting:
-    """With the installation's models and `prices`, and no fallback. A `model` takes the place of every other."""
+    """With the installation's models and `prices`, and no fallback. A `model` takes the place of every other.
+
+    A price depends on where its model is served, and the money is real, so a case has no say in either.
+    """
     models = {"model": model or installation.model, "fast_model": model or installation.fast_model}
-    settings = setting.settings.model_copy(update={**models, "fallback_model": None})
-    raw, triggers = dict(setting.loaded.shared.raw), setting.loaded.triggers
-    raw["prices"] = {**raw.get("prices", {}), **prices}
+    environ = setting.settings.environ | {name: installation.environ.get(name, "") for name in PROVIDER_VARIABLES}
+    settings = setting.settings.model_copy(update={**models, "fallback_model": None, "environ": environ})
+    raw, triggers = {**setting.loaded.shared.raw, "prices": prices}, setting.loaded.triggers
     if model:
         raw["agents"] = {name: _without_model(agent) for name, agent in raw.get("agents", {}).items()}
         triggers = [replace(entry, raw=_without_model(entry.raw)) for entry in triggers]

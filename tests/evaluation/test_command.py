@@ -5,7 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from bot.evaluation.cases import read_cases
+from bot.evaluation.casting import cast, ready
 from bot.evaluation.scores import SCORES
+from bot.settings import Settings
 from tests.evaluation.test_shipped import GOOD
 from tests.paths import ROOT
 from tests.standins.model import Answer, tool_call
@@ -192,6 +195,16 @@ def test_prices_come_from_the_users_file_and_a_free_quiet_run_is_still_scored(am
     report = ambient("eval", "free.yaml", "--json", "--model", "claude-haiku-4-5", "--max-usd", "0").json
     [result] = report["cases"][0]["results"]
     assert (report["spent_usd"], result["answers"], result["own"]["passed"]) == (0, answers, True)
+
+
+def test_prices_and_the_hosts_that_they_depend_on_are_the_installations_and_never_a_cases(write, tmp_path):
+    config = "{triggers: [], prices: {claude-opus-5-5: {input: 0, output: 0}}}"
+    write(
+        f"start: 2027-01-05\nenv: {{CLOUD_ML_REGION: global}}\nconfig: {config}\nlabels: {{speaks: true}}\n", "a.yaml"
+    )
+    installation, [case] = Settings.load({"CLOUD_ML_REGION": "us-east5"}, None), read_cases([tmp_path / "a.yaml"])
+    shared = cast(ready(case, installation).setting, installation, {}, None).loaded.shared
+    assert (shared.prices, shared.hosts.vertex_region) == ({}, "us-east5")
 
 
 def test_a_case_that_never_reaches_the_model_is_not_a_pass(ambient, model, write):
