@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from bot.cli.terminal import clean
 from bot.config.secrets import scrub, secrets_in, settings_secrets
 
+_NOT_SECRET = "PWD", "AMBIENT_MODEL", "AMBIENT_FAST_MODEL", "AMBIENT_FALLBACK_MODEL"  # though they may look it
+
 _secrets: frozenset[str] = frozenset()
 
 
@@ -17,7 +19,8 @@ def hide(secrets: Iterable[str]) -> None:
 
 def hide_variables(environ: Mapping[str, str]) -> None:
     """Also those that no entry reads yet, as the files may change at any moment."""
-    hide(settings_secrets(environ) | secrets_in([f"${{{name}}}" for name in environ if name != "PWD"], environ))
+    variables = [f"${{{name}}}" for name in environ if name not in _NOT_SECRET]
+    hide(settings_secrets(environ) | secrets_in(variables, environ))
 
 
 def without_secrets(text: str) -> str:
