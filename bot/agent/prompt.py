@@ -27,7 +27,7 @@ RULES = (
 )
 ABOUT_ITEMS = (
     "An item's `change`, if it has one, tells what has happened to it since the last run. "
-    "One that is no longer listed may not be done, so do not guess why it left. "
+    "If that says only that it is no longer listed, do not take it for finished, nor guess why. "
     "Write for a person, with no tags or JSON. Name each item that you mention by its title or number, as given"
 )
 LINKED_FOR_YOU = ": its link is then added for you, so you need write no address."

@@ -47,8 +47,8 @@ def changes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Change]:
 
 def written(found: Sequence[Change], old: Sequence[str] | None, new: Sequence[str]) -> str:
     """As a diff with a little context. With no `old` lines, those that were removed are only counted."""
-    shown, room = [], MAX_BYTES
-    lines = list(_lines(found, old, new))
+    shown: list[str] = []
+    lines, room = list(_lines(found, old, new)), MAX_BYTES
     for line in lines:
         if (room := room - size(line) - 1) < 0 and shown:
             more = sum(each.startswith((ADDED, REMOVED)) for each in lines[len(shown) :])
