@@ -52,7 +52,7 @@ def test_a_day_in_slack_pings_nobody_and_shows_no_id(bench):
     slack.workspace.channels[STANDUP] = Channel(STANDUP, "standup", {OWNER, ANA, BEN, CLEO, BOT})
     bench.web.route("/search/issues", handler=review_requests)
     bench.feed("changelog.xml", FEED)
-    bench.model.script = lambda request: " ".join(["Yours:", *re.findall(r"For [\w-]+", request.prompt)])
+    bench.model.script = lambda request: " ".join(["Yours:", *set(re.findall(r"For [\w-]+", request.prompt))])
     config = (TEAM / "triggers.yaml").read_text(encoding="utf-8").replace("https://example.com", "${WEB}")
     config = config.replace("type: github", "type: github\n    url: ${WEB}")
     bench.start(config, slack=True, AMBIENT_OWNER=OWNER, GITHUB_TOKEN="a-github-token")
