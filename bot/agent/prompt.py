@@ -27,7 +27,7 @@ RULES = (
 )
 ABOUT_ITEMS = (
     "An item's `change`, if it has one, tells what has happened to it since the last run. "
-    "If that says only that it is no longer listed, do not take it for finished, nor guess why. "
+    "One with `left` has left its list: tell that, but do not act on it, and guess no reason beyond the one given. "
     "Write for a person, with no tags or JSON. Name each item that you mention by its title or number, as given"
 )
 LINKED_FOR_YOU = ": its link is then added for you, so you need write no address."
@@ -230,5 +230,6 @@ def _line(finding: Finding, secrets: frozenset[str], max_bytes: int) -> str:
 
 
 def _shown(finding: Finding) -> Json:
-    marks = {"change": finding.change, "previous": finding.previous}
+    """What has left is not shown as a change, which an agent would take for something to act on."""
+    marks = {"left" if finding.left else "change": finding.change, "previous": finding.previous}
     return {**{key: value for key, value in marks.items() if value}, "item": finding.item}

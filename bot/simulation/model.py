@@ -18,7 +18,7 @@ from bot.triggers.heartbeat import SILENCE_RULE
 from bot.triggers.silence import OK
 
 MAX_CHARGES = 20_000
-_SIGNS_OF_NEWS = '\n{"change":', PERSON_ADDS
+_SIGNS_OF_NEWS = '\n{"change":', '\n{"left":', PERSON_ADDS
 _ERRORS = {
     "overloaded": (Trouble.BUSY, "the model is overloaded"),
     "credit": (Trouble.ACCOUNT, "the account is out of credit"),

@@ -34,9 +34,9 @@ def bench(bench):
 
 
 def shown(request):
-    """What the model is told of each item: its change, by title."""
-    lines = [json.loads(line) for line in request.prompt.splitlines() if line.startswith(('{"change', '{"item'))]
-    return {line["item"].get("title") or line["item"]["name"]: line.get("change") for line in lines}
+    """What the model is told of each item: how it left, by title; None if it is unchanged."""
+    lines = [json.loads(line) for line in request.prompt.splitlines() if line.startswith(('{"left', '{"item'))]
+    return {line["item"].get("title") or line["item"]["name"]: line.get("left") for line in lines}
 
 
 def marks(bench):
