@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from bot.agent.ask import Ask
+from bot.agent.ask import SAID_LAST_TIME, Ask, without_last_words
 from bot.agent.data import CUT, as_json
 from bot.agent.progress import Frame
 from bot.people.audience import Audience
@@ -20,6 +20,7 @@ SO_FAR = (
     f"not repeat them, and go on from there. {STRUCK} stands for something that you were asked to forget."
 )
 _BETWEEN_WORDS = r"(?:\\[nrt]|[\W_]){1,8}"
+_LAST_WORDS = re.compile(rf'(?<="{SAID_LAST_TIME}":)\{{(?:[^"{{}}]|"(?:\\.|[^"\\])*+")*+\}}')  # in a prompt's context
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -88,7 +89,8 @@ def ask_without(ask: Ask, gone: Sequence[Forgotten], *, keeps_history: bool) -> 
         each.model_copy(update={"item": struck(each.item, gone), "previous": struck(each.previous, gone)})
         for each in ask.findings
     ]
-    return ask.model_copy(update={"history": history, "findings": findings, "context": struck(ask.context, gone)})
+    context = struck(without_last_words(ask), gone)  # which may have the fact in other words
+    return ask.model_copy(update={"history": history, "findings": findings, "context": context})
 
 
 def frame_without(frame: Frame, gone: Sequence[Forgotten], *, keeps_history: bool) -> Frame:
@@ -124,9 +126,12 @@ def _blocks(message: Json) -> list[Json]:
 
 
 def _message_without(message: Json, gone: Sequence[Forgotten]) -> Json:
+    def mended(text: str) -> Any:
+        return struck(_LAST_WORDS.sub(as_json(STRUCK), text), gone)
+
     if isinstance(message["content"], str):
-        return {**message, "content": struck(message["content"], gone)}
-    blocks = [{**each, "text": struck(each["text"], gone)} if "text" in each else each for each in message["content"]]
+        return {**message, "content": mended(message["content"])}
+    blocks = [{**each, "text": mended(each["text"])} if "text" in each else each for each in message["content"]]
     return {**message, "content": blocks}
 
 

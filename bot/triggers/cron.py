@@ -24,7 +24,7 @@ from bot.schedule import Cron, Once, Schedule
 from bot.sources.endings import endings
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import departures, news, plain, prompts
+from bot.triggers import departures, fair, news, plain, prompts
 from bot.triggers.cursors import News
 from bot.triggers.last_digest import LastDigest
 from bot.triggers.looks import MarkedLook
@@ -95,12 +95,12 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
             raise self.looks.failure()
         news.require_fields(taken, self.spec.track)
         found = [each for marked in taken for each in self._news_in(marked)]
+        rest = [] if self._card_for_each else news.unchanged(taken, found)
+        found, findings = fair.arrange(found, rest, self.at_once)
         if self._card_for_each:
-            ask = self.ask(prompts.DIGEST, [each.finding for each in self.at_once(found)]) if found else None
-            return self.plan_for(ask, found)
-        rest = news.unchanged(taken, found)
+            return self.plan_for(self.ask(prompts.DIGEST, findings) if found else None, found)
         last = self._last.for_ask(self.zone) if self.spec.needs_model else {}
-        ask = self.ask(prompts.DIGEST, [*(each.finding for each in found), *rest], **last)
+        ask = self.ask(prompts.DIGEST, findings, **last)
         return self.plan_for(ask, found, speaks=True, rest=rest)
 
     def _news_in(self, marked: MarkedLook) -> list[News]:
@@ -117,7 +117,7 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         if silence := self._silence(plan, answer, told):
             self.close(session, plan, told, untold)
             return silence
-        findings = [*(each.finding for each in told), *plan.rest]
+        findings = [*fair.by_source(told, plan.sources), *plan.rest]
         speaks = told or not self._card_for_each
         text = self.text(plan, answer, findings, self._facts(plan, findings)) if speaks else ""
         asides = [*self.asides(plan, len(untold)), *self._missed(session)]

@@ -27,7 +27,7 @@ from bot.runs.work import Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
 from bot.store.catalog import digest
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import news, prompts
+from bot.triggers import fair, news, prompts
 from bot.triggers.copies import is_copy
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.prefilter import PreFilter, find_news
@@ -168,7 +168,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
         elif not found:  # somebody's text woke it, and may well be about what it watches
             taken = list(self.looks.taken.values())
         rest = news.unchanged(taken, found)
-        findings = [*(each.finding for each in self.at_once(found)), *rest]
+        found, findings = fair.arrange(found, rest, self.at_once)
         self.job.services.people.channels.learn(self.posts.to)
         session = None if spec.conversation == "isolated" else self._conversation
         ask = self.ask(
@@ -198,7 +198,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             and (silence := self._silence(session, plan, answer))
         ):
             return silence
-        findings = [*(each.finding for each in told), *plan.rest]
+        findings = [*fair.by_source(told, plan.sources), *plan.rest]
         text = self.text(plan, answer, findings, self.facts(findings))
         if not text:
             return Stop(Outcome.QUIET, "its message came out empty")

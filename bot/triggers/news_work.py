@@ -15,7 +15,7 @@ from bot.runs.state import PlainPost
 from bot.runs.stop import Fault, Stop, posted
 from bot.runs.work import Reply
 from bot.store.tables import Message, Outcome, Run
-from bot.triggers import cursors, plain
+from bot.triggers import cursors, fair, plain
 from bot.triggers.base import S, TriggerPlan, TriggerWork
 from bot.triggers.cursors import Move, News
 from bot.triggers.posts import MAX_CARDS
@@ -97,7 +97,7 @@ class NewsWork(TriggerWork[S, P]):
             plan.alert_id = self.posts.first_of(session, run)
             return None
         frame = self.job.progress.frame
-        count = min(len(self.at_once(plan.news)), frame.findings_sent if frame else 0)
+        count = min(len(self.at_once(plan.news)), fair.news_among(plan.news, frame.findings_sent if frame else 0))
         self.close(session, plan, plan.news[:count], plan.news[count:])
         plan.news = plan.news[:count]  # later runs tell the others
         text = "\n\n".join(self.facts([each.finding for each in plan.news]) + list(map(aside, plan.whose)))
@@ -120,7 +120,7 @@ class NewsWork(TriggerWork[S, P]):
         if self.job.consumed:
             return list(news), []
         if isinstance(answer, Answer):
-            count = min(count, answer.findings_sent)
+            count = min(count, fair.news_among(news, answer.findings_sent))
         elif count > plain.MAX_LINES and (self.spec.message is None or self.templates.is_per_item(self.spec.message)):
             count = plain.MAX_LINES
         return list(news[:count]), list(news[count:])

@@ -8,6 +8,7 @@ from bot.agent.ask import Finding
 from bot.agent.check.seen import WRITTEN_BY_MODELS
 from bot.delivery.text import BARE_URL, link, literal, unlinked
 from bot.sources import items
+from bot.triggers.diffs import in_brief
 from bot.triggers.news import CHANGED, NEW, field_of, has_field
 
 MAX_LINES = 300
@@ -86,7 +87,9 @@ def show(value: Any) -> str:
 def _changes(finding: Finding) -> str:
     item, previous = finding.item, list((finding.previous or {}).items())
     return ", ".join(
-        f"{name} {show(old)} → {show(field_of(item, name)) if has_field(item, name) else 'gone'}"
+        f"{name} {lines}"
+        if (lines := in_brief(finding, name))
+        else f"{name} {show(old)} → {show(field_of(item, name)) if has_field(item, name) else 'gone'}"
         for name, old in previous[:MAX_FIELDS]
     )
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.delivery.text import literal
 from bot.simulation.model import finds_nothing
 from bot.store.tables import Cursor
 from bot.triggers import diffs, kept_texts
@@ -142,3 +143,11 @@ def test_the_changes_turn_the_old_lines_into_the_new(max_pairs, old, new):
     for a, b, c, d in reversed(found):
         old[a:b] = new[c:d]
     assert old == new
+
+
+def test_a_plain_post_shows_the_changed_lines(bench):
+    lines = prose(500)
+    watching(bench, lines, model=False)
+    save(bench, [*lines[:400], "The price is *now* $49.", *lines[401:]])
+    bench.run_for("1h")
+    assert f"text removed “{lines[400]}”, added “{literal('The price is *now* $49.')}”" in bench.posts()[0]

@@ -5,9 +5,11 @@ import json
 import pytest
 
 from bot.agent import memory
+from bot.approvals import cards
 from bot.runs import forgetting
 from bot.store.tables import Fact, Turn
 from bot.triggers.last_digest import MAX_BYTES
+from tests.standins.model import tool_call
 
 
 def digest(more="", source="", top=""):
@@ -105,3 +107,25 @@ def test_private_words_are_kept_from_a_run_that_may_notify_without_a_card(bench)
     bench.reload(digest(top='channels: {pager: "json://127.0.0.1:9/hook"}'))
     bench.run_for("2d")
     assert [bool(words) for words in last_words(bench)] == [False, True, False, True]
+
+
+@pytest.mark.parametrize("waits_for", ["the model", "a card"])
+def test_a_run_that_waits_while_a_fact_is_forgotten_drops_its_last_words(bench, waits_for):
+    top = 'actions: {tidy: {type: http, url: "${WEB}/prs"}}\n        agents: {clerk: {toolsAllowed: [tidy]}}'
+    bench.model.queue('Your "colleague" {departs} in spring.')
+    bench.start(digest("agent: clerk", top=top))
+    with bench.db.write() as session:
+        memory.remember(session, bench.clock.now(), "Ana is leaving in May", agent="clerk")
+    bench.run_until("09:00")
+    if waits_for == "a card":
+        bench.model.queue(tool_call("tidy"))
+    else:
+        bench.model.fail("overloaded")
+    bench.run_for("1d")
+    with bench.db.write() as session:
+        forgetting.forget(session, bench.clock.now(), session.get(Fact, 1))
+    if waits_for == "a card":
+        with bench.db.write() as session:
+            cards.withdraw_one(session, bench.clock.now(), 1, "it is not needed")
+    bench.run_for("1h")
+    assert ["departs" in request.text for request in bench.model.requests] == [False, True, False]

@@ -10,7 +10,7 @@ from bot.delivery.text import without_code
 
 _OUR_TAG = re.compile(r"<data\s+from\s*=", re.I)
 _MARKUP = re.compile(r"</?(?:data|think|tool_call|tool_response|function_calls|invoke)\b[^<>\n]*>|<\|\w+\|>", re.I)
-_OUR_LINE = re.compile(r'^\W*\{\s*"(?:change|item)"\s*:', re.M)
+_OUR_LINE = re.compile(r'^\W*\{\s*"(?:change|left|item)"\s*:', re.M)
 _LOOP = re.compile(r"(\w.{7,399}?)\1{3}", re.S)
 
 
