@@ -8,7 +8,7 @@ from bot.agent.attachments import IMAGE_TOKENS, NO_ROOM, images_in, without
 from bot.agent.data import as_json, size
 from bot.agent.progress import Frame
 from bot.agent.prompt import NO_TOOLS, Task
-from bot.budget.prices import HIDDEN_TOKENS, TYPICAL_BYTES_PER_TOKEN, Price
+from bot.budget.prices import TYPICAL_BYTES_PER_TOKEN, Price
 from bot.store.tables import Json
 
 MAX_TOKENS = 4_096
@@ -63,7 +63,8 @@ def needs(frame: Frame, price: Price) -> int:
 def fit_request(frame: Frame, price: Price, money: int, most: int = MAX_TOKENS) -> Request | None:
     """With as many output tokens as `money` pays for. None if that is too few."""
     sent, least = bytes_of(frame), needs(frame, price)
-    if least > money or sent + HIDDEN_TOKENS + most > price.window:
+    most = min(most, price.room(sent))
+    if least > money or most < MIN_TOKENS:
         return None
     choices = range(MIN_TOKENS, most + 1)
     max_tokens = choices[bisect_left(choices, True, key=lambda tokens: price.worst_case(sent, tokens) > money) - 1]
@@ -119,5 +120,5 @@ def _within_window(task: Task, max_bytes: int) -> int:
     for index in range(len(task.ask.findings)):
         max_bytes -= size(task.line(index))
         if max_bytes < 0:
-            return index
+            return max(1, index)
     return len(task.ask.findings)

@@ -96,8 +96,8 @@ def _same_as(session: Session, run: Run) -> Run | None:
 
 
 def _did_something(run: Run) -> bool:
-    """A model may be free, and its agent have acted all the same."""
-    return bool(run.cost or run.record.get("tools"))
+    """A model may be free, and have answered or acted all the same."""
+    return bool(run.cost or run.record.get("requests") or run.record.get("tools"))
 
 
 def _post_what_is_owed(ending: Ending) -> None:

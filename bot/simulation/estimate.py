@@ -102,7 +102,7 @@ def _price(stage: Stage, spec: TriggerType, played: TriggerSpend, habit: Habit |
     if habit is None or request.problem or "max_tokens" not in request.request:
         return request.expected
     usage = usage_of(habit, request.request_bytes, request.request["max_tokens"])
-    return price_of(request.model, shared.prices, stage.start).cost(usage) or 0
+    return price_of(request.model, shared.prices, stage.start, shared.hosts).cost(usage) or 0
 
 
 def _within_own_limit(spec: TriggerType, cost: int) -> int:

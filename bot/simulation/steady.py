@@ -51,8 +51,8 @@ class SteadyPolls:
             for each in started:
                 self._steady.pop(each.trigger_id or 0, None)
                 run = self._row_of(session, each)
-                if run is None or run.outcome != Outcome.QUIET or run.cost:  # the built-in tables may have changed
-                    self.forget(TABLES)
+                if run is None or run.outcome != Outcome.QUIET or run.cost or Record.of(run).requests:
+                    self.forget(TABLES)  # they may have changed
                 elif run.trigger_id and run.woke_by == "schedule" and (steady := self._judge(session, run)):
                     self._steady[run.trigger_id] = steady
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from bot.agent import fallback
 from bot.agent.ask import Answer, Ask, NoAnswer
 from bot.agent.check import verdict
 from bot.runs.job import Job
@@ -28,7 +29,7 @@ def with_silence(job: Job, ask: Ask, answer: Answer, words: Collection[str]) -> 
     rest = without_words(answer.text, words)
     if not re.search(r"[^\W_]", rest):
         return replace(answer, silence=said[0])
-    model = _judge(job)
+    model = _judge(job, ask)
     if model is None:
         last = silence_word(answer.text, *words)
         return replace(answer, silence=last if last in words else None)
@@ -60,10 +61,9 @@ def without_words(text: str, words: Collection[str]) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
-def _judge(job: Job) -> str | None:
+def _judge(job: Job, ask: Ask) -> str | None:
     """The model that gives the verdict."""
-    services = job.services
-    return None if services.scripted or services.model is None else services.settings.fast_model
+    return None if job.services.scripted else fallback.fast_model(job, ask)
 
 
 def _spelt(word: str) -> str:

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bot.agent import memory
-from bot.agent.ask import Answer, Cause
+from bot.agent.ask import Answer, Cause, Finding
 from bot.operations import budget, draft, models_in_use
 from bot.operations.dry_run import dry_run
 from bot.operations.prospects import prospect
@@ -109,6 +109,24 @@ def test_a_full_window_ends_a_tool_loop_and_is_not_called_a_budget(desk):
     other.script = lambda request: tool_call("look", source="big") if request.tools else "Done."
     assert "context window" in desk.think(model=OTHER).caveat
     assert max(request.size for request in other.requests) < 2 * 12_000
+
+
+def test_a_small_window_holds_a_prompt_and_its_answer_and_always_takes_an_item(desk):
+    other = second_server(desk)
+    desk.open(FREE.replace("output: 0", "output: 0, contextWindow: 4096"), **other.env)
+    findings = [Finding(source="mail", item={"id": index, "text": "word " * 450}) for index in range(3)]
+    assert isinstance(desk.think(model=OTHER), Answer)
+    assert desk.think(model=OTHER, findings=findings).findings_sent == 1
+    limits = [request.body.get("max_completion_tokens") or request.body["max_tokens"] for request in other.requests]
+    assert all(request.size // 3 + most <= 4096 for request, most in zip(other.requests, limits, strict=True))
+
+
+def test_a_free_models_quiet_runs_each_keep_their_record(bench):
+    other = second_server(bench, script="HEARTBEAT_OK")
+    pulse = "triggers: [{name: pulse, type: heartbeat, every: 10m, prompt: Anything?}]"
+    bench.start(FREE + pulse, model=False, AMBIENT_MODEL=OTHER, **other.env)
+    bench.run_for("35m")
+    assert [run.record["answer"] for run in bench.runs("pulse")] == ["HEARTBEAT_OK"] * 3
 
 
 def test_a_forgotten_fact_leaves_a_loop_with_the_reasoning_that_a_server_wants_back(desk):

@@ -10,8 +10,7 @@ from bot.money import dollars, micros
 from tests.conftest import START
 from tests.standins import model_prices
 
-UNPUBLISHED = {"claude-sonnet-5-6", "claude-opus-5-6"}
-MODELS = st.sampled_from(sorted(model_prices.PRICES.keys() - UNPUBLISHED))
+MODELS = st.sampled_from(sorted(model_prices.PRICES))
 TOKENS = st.integers(0, 150_000)
 
 

@@ -59,11 +59,10 @@ def test_one_providers_trouble_hides_no_other_and_the_fallback_is_checked(ambien
 
 
 @pytest.mark.parametrize("name", ["claude-sonnet-5-6", "claude-opus-5-6"])
-def test_the_newest_models_are_priced_or_have_their_line(ambient, write, model, use, name):
+def test_the_newest_models_are_priced(ambient, write, model, use, name):
     use(AMBIENT_MODEL=name)
     write("triggers: []")
-    found = said(ambient("doctor", "--json"), "ok", "failed")
-    assert f"{name} costs $" in found or f"prices: {{{name}: {{input: " in found
+    assert f"{name} costs $" in said(ambient("doctor", "--json"), "ok")
 
 
 def test_live_tries_each_provider_even_with_no_counting_schema_or_usage(ambient, write, model, other, use):

@@ -9,11 +9,11 @@ PRICES = {
     "claude-haiku-5-5": "0.10 0.50 0.125 0.20 0.01",
     "claude-haiku-4-5": "1 5 1.25 2 0.10",
     "claude-haiku-4-5-20251001": "1 5 1.25 2 0.10",
-    "claude-sonnet-5-6": "2 10 2.50 4 0.20",  # the cache rates are assumed
+    "claude-sonnet-5-6": "2 10 2.50 4 0.10",
     "claude-sonnet-5-5": "2 10 2.50 4 0.10",
     "claude-sonnet-5": "2 10 2.50 4 0.20",
     "claude-sonnet-4-6": "3 15 3.75 6 0.30",
-    "claude-opus-5-6": "4 20 5 8 0.20",  # assumed
+    "claude-opus-5-6": "4 20 5 8 0.20",
     "claude-opus-5-5": "4 20 5 8 0.20",
     "claude-opus-5": _OPUS,
     "claude-opus-4-8": _OPUS,
