@@ -53,4 +53,4 @@ $(BIN)/pip:
 # After a change to the dependencies in pyproject.toml or to DEV_TOOLS. Needs uv; UPGRADE=--upgrade moves every pin.
 pin:
 	$(PIN) $(UPGRADE) pyproject.toml -o requirements.txt
-	printf '%s\n' $(DEV_TOOLS) | $(PIN) $(UPGRADE) pyproject.toml - -c requirements.txt -o requirements-dev.txt
+	printf '%s\n' $(DEV_TOOLS) | $(PIN) $(UPGRADE) --all-extras pyproject.toml - -c requirements.txt -o requirements-dev.txt

@@ -17,7 +17,7 @@ from bot.conversations.files.reading import attachments
 from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
 from bot.conversations.work import ThreadWork, say, with_caveat
-from bot.delivery.text import literal
+from bot.delivery.text import literal, unlinked
 from bot.money import dollars
 from bot.people.names import Names
 from bot.runs.plan import Plan
@@ -90,7 +90,7 @@ class ChatWork(ThreadWork[Plan]):
         assert answer is not None
         services, done = self.job.services, self.job.progress.done
         if isinstance(answer, NoAnswer) and answer.empty and done:
-            answer = Answer("\n".join(map(literal, done)), 0, "")
+            answer = Answer("\n".join(map(unlinked, done)), 0, "")
         if isinstance(answer, Answer):
             thread = _say(session, services, run, with_caveat(answer))
             scheduling.ask_for_reflection(session, self.job.now, thread, self.settings.reflect_after)
@@ -167,4 +167,4 @@ def _could_not(reason: str) -> str:
 
 def _besides(done: Sequence[str]) -> str:
     """So that nobody asks again for what has happened."""
-    return "\n\nBefore that:" + "".join(f"\n- {literal(each)}" for each in done) if done else ""
+    return "\n\nBefore that:" + "".join(f"\n- {unlinked(each)}" for each in done) if done else ""

@@ -24,6 +24,7 @@ CODE = re.compile(
     r"|(?<![\\`])(?P<ticks>`+)(?!`)(?:(?!\n\n)[\s\S])+?(?<!`)(?P=ticks)(?!`)",
     re.M,
 )
+_LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*+)\]\([^\s()]*+\)")
 _REST_OF_AN_ADDRESS = r"(?:[^\s<>()|`]|\([^\s<>()|`]*\))*(?:[^\s<>()|`.,;:!?'\"\]*]|\([^\s<>()|`]*\))"
 BARE_URL = re.compile(rf"(https?://{_REST_OF_AN_ADDRESS})")  # what we link in Slack
 # What any channel may make a link of: also an address with no scheme, if it has `www.` or a query.
@@ -56,6 +57,11 @@ def outside_code(markdown: str, change: Callable[[str], str]) -> str:
 
 def without_code(markdown: str) -> str:
     return CODE.sub(" ", markdown)
+
+
+def labels_only(markdown: str) -> str:
+    """Each link gives way to its words."""
+    return _LINK.sub(r"\1", markdown)
 
 
 def unlinked(text: str) -> str:

@@ -19,6 +19,7 @@ from bot.config.expressions import Expression
 from bot.config.fields import ClockTime, ConfigError, Interval, Names
 from bot.config.shared import Shared
 from bot.config.triggers import CronText, cron_at
+from bot.delivery.text import labels_only
 from bot.people.channels import is_channel
 from bot.runs.job import Job
 from bot.runs.state import State
@@ -258,7 +259,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             return
         now, conversation = self.job.now, self._conversation
         cue = f"Heartbeat {self.trigger.name}, {now.astimezone(self.zone):%a %d %b %H:%M}."
-        said, reader = clip(answer.text, TURN_BYTES), self.posts.reader
+        said, reader = clip(labels_only(answer.text), TURN_BYTES), self.posts.reader
         history.append(session, now, conversation, "user", cue, private_to=reader)
         history.append(session, now, conversation, "assistant", said, private_to=reader, private=answer.private)
         history.trim(session, conversation, HISTORY_TURNS)

@@ -5,7 +5,6 @@ The first turn names the sources that the run had read.
 """
 
 import json
-import re
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
@@ -14,6 +13,7 @@ from sqlmodel import Session, col, delete
 from bot.agent import history
 from bot.agent.ask import SAID_LAST_TIME, Answer
 from bot.agent.data import clip
+from bot.delivery.text import labels_only
 from bot.people.channels import is_channel
 from bot.runs.job import Job
 from bot.runs.state import State
@@ -22,7 +22,6 @@ from bot.store.tables import Json, Run, Trigger, Turn
 from bot.triggers.posts import Posts
 
 MAX_BYTES = 1_500
-_LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*+)\]\([^\s()]*+\)")
 
 
 class LastDigest:
@@ -50,7 +49,7 @@ class LastDigest:
             return
         now, conversation, reader = self._job.now, self._conversation, self._posts.reader
         read = json.dumps(sorted({*self._job.progress.sources, *(self._job.shared.sources.keys() & sources)}))
-        said = clip(_LINK.sub(r"\1", answer.text), MAX_BYTES)
+        said = clip(labels_only(answer.text), MAX_BYTES)
         history.append(session, now, conversation, "user", read, private_to=reader)
         history.append(session, now, conversation, "assistant", said, private_to=reader, private=answer.private)
 

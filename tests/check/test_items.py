@@ -145,10 +145,12 @@ def test_a_heartbeat_with_no_facts_posts_no_unfit_answer(bench, digest):
     assert digest('<data from="prs">', prs=[], type="heartbeat") is None and bench.outcomes() == ["failed"]
 
 
-def test_a_chat_says_that_its_answer_was_of_no_use(talk):
-    talk.answers.append('<data from="memory">')
+def test_a_chat_loses_our_tags_and_says_so_if_nothing_is_left(talk):
+    talk.answers += ['I know:\n<data from="memory">\nYou like tea.\n</data>', '<data from="memory">']
     talk.say(OWNER, "Hello")
-    assert talk.bench.posts()[0].startswith("I could not answer that: the model's answer was not fit to read")
+    talk.say(OWNER, "And?")
+    assert talk.bench.posts()[0] == "I know:\nYou like tea."
+    assert talk.bench.posts()[1].startswith("I could not answer that: the model's answer was not fit to read")
 
 
 def test_plain_facts_cut_no_address_and_link_none_that_a_model_remembered(bench, digest):

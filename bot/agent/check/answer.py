@@ -7,7 +7,7 @@ from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.caller import Caller
 from bot.agent.check.links import REMOVED, Grounding
 from bot.agent.check.names import Naming, link_items
-from bot.agent.check.readable import why_unfit
+from bot.agent.check.readable import why_unfit, without_our_tags
 from bot.agent.check.seen import Seen
 from bot.agent.data import clip
 from bot.agent.final_answer import CUT_OFF
@@ -28,15 +28,15 @@ def checked(job: Caller, ask: Ask, answer: Answer) -> Answer | NoAnswer:
     if answer.model == EXECUTOR:  # the output of the owner's own program stays as it is
         return _with_unnamed(job, ask, answer, seen, link_items(answer.text, seen.items))
     cut_off = job.progress.frame is not None and job.progress.frame.stop_reason in CUT_OFF
-    if why := why_unfit(answer.text, ask, in_chat=in_chat, cut_off=cut_off):
+    if not in_chat and (why := why_unfit(answer.text, ask, cut_off=cut_off)):
         return _unfit(job, why)
     if answer.silence:  # nobody is told of anything
         return _with_unnamed(job, ask, answer, seen, Naming(answer.text))
-    text = _grounded(job, seen, answer.text, as_text=in_chat)
+    text = _grounded(job, seen, without_our_tags(answer.text, ask) if in_chat else answer.text, as_text=in_chat)
     if text is None:
         return _unfit(job, "it hides an address that the run has not seen")
     if text != answer.text and not re.search(r"\w", text.replace(REMOVED, "")):
-        return _unfit(job, "it is nothing but links that the run has not seen")
+        return _unfit(job, "it is nothing but tags, or links that the run has not seen")
     naming = link_items(text, seen.items)
     job.progress.check.linked = _recorded([item.title for item in naming.linked])
     return _with_unnamed(job, ask, replace(answer, text=naming.text, written=answer.text), seen, naming)

@@ -9,18 +9,22 @@ from bot.agent.prompt import RULES
 from bot.delivery.text import without_code
 
 _OUR_TAG = re.compile(r"<data\s+from\s*=", re.I)
+_OUR_BLOCK = re.compile(r"<data from=[^<>\n]*>\n?(.*?)(?:\n?</data>|\Z)", re.S)
 _MARKUP = re.compile(r"</?(?:data|think|tool_call|tool_response|function_calls|invoke)\b[^<>\n]*>|<\|\w+\|>", re.I)
 _OUR_LINE = re.compile(r'^\W*\{\s*"(?:change|left|item)"\s*:', re.M)
 _LOOP = re.compile(r"(\w.{7,399}?)\1{3}", re.S)
 
 
-def why_unfit(text: str, ask: Ask, *, in_chat: bool, cut_off: bool) -> str | None:
-    """Whatever the items hold, or the task speaks of, an answer may speak of too. A person may ask for any form."""
+def without_our_tags(text: str, ask: Ask) -> str:
+    """For a chat, which has no plain facts to fall back on, and in which a person may ask for any form."""
+    return text if "<data" in ask.prompt else _OUR_BLOCK.sub(r"\1", text).strip()
+
+
+def why_unfit(text: str, ask: Ask, *, cut_off: bool) -> str | None:
+    """Whatever the items hold, or the task speaks of, an answer may speak of too."""
     task = f"{ask.prompt}\n{ask.instructions}".casefold()
-    if (_OUR_TAG.search(text) and "<data" not in task) or (not in_chat and RULES[:60] in text):
+    if (_OUR_TAG.search(text) and "<data" not in task) or RULES[:60] in text:
         return "it repeats its prompt"
-    if in_chat:
-        return None
     if tags := _MARKUP.findall(without_code(text)):
         quotable = task + as_json([each.item for each in ask.findings]).casefold()
         if any(tag.casefold() not in quotable for tag in tags):

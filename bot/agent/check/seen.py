@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from bot.agent.ask import Ask
+from bot.agent.ask import Ask, without_last_words
 from bot.agent.caller import Caller
 from bot.agent.check.report import SeenItem
 from bot.agent.memory import DEFAULT_AGENT
@@ -15,7 +15,6 @@ from bot.delivery.text import ADDRESS, without_code
 from bot.store.tables import Json, RunKind
 
 MAX_FROM_TOOLS = 2_000  # addresses, and as many items, that one run keeps
-SAID_LAST_TIME = "said_last_time"
 WRITTEN_BY_MODELS = ("memory", "skill_drafts")  # sources
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
@@ -61,7 +60,7 @@ class Seen:
         yield [file.text for file in ask.files]
         yield [said.text for said in ask.history if said.role == "user"]
         yield [without_code(said.text) for said in ask.history if said.role == "assistant" and in_a_thread]
-        yield list(map(without_code, _texts({**ask.context, SAID_LAST_TIME: None})))
+        yield list(map(without_code, _texts(without_last_words(ask))))
         yield [each.model_dump() for each in ask.findings if each.source not in WRITTEN_BY_MODELS]
 
     def _with_an_id(self, key: str) -> str | None:
