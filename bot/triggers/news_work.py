@@ -166,7 +166,7 @@ class NewsWork(TriggerWork[S, P]):
         """An alert about one item can be about no other."""
         if not self.accounts_for_news or (plan.impatient and len(plan.news) == 1):
             return []
-        return plain.also([each.finding for each in plan.news if is_unnamed(each.finding, answer)])
+        return plain.also([each for each in fair.by_source(plan.news, plan.sources) if is_unnamed(each, answer)])
 
     def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""
