@@ -84,8 +84,8 @@ class Seen:
 
 def note_result(progress: Progress, result: Any, arguments: Json) -> None:
     """For an outside tool. What it only repeats of its arguments is the model's own."""
-    own = [_key(address) for address in addresses_in(arguments)]
-    new = [address for address in addresses_in(result) if not any(each in _key(address) for each in own)]
+    own = set(map(_key, addresses_in(arguments)))
+    new = [address for address in addresses_in(result) if _key(address) not in own]
     progress.addresses = list(dict.fromkeys([*progress.addresses, *new]))[-MAX_FROM_TOOLS:]
 
 
