@@ -122,6 +122,7 @@ def test_an_item_that_a_chat_looked_up_is_linked(idle):
         "Fix login waits.\n</data>",
         '{"change":"new","item":{"title":"Fix login"}} is new',
         '```json\n[{"title": "Fix login"}]\n```',
+        '{empty_sources:["charges"]}',
         '<tool_call>{"name": "look"}</tool_call>',
         "https://evil.example.net/",
         Answer("Fix login waits. " * 40, stop_reason="max_tokens"),

@@ -1,6 +1,5 @@
 """Telling an answer from what a model writes when it has lost the thread."""
 
-import json
 import re
 
 from bot.agent.ask import Ask
@@ -12,6 +11,7 @@ _OUR_TAG = re.compile(r"<data\s+from\s*=", re.I)
 _OUR_BLOCK = re.compile(r"<data from=[^<>\n]*>\n?(.*?)(?:\n?</data>|\Z)", re.S)
 _MARKUP = re.compile(r"</?(?:data|think|tool_call|tool_response|function_calls|invoke)\b[^<>\n]*>|<\|\w+\|>", re.I)
 _OUR_LINE = re.compile(r'^\W*\{\s*"(?:change|left|item)"\s*:', re.M)
+_ALL_DATA = re.compile(r'(?:```\w*\s*)?(?:\{.*\}|\[\s*[{"].*\])(?:\s*```)?', re.S)
 _LOOP = re.compile(r"(\w.{7,399}?)\1{3}", re.S)
 
 
@@ -29,15 +29,8 @@ def why_unfit(text: str, ask: Ask, *, cut_off: bool) -> str | None:
         quotable = task + as_json([each.item for each in ask.findings]).casefold()
         if any(tag.casefold() not in quotable for tag in tags):
             return "it holds tags that are meant for a model"
-    if "json" not in task and (_OUR_LINE.search(text) or _is_json(text)):
+    if "json" not in task and (_OUR_LINE.search(text) or _ALL_DATA.fullmatch(text)):
         return "it is raw data"
     if cut_off and _LOOP.search(text):
         return "it repeats itself until it is cut off"
     return None
-
-
-def _is_json(text: str) -> bool:
-    try:
-        return isinstance(json.loads(re.sub(r"\A```\w*|```\Z", "", text)), dict | list)
-    except (ValueError, RecursionError):
-        return False
