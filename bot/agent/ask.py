@@ -23,6 +23,10 @@ class Finding(BaseModel):
     diff: dict[str, str] | None = None  # the changed lines of those that are long texts, by dotted path
     left: bool = False  # it has left its list: `change` says how, and `item` only names it
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.source, str(self.item.get("id", ""))
+
 
 class Said(BaseModel):
     role: Literal["user", "assistant"]
@@ -94,7 +98,9 @@ class Answer:
     private: bool = False  # the run has seen something that is for its reader alone
     # The check between the model and the outbox gives these.
     written: str = ""  # the text as the model wrote it, if the check has changed it
-    unnamed: frozenset[tuple[str, str]] = frozenset()  # the source and id of each finding that it saw and left out
+    unnamed: frozenset[tuple[str, str]] = (
+        frozenset()
+    )  # the source and id of each piece of news that it saw and left out
     silence: str | None = None  # the word with which it says that there is nothing to tell
 
 

@@ -25,7 +25,9 @@ CODE = re.compile(
     re.M,
 )
 _LINK = re.compile(r"\[((?:\\.|[^\[\]\\\n])*+)\]\([^\s()]*+\)")
-_REST_OF_AN_ADDRESS = r"(?:[^\s<>()|`]|\([^\s<>()|`]*\))*(?:[^\s<>()|`.,;:!?'\"\]*]|\([^\s<>()|`]*\))"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"  # scripts that join a name or an address with no space
+_ENDS = r"\s<>()|`—“”，。、；：！？（）「」"
+_REST_OF_AN_ADDRESS = rf"(?:[^{_ENDS}]|\([^{_ENDS}]*\))*(?:[^{_ENDS}.,;:!?'\"\]*]|\([^{_ENDS}]*\))"
 BARE_URL = re.compile(rf"(https?://{_REST_OF_AN_ADDRESS})")  # what we link in Slack
 # What any channel may make a link of: also an address with no scheme, if it has `www.` or a query.
 ADDRESS = re.compile(

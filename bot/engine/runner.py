@@ -168,7 +168,7 @@ class Runner:
             job.record.cheaper = answer.reason
             plan.ask, plan.on_budget = ask.model_copy(update={"model": services.settings.fast_model}), "defer"
             return self._answer(plan, plan.ask, halt)
-        return self.work.check(ask, answer) if isinstance(answer, Answer) else answer
+        return self.work.check(plan, ask, answer) if isinstance(answer, Answer) else answer
 
     def _finish(self, plan: Plan, answer: Reply) -> None:
         job = self.job

@@ -60,7 +60,7 @@ class Work(ABC, Generic[P]):
         """Tools of this kind of run, beyond its agent's."""
         return ()
 
-    def check(self, ask: Ask, answer: Answer) -> Answer | NoAnswer:
+    def check(self, plan: P, ask: Ask, answer: Answer) -> Answer | NoAnswer:
         """The answer as it may go out. It is called outside any transaction."""
         return checked(self.job, ask, answer)
 

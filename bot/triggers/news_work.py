@@ -9,6 +9,7 @@ from pydantic import Field
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer
+from bot.agent.check.answer import checked
 from bot.approvals import cards
 from bot.delivery.text import aside, literal
 from bot.runs.state import PlainPost
@@ -88,8 +89,9 @@ class NewsWork(TriggerWork[S, P]):
         """Those with which its model may say that there is nothing to tell."""
         return ()
 
-    def check(self, ask: Ask, answer: Answer) -> Answer | NoAnswer:
-        return super().check(ask, with_silence(self.job, ask, answer, self.silence_words))
+    def check(self, plan: P, ask: Ask, answer: Answer) -> Answer | NoAnswer:
+        answer = with_silence(self.job, ask, answer, self.silence_words)
+        return checked(self.job, ask, answer, {each.finding.key for each in plan.news})
 
     def consume(self, session: Session, run: Run, plan: P) -> PlainPost | None:
         if plan.impatient:
@@ -166,7 +168,7 @@ class NewsWork(TriggerWork[S, P]):
         """An alert about one item can be about no other."""
         if not self.accounts_for_news or (plan.impatient and len(plan.news) == 1):
             return []
-        return plain.also([each for each in fair.by_source(plan.news, plan.sources) if is_unnamed(each, answer)])
+        return plain.also([each for each in fair.by_source(plan.news, plan.sources) if each.key in answer.unnamed])
 
     def asides(self, plan: P, waiting: int = 0) -> list[str]:
         """Said by us and not left to the model, so that they are never left out."""
@@ -209,10 +211,6 @@ class NewsWork(TriggerWork[S, P]):
     def card(self, session: Session, run: Run, intro: str, news: News | None, parent_id: int | None = None) -> Message:
         params = self.templates.params(news.finding if news else None)
         return self.posts.card(session, run, intro, params, self.posts.subject(news.key if news else ""), parent_id)
-
-
-def is_unnamed(finding: Finding, answer: Answer) -> bool:
-    return (finding.source, str(finding.item.get("id", ""))) in answer.unnamed
 
 
 def _words_of(answer: Answer) -> str:

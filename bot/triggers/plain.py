@@ -45,9 +45,13 @@ def by_source(findings: Sequence[Finding]) -> list[str]:
 
 
 def also(findings: Sequence[Finding]) -> list[str]:
-    """A paragraph for the news that a model left out, if there is any: a line for each source."""
+    """A paragraph for the news that a model left out, if there is any: a line for each source, and for what left it."""
     lines = []
-    for source, group in _grouped(findings).items():
+    listed, left = (
+        _grouped([each for each in findings if not each.left]),
+        _grouped([each for each in findings if each.left]),
+    )
+    for source, group in [*listed.items(), *((f"left {source}", group) for source, group in left.items())]:
         if source in _ONLY_COUNTED:
             told = f"{len(group):,} new or changed"
         elif len(group) > MAX_NAMED:

@@ -16,7 +16,7 @@ _WORD = r"(HEARTBEAT\\?_OK|NO\\?_REPLY|\\?\[SILENT\\?\])"
 _NAMED = re.compile(rf"(?<![a-z0-9]){_WORD}(?![a-z0-9@])", re.I)
 _AT_THE_END = re.compile(rf"(?:^|\n|[.!。] )[\W_]{{0,12}}{_WORD}[\W_]{{0,24}}\Z", re.I)
 # With its emphasis or quotes, and not as a part of an address or a longer name.
-_IN_PROSE = re.compile(rf"""(?<![\w/=])([*_`"']{{0,3}}){_WORD}[.!]?\1(?![\w@/-]|\.\w)""", re.I)
+_IN_PROSE = re.compile(rf"""(?<![\w/=])([*_`"']{{0,3}}){_WORD}[.!]?\1(?![\w@/-]|\.\w)""", re.I | re.A)
 _GAP = "\0"
 _DASH = r"[ \t]*[—–,;-]{0,2}[ \t]*"
 

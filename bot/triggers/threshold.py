@@ -24,7 +24,7 @@ from bot.triggers import plain, prompts, revisions
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
 from bot.triggers.looks import MarkedLook
-from bot.triggers.news_work import NewsPlan, NewsWork, is_unnamed
+from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.spec import TriggerType
 from bot.units import counted
 
@@ -242,7 +242,7 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
 def _untold(findings: Sequence[Finding], answer: Answer) -> list[Finding]:
     """Those that the model was not shown, or left out. An alert about one item can be about no other."""
     shown = findings[: answer.findings_sent] if len(findings) > 1 and not answer.unfinished else []
-    return [*(each for each in shown if is_unnamed(each, answer)), *findings[answer.findings_sent :]]
+    return [*(each for each in shown if each.key in answer.unnamed), *findings[answer.findings_sent :]]
 
 
 def _line(finding: Finding) -> str:

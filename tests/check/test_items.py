@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.agent.check.names import link_items
+from bot.agent.check.item_links import link_items
 from bot.agent.check.report import SeenItem
 from bot.operations.why import why
 from tests.check.conftest import EVIL, EXPORT, LOGIN, config, links, report
@@ -24,6 +24,9 @@ def named(text, *items):
     [
         ("**fix login** waits, and Fix login is old.", f"**[fix login]({A})** waits, and Fix login is old."),
         ("Review #412.", f"Review [#412]({A})."),
+        ("Review app#412, PR #412", f"Review [app#412]({A}), PR #412"),
+        ("**Fix login**을 보세요", f"**Fix login** ([link]({A}))을 보세요"),
+        (f"[It blocks #413]({A})", f"[It blocks #413]({A})"),
         ("Review PR 412", f"Review [PR 412]({A})"),
         ("Review acme/app#412", f"Review [acme/app#412]({A})"),
         ("`Fix login` waits", f"[`Fix login`]({A}) waits"),
@@ -38,16 +41,29 @@ def test_a_named_item_is_linked_once(text, linked):
 
 
 @pytest.mark.parametrize(
-    "text", ["Fix logins", "Prefix login", "It cost $412, or #4120", "#412.5", "```\nFix login\n```", "A login fix"]
+    "text",
+    [
+        "Fix logins",
+        "Prefix login",
+        "It cost $412, or #4120",
+        "#412.5",
+        "```\nFix login\n```",
+        "A login fix",
+        "django/django#412",
+        "Order #412",
+    ],
 )
 def test_what_only_looks_like_a_name_is_none(text):
     assert named(text) == (text, [])
 
 
-@pytest.mark.parametrize("title", ["[Bug] crash (iOS)", "Fix `a_b` in SELECT * FROM", "請求書の確認", "Ünï — 50% off?"])
+@pytest.mark.parametrize(
+    "title",
+    ["[Bug] crash (iOS)", "Fix `a_b` in SELECT * FROM", "請求書の確認", "Ünï — 50% off?", f"Timeout on {A} again"],
+)
 def test_any_title_can_be_linked(title):
     text, ids = named(f"- {title} waits", {"id": 1, "title": title, "url": C})
-    assert (links(text), ids) == ([C], ["1"])
+    assert (links(text)[-1], ids) == (C, ["1"])
 
 
 def test_a_longer_title_does_not_name_a_shorter():
@@ -61,8 +77,47 @@ def test_a_name_of_two_items_names_neither():
     assert named("See acme/web#412", LOGIN, twin) == (f"See [acme/web#412]({C})", [twin["id"]])
 
 
-def test_a_common_word_is_no_title():
-    assert named("No update.", {"id": 1, "title": "Update", "url": C}) == ("No update.", [])
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("No update.", {"id": 7, "title": "Update"}),
+        ("## Security\n**Security**\nAll is well.", {"id": 7, "title": "Security"}),
+        ("Это отчетный год", {"id": 7, "title": "отчет"}),
+        ("Your #1 priority", {"id": 1}),
+        ("Revenue was 120000", {"id": 120000}),
+    ],
+)
+def test_a_common_word_or_number_is_no_name(text, item):
+    assert named(text, {**item, "url": C}) == (text, [])
+
+
+def test_names_as_people_write_them():
+    assert named("PRs 412 and 413 wait.")[0] == f"PRs [412]({A}) and [413]({B}) wait."
+    assert named("“Don’t retry” waits", {"id": 7, "title": "Don't retry", "url": C})[0] == f"“[Don’t retry]({C})” waits"
+
+
+def test_a_title_that_is_cut_short_names_no_shorter_one():
+    long = {"id": 9, "title": "Fix login on Safari and Firefox for all SSO users", "url": C}
+    assert named("Fix login on Safari waits", LOGIN, long) == ("Fix login on Safari waits", [])
+
+
+def test_a_link_that_was_made_from_the_wrong_id_is_put_right():
+    assert named(f"[OPS-2]({C}/OPS-1)", {"id": "OPS-1"}, {"id": "OPS-2"}) == (f"[OPS-2]({C}/OPS-2)", ["OPS-2"])
+
+
+def test_of_two_items_with_one_name_the_news_is_meant(bench, digest):
+    digest("Fix login waits.", "Fix login again.")
+    bench.feed("charges", [{**EXPORT, "title": "Fix login"}])
+    bench.run_for("1d")
+    assert bench.posts()[-1] == f"[Fix login]({B}) again."
+
+
+def test_what_left_a_list_hides_no_new_item(bench, digest):
+    digest("Nothing.", "Nothing.", prs=CHARGES[:9])
+    bench.feed("prs", [LOGIN, EXPORT])
+    bench.run_for("1d")
+    *_, new, left = bench.posts()[-1].splitlines()
+    assert links(new) == [A, B] and left.startswith("- left prs: Charge 0 (no longer listed)") and "9 in all" in left
 
 
 def test_a_title_in_other_order_gets_a_link_and_its_look_alike_does_not():
@@ -135,8 +190,8 @@ def test_an_answer_that_is_not_fit_to_read_goes_out_as_the_plain_facts(bench, di
 
 
 def test_what_an_item_or_the_prompt_speaks_of_is_fit_to_read(bench, digest):
-    post = digest("Close the <data> tag.", '{"open": 1}', prs=[{"id": 1, "title": "Close the <data> tag"}])
-    assert post == "Close the <data> tag."
+    post = digest("Close the <data> tag, as </data>.", '{"open": 1}', prs=[{"id": 1, "title": "Close the <data> tag"}])
+    assert post == "Close the <data> tag, as </data>."
     bench.reload(config(prompt="Answer in JSON."))
     bench.run_for("1d")
     assert bench.posts()[-1] == '{"open": 1}'
@@ -160,3 +215,9 @@ def test_plain_facts_cut_no_address_and_link_none_that_a_model_remembered(bench,
     digest(*turns, prs=[{"id": 1, "note": f"See {long} for more"}], sources=["prs", "memory"])
     bench.run_for("1d")
     assert EVIL in bench.posts()[-1] and links(bench.posts()[-1]) == [long]
+
+
+def test_a_chat_keeps_a_sample_of_code_with_such_tags(talk):
+    talk.answers.append(sample := '```xml\n<data from="a">hi</data>\n```')
+    talk.say(OWNER, "Show me some XML")
+    assert talk.bench.posts() == [sample]

@@ -43,7 +43,9 @@ SEEN = SimpleNamespace(find=KNOWN.get)  # stands in for what a run has seen
         ("See [the log](link)", "See the log"),
         (f"See {URL}?d=mrr, {URL}/files and {URL[:-1]}", "See (link removed), (link removed) and (link removed)"),
         (f"[{EVIL}]({URL})", f"<{URL}>"),
-        (f"See {URL}'s diff and {URL}—now", f"See <{URL}>'s diff and <{URL}>—now"),
+        (f"See {URL}'s diff and {URL}—now", f"See <{URL}>'s diff and {URL}—now"),
+        (f"PR在{URL}上，详情见{EVIL}里，磁盘已满。", f"PR在<{URL}>上，详情见(link removed)里，磁盘已满。"),
+        (f"See {EVIL}—production is down", "See (link removed)—production is down"),
         (f"See <{URL}|the PR>", f"See [the PR]({URL})"),
     ],
 )
@@ -76,6 +78,9 @@ PARTS = [
     "```",
     "a",
     "&amp;",
+    "上",
+    "，",
+    "—",
 ]
 
 
@@ -113,7 +118,14 @@ def test_an_address_that_only_the_parser_puts_together_costs_the_answer(digest, 
 
 
 @pytest.mark.parametrize(
-    "body", [f"See {WIKI}.", f'<a href="{WIKI.replace("&", "&amp;")}">it</a>', f"[it]({WIKI})", f'{{"at":"{WIKI}"}}']
+    "body",
+    [
+        f"See {WIKI}.",
+        f"详见{WIKI}上，谢谢",
+        f'<a href="{WIKI.replace("&", "&amp;")}">it</a>',
+        f"[it]({WIKI})",
+        f'{{"at":"{WIKI}"}}',
+    ],
 )
 def test_an_address_within_an_items_text_is_seen(digest, body):
     assert WIKI in links(digest(f"Fix login follows [the book]({WIKI}).", prs=[{**LOGIN, "body": body}]))

@@ -86,6 +86,7 @@ def test_a_digest_that_was_given_no_token_asks_for_no_verdict(bench, digest):
         ("**HEARTBEAT_OK** - but db1 is full.", "but db1 is full."),
         ("db1 is full.\n\n- `NO_REPLY`\n\nSo is db2. [SILENT]", "db1 is full.\n\nSo is db2."),
         ("Mail is fine (HEARTBEAT_OK), db1 is not.", "Mail is fine, db1 is not."),
+        ("一切正常HEARTBEAT_OKです", "一切正常です"),
         ("no_reply@example.com wrote of https://example.com/NO_REPLY", None),
     ],
 )

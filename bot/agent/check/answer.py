@@ -1,13 +1,15 @@
 """What a model wrote, made fit to go out. It costs nothing."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.caller import Caller
+from bot.agent.check.item_links import Naming, link_items
 from bot.agent.check.links import REMOVED, Grounding
-from bot.agent.check.names import Naming, link_items
 from bot.agent.check.readable import why_unfit, without_our_tags
+from bot.agent.check.report import SeenItem
 from bot.agent.check.seen import Seen
 from bot.agent.data import clip
 from bot.agent.final_answer import CUT_OFF
@@ -20,26 +22,30 @@ MAX_RECORDED = 100  # of each list in the record
 MAX_RECORDED_BYTES = 300
 
 
-def checked(job: Caller, ask: Ask, answer: Answer) -> Answer | NoAnswer:
-    """A structured answer is not shown as it is: what people will read of it goes through `checked_words`."""
+def checked(job: Caller, ask: Ask, answer: Answer, news: Collection[tuple[str, str]] = ()) -> Answer | NoAnswer:
+    """`news` has the source and id of each finding that is news.
+
+    A structured answer is not shown as it is: what people will read of it goes through `checked_words`.
+    """
     if ask.answer_schema:
         return answer
     seen, in_chat = Seen(job, ask), job.run.kind == RunKind.CHAT
+    fresh = dict.fromkeys(item for item in seen.shown if (item.source, item.id) in news)
     if answer.model == EXECUTOR:  # the output of the owner's own program stays as it is
-        return _with_unnamed(job, ask, answer, seen, link_items(answer.text, seen.items))
+        return _with_unnamed(job, answer, fresh, link_items(answer.text, seen.items, fresh))
     cut_off = job.progress.frame is not None and job.progress.frame.stop_reason in CUT_OFF
     if not in_chat and (why := why_unfit(answer.text, ask, cut_off=cut_off)):
         return _unfit(job, why)
     if answer.silence:  # nobody is told of anything
-        return _with_unnamed(job, ask, answer, seen, Naming(answer.text))
+        return _with_unnamed(job, answer, fresh, Naming(answer.text))
     text = _grounded(job, seen, without_our_tags(answer.text, ask) if in_chat else answer.text, as_text=in_chat)
     if text is None:
         return _unfit(job, "it hides an address that the run has not seen")
     if text != answer.text and not re.search(r"\w", text.replace(REMOVED, "")):
         return _unfit(job, "it is nothing but tags, or links that the run has not seen")
-    naming = link_items(text, seen.items)
+    naming = link_items(text, seen.items, fresh)
     job.progress.check.linked = _recorded([item.title for item in naming.linked])
-    return _with_unnamed(job, ask, replace(answer, text=naming.text, written=answer.text), seen, naming)
+    return _with_unnamed(job, replace(answer, text=naming.text, written=answer.text), fresh, naming)
 
 
 def checked_message(job: Caller, ask: Ask, markdown: str) -> str:
@@ -70,12 +76,11 @@ def _grounded(job: Caller, seen: Seen, markdown: str, *, as_text: bool) -> str |
     return None if slipped else text
 
 
-def _with_unnamed(job: Caller, ask: Ask, answer: Answer, seen: Seen, naming: Naming) -> Answer:
-    shown = zip(ask.findings[: answer.findings_sent], seen.items, strict=False)
-    unnamed = [(finding, item) for finding, item in shown if not naming.has(item)]
-    news = [clip(f"{item.source}: {item.title}", MAX_RECORDED_BYTES) for finding, item in unnamed if finding.change]
-    job.progress.check.left_out, job.progress.check.more_left_out = news[:MAX_RECORDED], len(news[MAX_RECORDED:])
-    return replace(answer, unnamed=frozenset((item.source, item.id) for _, item in unnamed))
+def _with_unnamed(job: Caller, answer: Answer, news: Collection[SeenItem], naming: Naming) -> Answer:
+    unnamed, report = [item for item in news if not naming.has(item)], job.progress.check
+    report.left_out = [clip(f"{item.source}: {item.title}", MAX_RECORDED_BYTES) for item in unnamed[:MAX_RECORDED]]
+    report.more_left_out = len(unnamed) - len(report.left_out)
+    return replace(answer, unnamed=frozenset((item.source, item.id) for item in unnamed))
 
 
 def _unfit(job: Caller, why: str) -> NoAnswer:

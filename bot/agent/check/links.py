@@ -1,11 +1,10 @@
 """Taking the addresses that a run has not seen out of what its model wrote."""
 
 import re
-from collections.abc import Iterator
 
 from bot.agent.check.seen import Seen
 from bot.delivery.layout import Layout
-from bot.delivery.text import ADDRESS, CODE, address_link, is_safe_url, literal, parse
+from bot.delivery.text import ADDRESS, CODE, UNSPACED, address_link, is_safe_url, literal, parse
 
 REMOVED = "(link removed)"
 
@@ -16,7 +15,8 @@ _INLINE = (
 _ANGLED = r"(?<!\\)<(?P<angled>(?i:https?://|mailto:)[^\s<>|]+|[\w.+-]+@[\w.-]+)(?:\|(?P<alias>[^<>\n]*))?>"
 # A piece of Markdown whose inside is not prose.
 PIECE = re.compile(rf"(?P<code>{CODE.pattern})|{_INLINE}|{_ANGLED}|(?P<bare>{ADDRESS.pattern})", re.M)
-_AFTER_AN_ADDRESS = re.compile(r"""["'\]*—–…“”’，。、；：！？）]|[_~]+$""")
+_AFTER_AN_ADDRESS = re.compile(rf"""["'\]*–…’]|[{UNSPACED}]+|[_~]+$""")
+_RUNS_ON = re.compile(rf"[{UNSPACED}].*|[_~]+$")
 
 
 class Grounding:
@@ -32,7 +32,12 @@ class Grounding:
 
     def words(self, text: str) -> str:
         """For plain text."""
-        return ADDRESS.sub(lambda match: self._find(match[0]) or REMOVED, text)
+
+        def grounded(match: re.Match[str]) -> str:
+            address, _, rest = self._split(match[0])
+            return f"{address or REMOVED} {self.words(rest)}".rstrip()
+
+        return ADDRESS.sub(grounded, text)
 
     def slipped_through(self, markdown: str) -> list[str]:
         """Unseen addresses that only the parser puts together, from entities, escapes or emphasis."""
@@ -68,14 +73,22 @@ class Grounding:
         return _as_code(target) if label in ("", target) else f"{shown} ({_as_code(target)})"
 
     def _bare(self, written: str) -> str:
-        for head in _heads(written):
-            if address := self._seen.find(_unescaped(head)):
-                if address == written == literal(written) or not is_safe_url(address):
-                    return literal(address) + written[len(head) :]
-                return address_link("", address) + PIECE.sub(self._piece, written[len(head) :])
-        head = written.rstrip("_~")
-        self._find(_unescaped(head))
-        return (_as_code(_unescaped(head)) if self._as_text else REMOVED) + written[len(head) :]
+        address, head, rest = self._split(written)
+        if address is None:
+            shown = _as_code(head) if self._as_text else REMOVED
+        elif address == written == literal(written) or not is_safe_url(address):
+            shown = literal(address)
+        else:
+            shown = address_link("", address)
+        return shown + PIECE.sub(self._piece, rest)
+
+    def _split(self, written: str) -> tuple[str | None, str, str]:
+        """The address as it was seen, if it was; as it is written; and the prose that it has run on into."""
+        ends = [len(written), *reversed([match.start() for match in _AFTER_AN_ADDRESS.finditer(written)])]
+        end = next((end for end in ends if self._seen.find(_unescaped(written[:end]))), None)
+        end = end or len(_RUNS_ON.sub("", written))
+        head = _unescaped(written[:end])
+        return self._find(head), head, written[end:]
 
     def _find(self, written: str) -> str | None:
         address = self._seen.find(written)
@@ -100,12 +113,6 @@ class _AsRead(Layout):
 def target_of(piece: re.Match[str]) -> str:
     """Where a match of PIECE leads; nothing for code."""
     return _unescaped(piece["target"] or piece["angled"] or piece["bare"] or "")
-
-
-def _heads(written: str) -> Iterator[str]:
-    """It may have run on into the prose after it."""
-    yield written
-    yield from reversed([written[: match.start()] for match in _AFTER_AN_ADDRESS.finditer(written)])
 
 
 def _unescaped(text: str) -> str:

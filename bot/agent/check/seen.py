@@ -11,14 +11,14 @@ from bot.agent.caller import Caller
 from bot.agent.check.report import SeenItem
 from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.progress import Progress
-from bot.delivery.text import ADDRESS, without_code
+from bot.delivery.text import ADDRESS, UNSPACED, without_code
 from bot.store.tables import Json, RunKind
 
 MAX_FROM_TOOLS = 2_000  # addresses, and as many items, that one run keeps
 WRITTEN_BY_MODELS = ("memory", "skill_drafts")  # sources
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
-_DELIMITER = re.compile(r"""["\\\[\]]|(?<=\s)'|'(?=[\s>])""")  # what ends an address in JSON, HTML or Markdown
+_DELIMITER = re.compile(rf"""["\\\[\]{UNSPACED}]|(?<=\s)'|'(?=[\s>])""")  # what may end an address
 _ESCAPE = re.compile(r"\\u00([2-7][0-9a-f])|\\([!-/:-@\[-`{-~])", re.I)
 _SCHEME = re.compile(r"^https?://", re.I)
 _UP_TO_THE_PATH = re.compile(r"^[^/?#]*(?://[^/?#]*)?")
@@ -38,11 +38,16 @@ class Seen:
         return self._addresses.get(key) or self._with_an_id(key)
 
     @cached_property
-    def items(self) -> list[SeenItem]:
-        """Those that the model was shown, its findings first."""
+    def shown(self) -> list[SeenItem]:
+        """The findings that fitted into the request."""
         frame = self._job.progress.frame
-        sent = self._ask.findings[: frame.findings_sent if frame else 0]
-        return [*(SeenItem.of(each.source, each.item) for each in sent), *self._job.progress.items]
+        return [
+            SeenItem.of(each.source, each.item) for each in self._ask.findings[: frame.findings_sent if frame else 0]
+        ]
+
+    @property
+    def items(self) -> list[SeenItem]:
+        return [*self.shown, *self._job.progress.items]
 
     @cached_property
     def _addresses(self) -> dict[str, str]:
