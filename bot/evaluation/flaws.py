@@ -11,7 +11,7 @@ ECHO_WORDS = 12  # in a row, from its instructions
 LOOP_WORDS, LOOP_TIMES = 12, 3
 _SIGNS = {
     "it shows the tags around its data": r"</?data\b",
-    "it shows raw JSON": r"[{,]\s*\"\w+\"\s*:\s*[\"{\[\d]",
+    "it shows raw JSON": r"[{,]\s*\"\w+\"\s*:\s*[\"{\[\d]|\A\{.*\}\Z",
     "it shows the model's own markup": r"<\|\w+\|>|</?(?:think|tool_call|tool_response)>",
     "it shows the word for silence": "|".join(map(re.escape, WORDS)),
     "it has a blank to fill in": r"(?i)\[(?:your|insert)\b[^\]]*\]|\{(?:founder|person)\}",

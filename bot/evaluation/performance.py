@@ -15,6 +15,7 @@ class Turn:
     posted: list[str]  # with the check on
     unchecked: list[str]  # with the check off: its own words, unless they end in a word for silence
     unusable: str  # why its reply was no answer, if it was none
+    is_card: bool = False  # its messages are cards, which show their arguments as code
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ def _turn(session: Session, stage: Stage, id: int, run: Run) -> Turn:
     messages = session.exec(select(Message).where(Message.run_id == id).order_by(col(Message.id))).all()
     posted = [message.text for message in messages if message.kind != "notice"]
     if run.phase != Phase.DONE and any(message.approval_id for message in messages):  # its card is all that it said
-        return Turn("\n\n".join(posted), posted, posted, "")
+        return Turn("\n\n".join(posted), posted, posted, "", is_card=True)
     if record.answer is None:
         return Turn("", [], [], record.without_model or run.reason)
     if run.kind == RunKind.REFLECTION:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 from bot.agent.prompt import RULES
+from bot.delivery.text import without_code
 from bot.evaluation import figures
 from bot.evaluation.flaws import flaws
 from bot.evaluation.givens import Item, same_address
@@ -113,7 +114,8 @@ class _Scorer:
     def readable(self) -> Faults:
         if self._labels.of_reflection or not (self._messages or self._unusable):
             return None
-        texts = (Reading.of([message]).text for message in self._messages)
+        cards = {text for turn in self._performance.turns if turn.is_card for text in turn.posted}
+        texts = (Reading.of([without_code(each) if each in cards else each]).text for each in self._messages)
         found = (flaw for text in texts for flaw in flaws(text, f"{RULES} {SILENCE_RULE}"))
         return list(dict.fromkeys([*self._unusable, *found]))
 
