@@ -9,7 +9,7 @@ from bot.agent.ask import Ask, Cause, NoAnswer
 from bot.agent.caller import Caller
 from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.persona import Persona
-from bot.agent.progress import Frame
+from bot.agent.progress import Frame, ModelUse
 from bot.agent.thought import Thought
 from bot.config.fields import ConfigError
 from bot.store.tables import Trigger
@@ -31,7 +31,7 @@ def first_reply(thought: Thought, persona: Persona, ask: Ask, send: Send) -> Fra
     if paused and not paused.is_due(job):
         reply = send(spare, None)
         if isinstance(reply, Frame):
-            return reply
+            return _noted(job, reply, model, paused.refusal())
         own = send(model, None)  # somebody who waits may be let through
         return _neither(own, spare, reply) if isinstance(own, NoAnswer) and own.cause in DOWN else own
     # A trial must not use up all the time that an alert has.
@@ -39,7 +39,7 @@ def first_reply(thought: Thought, persona: Persona, ask: Ask, send: Send) -> Fra
     if isinstance(own, Frame) or not (own.cause in DOWN or (paused and own.cause in _SHORT)):
         return own
     reply = send(spare, None)
-    return reply if isinstance(reply, Frame) else _neither(own, spare, reply)
+    return _noted(job, reply, model, own) if isinstance(reply, Frame) else _neither(own, spare, reply)
 
 
 def fast_model(job: Caller, ask: Ask) -> str | None:
@@ -73,6 +73,11 @@ def _is_economy(job: Caller, ask: Ask) -> bool:
     except ConfigError:
         return False
     return spec is not None and spec.on_budget == "cheaper" and not spec.model
+
+
+def _noted(job: Caller, reply: Frame, model: str, refusal: NoAnswer) -> Frame:
+    job.note(ModelUse(fell_back=f"{model} gave no answer: {refusal.reason}"))
+    return reply
 
 
 def _neither(own: NoAnswer, spare: str, other: NoAnswer) -> NoAnswer:

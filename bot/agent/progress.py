@@ -86,6 +86,7 @@ class ModelUse(BaseModel):
     """What the decision record tells of it."""
 
     model: str | None = None
+    fell_back: str = ""  # why the fallback model was asked
     system: str = ""
     prompt: str | None = None
     answer: str | None = None

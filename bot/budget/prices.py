@@ -31,9 +31,11 @@ class Unpriced(Exception):
         """Zeros are offered only for a server that may be one's own: pasted for a hosted model, they void the cap."""
         self.line = price_line(model, "0" if may_be_free else "…")
         self.unit = f"in dollars per million tokens{' (0 only if it is free)' if may_be_free else ''}"
+        may_lack_prefix = not prefix_of(model) and "claude" not in model
+        self.hint = " (with no prefix such as openai: it goes to Anthropic)" if may_lack_prefix else ""
         super().__init__(
             f"the model '{model}' has no known price, so it is not called; "
-            f"correct its name, or add {self.line} {self.unit}"
+            f"correct its name{self.hint}, or add {self.line} {self.unit}"
         )
 
 

@@ -84,7 +84,7 @@ def _price(shared: Shared, name: str, now: datetime) -> Iterator[Diagnosis]:
     try:
         price = price_of(name, shared.prices, now, shared.hosts)
     except Unpriced as error:
-        mend = f"Correct its name, or add to triggers.yaml, {error.unit}: {error.line}"
+        mend = f"Correct its name{error.hint}, or add to triggers.yaml, {error.unit}: {error.line}"
         yield Diagnosis("failed", f"{name} has no known price, so it is never called", mend)
         return
     rates, own = price.tiers[0][1], shared.prices.get(name)

@@ -142,6 +142,8 @@ def _model(run: Run, record: Record) -> list[str]:
     lines, tokens = [], record.tokens
     if record.cheaper:
         lines.append(f"the fast one was asked instead, as {record.cheaper}")
+    if record.fell_back:
+        lines.append(f"the fallback was asked, as {record.fell_back}. The cost is that of both")
     if record.requests or run.cost:
         amounts = (
             f"{tokens['input']:,} tokens in, {tokens['output']:,} out, " if any(tokens.values()) else "no answer, "

@@ -24,6 +24,7 @@ def test_the_run_that_meets_the_failure_is_answered_and_charged_at_the_fallbacks
     other = with_fallback(desk)
     desk.model.fail(error) if error else desk.model.drop()
     assert desk.think().model == desk.last_job.record.model == OTHER
+    assert desk.last_job.record.fell_back.startswith(f"{MAIN} gave no answer: ")
     failed, answered = desk.charges()
     assert (failed.model, failed.cost) == (MAIN, 0 if error else failed.reserved)
     assert (answered.model, answered.cost) == (OTHER, other.bill)

@@ -68,3 +68,8 @@ def test_money_is_shown_with_the_places_that_matter(amount, text):
 
 def test_a_limit_is_never_rounded_up():
     assert (micros(0.29), micros(Decimal("0.0000019"))) == (290_000, 1)
+
+
+@pytest.mark.parametrize(("model", "hinted"), [("ollama:qwen3", True), ("openai:x", False), ("claude-x", False)])
+def test_an_unpriced_id_with_no_prefix_is_told_where_it_goes(model, hinted):
+    assert ("it goes to Anthropic" in str(Unpriced(model))) == hinted

@@ -132,6 +132,8 @@ def _lacks_model(listed: Any, model: str) -> bool:
 def _missing(settings: Settings) -> str | None:
     if not (settings.provider_variable(_KEY) or settings.provider_variable(_URL)):
         return f"{_KEY} is not set"
+    if "?" in (settings.provider_variable(_URL) or ""):  # the SDK would add its paths to the query
+        return f"{_URL} cannot have a query; leave out the ? and what follows"
     return wire.malformed(settings, keys=(_KEY, _ORGANIZATION, _PROJECT), urls=[_URL])
 
 
