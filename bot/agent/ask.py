@@ -117,6 +117,9 @@ class Cause(StrEnum):
     UNUSABLE = "unusable"  # can never fit, unpriced, a rejected request, or an answer with no text
 
 
+OF_NO_USE = Cause.REFUSED, Cause.UNUSABLE, Cause.UNFIT  # waiting would not mend these
+
+
 @dataclass(frozen=True)
 class NoAnswer:
     cause: Cause

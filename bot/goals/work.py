@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import model_validator
 from sqlmodel import Session, select
 
-from bot.agent.ask import Answer, Ask, Cause, NoAnswer
+from bot.agent.ask import OF_NO_USE, Answer, Ask, Cause, NoAnswer
 from bot.agent.check.answer import checked_words
 from bot.agent.data import clip
 from bot.agent.memory import DEFAULT_AGENT
@@ -40,7 +40,6 @@ MAX_KEPT_BYTES = 2_000  # of one answer or reply, since later phases pay to read
 WHILE_PAUSED = timedelta(minutes=1)  # between checks of whether everything is still paused
 
 _SETBACKS: dict[Fault, SetbackCause] = {Fault.SOURCE: "measure", Fault.MODEL: "model", Fault.ACCOUNT: "model"}
-_OF_NO_USE = Cause.REFUSED, Cause.UNUSABLE, Cause.UNFIT
 _LACKS: dict[Cause, SetbackCause] = {Cause.NO_MODEL: "key", Cause.CAP: "failure"}
 
 
@@ -152,7 +151,7 @@ class GoalWork(TriggerWork[GoalSpec, GoalPlan]):
         if plan.round is None:
             still = "its measure has not moved" if goal.measure else "nobody has written in its thread"
             return Stop(Outcome.QUIET, f"{still}, and no step is due")
-        if isinstance(answer, NoAnswer) and answer.cause in _OF_NO_USE and not self.job.consumed:
+        if isinstance(answer, NoAnswer) and answer.cause in OF_NO_USE and not self.job.consumed:
             return failed(answer)
         if isinstance(answer, NoAnswer):
             self._set_back(session, goal, answer)

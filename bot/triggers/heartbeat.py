@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sqlmodel import Session
 
 from bot.agent import history
-from bot.agent.ask import Answer, Cause, NoAnswer, Said
+from bot.agent.ask import OF_NO_USE, Answer, NoAnswer, Said
 from bot.agent.data import clip
 from bot.agent.dm_history import owner_exchanges
 from bot.agent.memory import DEFAULT_AGENT
@@ -41,7 +41,6 @@ HISTORY_TURNS = 6
 HISTORY_BYTES = 4000
 TURN_BYTES = 1000
 RECURRED_AFTER = timedelta(days=1)  # the same words, after an all clear and this long, are about a new occurrence
-_OF_NO_USE = Cause.REFUSED, Cause.UNUSABLE, Cause.UNFIT
 _WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 
 
@@ -188,7 +187,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             return Stop(Outcome.QUIET, f"{plan.summary}, {'taken as the baseline' if plan.baseline else 'none new'}")
         told, untold = self.handled(plan.news, answer)
         if not isinstance(answer, Answer) and self.spec.message is None and not (told or plan.texts):
-            if isinstance(answer, NoAnswer) and answer.cause in _OF_NO_USE and not answer.too_dear:
+            if isinstance(answer, NoAnswer) and answer.cause in OF_NO_USE and not answer.too_dear:
                 return failed(answer)
             why = answer.reason if isinstance(answer, NoAnswer) else "its budget is 0"
             return Stop(Outcome.SKIPPED, f"it has no news to list, and no model to work through its prompt: {why}")

@@ -20,8 +20,8 @@ _ONLY_COUNTED = ("threads", "memory")  # what people said to the bot, which they
 _NOT_DETAILS = {"id", "url", "link", "html_url"}
 
 
-def name_of(finding: Finding) -> str:
-    title, url = items.title(finding.item), items.url(finding.item)
+def name_of(finding: Finding, shorten: Callable[[str], str] = str) -> str:
+    title, url = shorten(items.title(finding.item)), items.url(finding.item)
     return link(title, url) if url else _text(finding, title)
 
 
@@ -64,8 +64,7 @@ def also(findings: Sequence[Finding]) -> list[str]:
 
 
 def _briefly(finding: Finding) -> str:
-    title, url = show(items.title(finding.item)), items.url(finding.item)
-    name = link(title, url) if url else _text(finding, title)
+    name = name_of(finding, show)
     return f"{name} ({literal(finding.change)})" if finding.change not in (None, NEW) else name
 
 

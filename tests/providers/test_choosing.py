@@ -41,6 +41,7 @@ def test_only_our_prefixes_name_a_provider():
         ("openai:m", {"OPENAI_BASE_URL": "localhost:11434"}, "OPENAI_BASE_URL must be a URL"),
         ("openai:m", {"OPENAI_BASE_URL": "http://localhost:port"}, "OPENAI_BASE_URL must be a URL"),
         ("openai:m", {"OPENAI_API_KEY": "sk-…"}, "OPENAI_API_KEY holds a space or an unusual character"),
+        ("openai:m", {"OPENAI_BASE_URL": "http://localhost/v1?version=1"}, "OPENAI_BASE_URL cannot have a query"),
         ("bedrock:m", {}, "AWS_REGION is not set"),
         ("bedrock:m", {"AWS_REGION": "US East"}, "AWS_REGION must be a name"),
         ("vertex:m", {}, "CLOUD_ML_REGION is not set"),
