@@ -11,6 +11,7 @@ from bot.agent.caller import Caller
 from bot.agent.check.report import SeenItem
 from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.progress import Progress
+from bot.config.templates import texts_in
 from bot.delivery.text import ADDRESS, UNSPACED, without_code
 from bot.store.tables import Json, RunKind
 
@@ -65,7 +66,7 @@ class Seen:
         yield [file.text for file in ask.files]
         yield [said.text for said in ask.history if said.role == "user"]
         yield [without_code(said.text) for said in ask.history if said.role == "assistant" and in_a_thread]
-        yield list(map(without_code, _texts(without_last_words(ask))))
+        yield list(map(without_code, texts_in(without_last_words(ask))))
         yield [each.model_dump() for each in ask.findings if each.source not in WRITTEN_BY_MODELS]
 
     def _with_an_id(self, key: str) -> str | None:
@@ -102,7 +103,7 @@ def note_items(progress: Progress, source: str, shown: Sequence[Json]) -> None:
 
 def addresses_in(data: Any) -> Iterator[str]:
     """In every reading, since a text may be plain, JSON, HTML or Markdown."""
-    for text in _texts(data):
+    for text in texts_in(data):
         if re.fullmatch(r"https?://\S+", text, re.I):
             yield text
         unescaped = _ESCAPE.sub(lambda match: match[2] or chr(int(match[1], 16)), text).replace("&amp;", "&")
@@ -110,14 +111,6 @@ def addresses_in(data: Any) -> Iterator[str]:
             yield from (match[0] for match in ADDRESS.finditer(reading))
         if "@" in text:
             yield from (f"mailto:{email}" for email in _EMAIL.findall(unescaped))
-
-
-def _texts(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list | tuple):
-        for inner in data.values() if isinstance(data, dict) else data:
-            yield from _texts(inner)
 
 
 def _key(address: str, *, trim: bool = True) -> str:
