@@ -221,3 +221,8 @@ def test_a_chat_keeps_a_sample_of_code_with_such_tags(talk):
     talk.answers.append(sample := '```xml\n<data from="a">hi</data>\n```')
     talk.say(OWNER, "Show me some XML")
     assert talk.bench.posts() == [sample]
+
+
+def test_what_only_a_tool_gave_is_not_lost_for_its_tags(digest):
+    echo = '<data from="look">\nFix login waits.\n</data>'
+    assert digest(tool_call("look", source="prs"), echo, sources=[]) == f"[Fix login]({A}) waits."

@@ -96,7 +96,7 @@ def test_the_compatible_file_is_valid(schema):
 
 def is_configuration(data):
     """Not a scenario, a part of an entry, or another program's file."""
-    return isinstance(data, list) or bool(data.keys() & SECTIONS and not data.keys() & {"events", "expect"})
+    return isinstance(data, list) or bool(data.keys() & SECTIONS and not data.keys() & {"events", "expect", "labels"})
 
 
 def test_each_configuration_in_the_manual_is_valid(schema):

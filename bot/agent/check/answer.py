@@ -34,11 +34,13 @@ def checked(job: Caller, ask: Ask, answer: Answer, news: Collection[tuple[str, s
     if answer.model == EXECUTOR:  # the output of the owner's own program stays as it is
         return _with_unnamed(job, answer, fresh, link_items(answer.text, seen.items, fresh))
     cut_off = job.progress.frame is not None and job.progress.frame.stop_reason in CUT_OFF
-    if not in_chat and (why := why_unfit(answer.text, ask, cut_off=cut_off)):
+    has_no_facts = in_chat or (job.progress.uses and not ask.findings)  # what its tools gave is all that there is
+    words = without_our_tags(answer.text, ask) if has_no_facts else answer.text
+    if not in_chat and (why := why_unfit(words, ask, cut_off=cut_off)):
         return _unfit(job, why)
     if answer.silence:  # nobody is told of anything
         return _with_unnamed(job, answer, fresh, Naming(answer.text))
-    text = _grounded(job, seen, without_our_tags(answer.text, ask) if in_chat else answer.text, as_text=in_chat)
+    text = _grounded(job, seen, words, as_text=in_chat)
     if text is None:
         return _unfit(job, "it hides an address that the run has not seen")
     if text != answer.text and not re.search(r"\w", text.replace(REMOVED, "")):

@@ -16,7 +16,7 @@ _LOOP = re.compile(r"(\w.{7,399}?)\1{3}", re.S)
 
 
 def without_our_tags(text: str, ask: Ask) -> str:
-    """For a chat, which has no plain facts to fall back on, and in which a person may ask for any form."""
+    """For a run that has no plain facts to fall back on."""
     if "<data" in ask.prompt or not _OUR_TAG.search(without_code(text)):
         return text
     return outside_code(text, lambda prose: _OUR_TAGS.sub("", prose)).strip()
