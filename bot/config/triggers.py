@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, PrivateAttr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
 
+from bot.config.expressions import Expression
 from bot.config.fields import (
     PERSON_ZONE,
     USER_ZONE,
@@ -17,6 +18,7 @@ from bot.config.fields import (
     ConfigError,
     Duration,
     Interval,
+    Moment,
     Names,
     Spec,
     Text,
@@ -81,6 +83,7 @@ def _zone(name: str | None, default: ZoneInfo, user_zone: ZoneInfo) -> ZoneInfo:
 
 CronText = Annotated[str, AfterValidator(_cron)]
 Channel = Annotated[str, AfterValidator(_channel)]
+Expressions = Annotated[list[Expression], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
 
 class HoursSpec(Spec):
@@ -146,6 +149,9 @@ class TriggerSpec(Spec):
     vars: dict[str, Text] = Field(default_factory=dict)
     propose: Proposal | None = None
     expires_after: Interval = timedelta(hours=24)
+    ignore: Expressions = Field(default_factory=list)
+    once: bool = False
+    until: Moment | None = None
 
     _written: str | None = PrivateAttr(default=None)
 

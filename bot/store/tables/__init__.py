@@ -3,10 +3,12 @@
 from bot.store.tables.approvals import Approval
 from bot.store.tables.base import Json
 from bot.store.tables.goals import Goal
+from bot.store.tables.history import SourceChange
 from bot.store.tables.installation import Event, Notice, Value
 from bot.store.tables.ledger import Charge, Day, Tally
 from bot.store.tables.memory import Fact, Skill, Turn
 from bot.store.tables.messages import Message
+from bot.store.tables.rules import HiddenItem, Rule
 from bot.store.tables.runs import Outcome, Phase, Queue, Run, RunKind, Worker
 from bot.store.tables.threads import Thread
 from bot.store.tables.triggers import Cursor, Trigger
@@ -19,15 +21,18 @@ __all__ = [
     "Event",
     "Fact",
     "Goal",
+    "HiddenItem",
     "Json",
     "Message",
     "Notice",
     "Outcome",
     "Phase",
     "Queue",
+    "Rule",
     "Run",
     "RunKind",
     "Skill",
+    "SourceChange",
     "Tally",
     "Thread",
     "Trigger",

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import JSON, BigInteger, Index
 from sqlmodel import Field, SQLModel
 
-from bot.store.tables.base import FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Json, Prose
+from bot.store.tables.base import EMPTY_BY_DEFAULT, FALSE_BY_DEFAULT, NEVER_REUSE_IDS, Id, Json, Prose
 
 
 class Message(SQLModel, table=True):
@@ -34,6 +34,8 @@ class Message(SQLModel, table=True):
     footer: str = Field(default="", sa_type=Prose)  # plain text
     buttons: list[Json] = Field(default_factory=list, sa_type=JSON)
     mention: list[str] = Field(default_factory=list, sa_type=JSON)
+    # The news that it tells, each with its `source` and `item`, from which "Less like this" makes a rule.
+    about: list[Json] = Field(default_factory=list, sa_type=JSON, sa_column_kwargs=EMPTY_BY_DEFAULT)
     revision: int = 0  # how often it was edited
     expires_at: datetime | None = None
 

@@ -20,6 +20,10 @@ class Trigger(SQLModel, table=True):
     line: int | None = None
     person: str | None = None  # who asked for it; its posts are theirs alone
     thread_ts: str | None = None  # the thread of its channel that it posts into, if any
+    maker: str | None = Field(default=None, index=True)  # of a watch; one in a channel has no `person`
+    origin: str | None = None  # the permalink of the message in which a watch was asked for
+    # A watch's own sources, by name and as a file would write them: addresses that its maker pasted.
+    links: Json = Field(default_factory=dict, sa_type=JSON, sa_column_kwargs={"server_default": "{}"})
     enabled: bool = True  # the spec's own switch
     digest: str = ""  # of its spec and its sources; another means that it was edited
     cadence: str = ""  # what next_fire_at was planned from; a change plans afresh
