@@ -9,6 +9,7 @@ from bot.agent.providers.base import Model
 from bot.clock import Clock
 from bot.people.directory import People
 from bot.runs.look_limit import LookLimit
+from bot.runs.replay import Replay
 from bot.settings import Settings
 from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
@@ -33,3 +34,4 @@ class Services:
     works: Mapping[str, "RunType"]  # for each kind of run
     look_limit: LookLimit = field(default_factory=LookLimit)
     scripted: bool = False  # the model's answers are a scenario's, which holds no verdict on silence
+    replay: Replay = field(default_factory=Replay)
