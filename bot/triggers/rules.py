@@ -1,0 +1,74 @@
+"""A trigger's rules, as they are stored: expressions that hide items, and standing instructions to its model."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
+
+from bot.config.expressions import Expression, ExpressionError
+from bot.config.triggers import TriggerSpec
+from bot.store.tables import Json, Rule, Trigger
+
+_OF_TRIGGER = select(Rule).where(Rule.trigger_id == bindparam("id")).order_by(col(Rule.id))
+
+
+def of(session: Session, trigger_id: int) -> list[Rule]:
+    return list(session.exec(_OF_TRIGGER, params={"id": trigger_id}))
+
+
+def add(
+    session: Session,
+    now: datetime,
+    trigger: Trigger,
+    *,
+    expression: Expression | str | None = None,
+    instruction: str | None = None,
+    maker: str,
+    hides_alerts: bool = False,
+) -> Rule:
+    """Give it one of `expression` and `instruction`. One that the trigger has already is not stored twice."""
+    assert (expression is None) != (instruction is None)
+    text = None if expression is None else Expression(str(expression)).text
+    for rule in of(session, trigger.id):
+        if rule.maker and (rule.expression, rule.instruction) == (text, instruction):
+            rule.hides_alerts |= hides_alerts
+            return rule
+    rule = Rule(
+        trigger_id=trigger.id,
+        expression=text,
+        instruction=instruction,
+        maker=maker,
+        hides_alerts=hides_alerts,
+        created_at=now,
+    )
+    session.add(rule)
+    session.flush()
+    return rule
+
+
+def instructions(session: Session, trigger: Trigger) -> list[str]:
+    return [rule.instruction for rule in of(session, trigger.id) if rule.instruction]
+
+
+def is_alerting(spec: TriggerSpec) -> bool:
+    """Whether only a rule that was asked for at one of its alerts may hide anything from it."""
+    return spec.type == "threshold" or spec.urgent
+
+
+def hides(expression: Expression, item: Json, source: str, now: datetime) -> bool:
+    """False where it cannot be judged, and for an item of another source than the one that it names."""
+    try:
+        return judge(expression, item, source, now)
+    except ExpressionError:
+        return False
+
+
+def judge(expression: Expression, item: Json, source: str, now: datetime) -> bool:
+    """Raises ExpressionError where it cannot be judged."""
+    if not expression.per_item or expression.item_source not in (None, source):
+        return False
+    return expression.evaluate(item, source, now, _no_count)
+
+
+def _no_count(source: str) -> int:
+    raise ExpressionError(f"a rule judges one item at a time, and cannot count {source}")
