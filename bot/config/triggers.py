@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
@@ -183,6 +183,10 @@ class TriggerSpec(Spec):
 
     def cadence(self, user_zone: ZoneInfo) -> Schedule:
         raise NotImplementedError
+
+    def end(self, user_zone: ZoneInfo) -> datetime | None:
+        """Its `until`, with a zone."""
+        return self.until and (self.until if self.until.tzinfo else self.until.replace(tzinfo=self.zone(user_zone)))
 
     def hours(self, user_zone: ZoneInfo) -> Hours | None:
         return self.active_hours.hours(user_zone, self.zone(user_zone)) if self.active_hours else None

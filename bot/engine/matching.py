@@ -2,15 +2,16 @@
 
 from datetime import datetime
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session
 
 from bot.config.fields import camel
 from bot.engine.placing import Placed
 from bot.people.directory import LOCAL
 from bot.schedule import Once
 from bot.store import catalog, values
-from bot.store.tables import Charge, Json, Message, Run, Tally, Trigger
-from bot.triggers import copies, health
+from bot.store.tables import Json, Trigger
+from bot.triggers import copies
+from bot.triggers.names import rename
 
 
 class Matching:
@@ -33,12 +34,12 @@ class Matching:
         leaving = {(unnamed(row.spec), self.holder(row.person)): row for row in absent}
         just_left = [(row, {copies.entry_name(row), unnamed(row.spec)}) for row in absent if not row.removed_at]
         for name in (holders.keys() & self.rows.keys()) - same.keys():  # another person's trigger gives way
-            self._rename(self.rows[name], f"{name}-{self.rows[name].id}")
+            rename(self.session, self.rows[name], f"{name}-{self.rows[name].id}")
         matched = []
         for each in wanted:
             row = same.get(each.name)
             if row is None and leaving and (row := leaving.pop((unnamed(each.raw), holders[each.name]), None)):
-                self._rename(row, each.name)
+                rename(self.session, row, each.name)
             if row is None or row.removed_at:
                 marks = {each.entry.name, unnamed(each.raw)} if just_left else set()
                 row = self._arrive(row, each, [old for old, its in just_left if its & marks])
@@ -61,18 +62,6 @@ class Matching:
 
     def _copies_of(self, entry: str) -> list[Trigger]:
         return [row for row in self.rows.values() if copies.is_copy(row) and copies.entry_name(row) == entry]
-
-    def _rename(self, row: Trigger, name: str) -> None:
-        if copies.is_copy(row) and row.failures:  # they are kept under its entry's name
-            health.clear_notices(self.session, row)
-        for table in (Run, Message, Charge):
-            self.session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
-        taken = select(col(Tally.day)).where(Tally.name == name)
-        self.session.exec(
-            update(Tally).where(col(Tally.name) == row.name, col(Tally.day).not_in(taken)).values(name=name)
-        )
-        row.name, row.spec = name, {**row.spec, "name": name}
-        self.session.flush()
 
 
 def _has_fired(row: Trigger) -> bool:

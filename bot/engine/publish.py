@@ -22,7 +22,7 @@ from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, UNFINISHED
 from bot.store.tables import Json, Run, RunKind, Trigger
-from bot.triggers import copies, health
+from bot.triggers import copies, health, lifespan
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
 from bot.triggers.spec import typed
 
@@ -166,9 +166,10 @@ class _Publishing:
         digest = catalog.digest([unnamed(placed.raw), read, *([placed.person.spec.all] if placed.person else [])])
         away_since, row.removed_at = row.removed_at, None
         row.file, row.line, row.person = _name_of(entry.file), entry.line, placed.person.id if placed.person else None
+        revived = row.spec != placed.raw and lifespan.revive(row)
         row.spec = placed.raw
         spec = entry.spec if placed.raw == entry.raw else self.catalog.spec(row)
-        replan = adopt(row, placed.raw, spec, placed.zone) or away_since is not None
+        replan = adopt(row, placed.raw, spec, placed.zone) or away_since is not None or revived
         if digest != row.digest:
             replan |= row.disabled_at is not None or bool(placed.person and row.failures)
             row.digest = digest

@@ -21,6 +21,7 @@ class Audience:
     own_sources: Collection[str] = ()  # those that its entry in the file names
     may_move: bool = False  # it can answer in the asker's DM instead
     moved: bool = False  # and it does
+    polls: bool = False  # it is a watch's, which looks often and asks Slack `afresh` only before it posts
     troubles: set[str] = field(default_factory=set, compare=False)  # which it, or a copy, has met in asking Slack
     _channels: dict[str, Channel] = field(default_factory=dict, repr=False, compare=False)  # shared with its copies
 
@@ -48,6 +49,10 @@ class Audience:
         """The same run, answering in the asker's DM."""
         asker = self.people.canonical(self.asker)
         return replace(self, place=asker, reader=asker, may_move=False, moved=True)
+
+    def afresh(self) -> "Audience":
+        """The same, going by what Slack says now."""
+        return replace(self, polls=False, _channels={})
 
     def described(self, place: str) -> Channel:
         if place not in self._channels:
@@ -97,4 +102,4 @@ class Audience:
     @property
     def _trusted_for(self) -> timedelta:
         """A person who has just left a channel must not read it by asking. A trigger may look every minute."""
-        return timedelta(0) if self.asker else FRESH_FOR
+        return timedelta(0) if self.asker and not self.polls else FRESH_FOR

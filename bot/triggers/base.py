@@ -11,13 +11,14 @@ from bot.agent.ask import Ask, Finding
 from bot.config.fields import ConfigError
 from bot.money import micros
 from bot.people.audience import Audience
+from bot.people.channels import NO_ANSWER
 from bot.runs.job import Job
 from bot.runs.plan import Plan
-from bot.runs.stop import Failure, Fault, Stop
+from bot.runs.stop import Failure, Fault, Stop, Stopped
 from bot.runs.work import Ending, Gate, Work
 from bot.schedule import Cron, Hours, Once, describe_duration
 from bot.store.tables import Json, Outcome, Trigger
-from bot.triggers import diffs, health, scheduling
+from bot.triggers import diffs, health, lifespan, scheduling, watches
 from bot.triggers.looks import ON_TIME, Looks
 from bot.triggers.posts import Posts
 from bot.triggers.spec import TriggerType, typed
@@ -43,6 +44,7 @@ class TriggerWork(Work[P], Generic[S, P]):
     def __init__(self, job: Job, trigger: Trigger, spec: S) -> None:
         super().__init__(job)
         self.trigger, self.spec = trigger, spec
+        job.shared = watches.shared_for(job.shared, trigger)
         self._user_zone = job.services.people.zone(trigger.person)
         self.zone, self.cadence = spec.zone(self._user_zone), spec.cadence(self._user_zone)
         self.posts = Posts(job, trigger, spec)
@@ -52,8 +54,9 @@ class TriggerWork(Work[P], Generic[S, P]):
             job.services.people,
             self.posts.to,
             self.posts.reader,
-            asker=trigger.person or job.run.input.get("person"),
+            asker=trigger.maker or trigger.person or job.run.input.get("person"),
             own_sources=spec.source_names if trigger.file else (),
+            polls=watches.is_watch(trigger),
         )
         self._by_hand = job.run.woke_by == "wake"
         job.record.to = self.posts.to
@@ -74,11 +77,31 @@ class TriggerWork(Work[P], Generic[S, P]):
     @classmethod
     def ended(cls, ending: Ending) -> None:
         looked = ending.stop.outcome in (Outcome.POSTED, Outcome.QUIET, Outcome.FAILED)
-        if looked and (trigger := scheduling.lock(ending.session, ending.run.trigger_id or 0)):
-            health.settle(ending, trigger)
+        if not (looked or isinstance(ending.stop, lifespan.Overdue)):
+            return
+        if trigger := scheduling.lock(ending.session, ending.run.trigger_id or 0):
+            if looked:
+                health.settle(ending, trigger)
+            lifespan.settle(ending, trigger)
 
     def gates(self) -> Sequence[Gate]:
-        return self.paused, self.hours, self.late
+        ends = [self.until] if self.spec.until else []
+        return self.paused, *ends, self.hours, self.late, *([self.access] if watches.is_watch(self.trigger) else [])
+
+    def until(self) -> Stop | None:
+        """News that was found in time is still told."""
+        return None if self.job.state.plan else lifespan.overdue(self.spec, self._user_zone, self.job.now)
+
+    def access(self) -> Stop | None:
+        """For a watch. A run that comes back with a plan is about to post."""
+        return self._lacking_access(afresh=self.job.state.plan is not None)
+
+    def _lacking_access(self, *, afresh: bool) -> Stop | None:
+        audience = self.job.audience.afresh() if afresh else self.job.audience
+        why = watches.refusal(audience, self.job.shared, self.spec.source_names)
+        if why and audience.channel and audience.channel.trouble == NO_ANSWER:
+            return Stop(Outcome.FAILED, "Slack did not say who reads its channel", fault=Fault.SOURCE)
+        return health.LacksAccess(Outcome.FAILED, why, fault=Fault.SOURCE) if why else None
 
     def paused(self) -> Stop | None:
         job, services, trigger = self.job, self.job.services, self.trigger
@@ -116,6 +139,8 @@ class TriggerWork(Work[P], Generic[S, P]):
 
     def look(self) -> P | Stop:
         found = self.gather()
+        if watches.is_watch(self.trigger) and not found.quiet and (stop := self._lacking_access(afresh=True)):
+            raise Stopped(stop)
         return Stop(Outcome.QUIET, "it can read again, and is back on") if self.job.run.woke_by == "probe" else found
 
     @abstractmethod

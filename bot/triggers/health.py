@@ -23,6 +23,8 @@ from bot.triggers.scheduling import plan
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
 
+LOST_ACCESS = "Ambient, as it may no longer read its source"  # who has paused such a watch
+
 RED_AT = 3
 DISABLED_AT = 5
 FIRST_PROBE = timedelta(minutes=1)
@@ -57,7 +59,7 @@ def all_off(session: Session, settings: Settings) -> str | None:
 def switched_off(trigger: Trigger, settings: Settings) -> str | None:
     """Why somebody does not want this trigger to run, if that is so."""
     if trigger.removed_at:
-        return "it is no longer in the file"
+        return "this watch has ended, or was deleted" if trigger.maker else "it is no longer in the file"
     if not trigger.enabled:
         return "its entry says enabled: false"
     if trigger.paused_by:
@@ -98,12 +100,14 @@ def settle(ending: Ending, trigger: Trigger) -> None:
     tallies.add(session, now.date(), trigger.name, looks=1)
     if isinstance(ending.stop, LacksAccount) and is_copy(trigger):
         _waits_for_account(ending, trigger)
+    elif isinstance(ending.stop, LacksAccess) and trigger.maker:
+        _lost_access(ending, trigger)
     elif ending.stop.outcome == Outcome.FAILED:
         _failed(ending, trigger)
     elif not overtaken:  # else its look is older than the one that the colour stands for
         was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
         forgive(session, trigger)
-        if was_disabled and (spec := _spec_of(ending, trigger)):
+        if was_disabled and (spec := spec_of(ending, trigger)):
             plan(trigger, spec, ending.services.people.zone(trigger.person), now)
 
 
@@ -111,15 +115,29 @@ def _waits_for_account(ending: Ending, trigger: Trigger) -> None:
     """It stays amber and on, and only its person hears of it. Adding the account plans it afresh."""
     now, reason = ending.now, ending.stop.reason
     trigger.failures, trigger.last_error = 1, reason
-    spec = _spec_of(ending, trigger)
+    spec = spec_of(ending, trigger)
     if spec and trigger.next_fire_at and isinstance(spec.cadence(ending.services.people.zone(trigger.person)), Every):
         trigger.next_fire_at = max(trigger.next_fire_at, now + LONGEST_PROBE)
     text = f"**{literal(entry_name(trigger))}** cannot run for you: {literal(reason)}"
     _tell_its_person(ending, trigger, reason, text)
 
 
+def _lost_access(ending: Ending, trigger: Trigger) -> None:
+    """A watch pauses, and its cursor stays, so that it tells what it has missed once it may."""
+    if trigger.paused_by or trigger.removed_at:
+        return
+    trigger.paused_by, trigger.next_fire_at = LOST_ACCESS, None
+    text = f"I have paused the watch **{literal(trigger.name)}**: {literal(ending.stop.reason)}"
+    text += "\n\nOnce that is mended, ask me to resume it."
+    maker = trigger.maker or ""
+    if ending.services.people.is_user(maker):
+        outbox.post(ending.session, ending.now, text, to=maker, private_to=maker, kind=notices.KIND)
+    elif trigger.person is None:
+        outbox.post(ending.session, ending.now, text, to=trigger.spec["channel"], kind=notices.KIND)
+
+
 def _failed(ending: Ending, trigger: Trigger) -> None:
-    now, stop, spec = ending.now, ending.stop, _spec_of(ending, trigger)
+    now, stop, spec = ending.now, ending.stop, spec_of(ending, trigger)
     _count_failure(ending, trigger)
     cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
     if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
@@ -133,7 +151,7 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
         _tell_of_failure(ending, trigger, again=following is not None)
 
 
-def _spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
+def spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
     try:
         return ending.services.catalog.spec(trigger)
     except ConfigError:
@@ -154,7 +172,8 @@ def _count_failure(ending: Ending, trigger: Trigger) -> None:
         way_back = "I keep checking, for free, and will switch it on again when it can read."
     else:
         trigger.next_fire_at = None
-        way_back = f"Edit it, or run {literal(f'ambient resume {trigger.name}')}."
+        command = literal(f"ambient resume {trigger.name}")
+        way_back = "Ask me to resume it, or to delete it." if trigger.maker else f"Edit it, or run {command}."
     if trigger.disabled_at is None:
         trigger.disabled_at = now
         text = f"**{literal(trigger.name)}** failed {DISABLED_AT} times in a row, so I disabled it: {literal(reason)}"
@@ -168,7 +187,10 @@ def _tell_of_failure(ending: Ending, trigger: Trigger, *, again: bool) -> None:
 
 
 def _tell(ending: Ending, trigger: Trigger, what: str, text: str) -> None:
-    """The owner, and the person whose trigger it is."""
+    """The owner, and the person whose trigger it is. Of a watch only its maker, as it may name a private address."""
+    if trigger.maker:
+        _tell_its_person(ending, trigger, what, text)
+        return
     notices.tell(ending.session, ending.now, _notice_key(trigger, what), text)
     if trigger.person and trigger.person not in ending.services.people.owner_ids:
         _tell_its_person(ending, trigger, what, text)
@@ -176,7 +198,7 @@ def _tell(ending: Ending, trigger: Trigger, what: str, text: str) -> None:
 
 def _tell_its_person(ending: Ending, trigger: Trigger, cause: str, text: str) -> None:
     """Once for each cause, until it has run well or is edited."""
-    person, told = trigger.person, values.get(ending.session, _told_key(trigger), [])
+    person, told = trigger.maker or trigger.person, values.get(ending.session, _told_key(trigger), [])
     if person and cause not in told and ending.services.people.is_user(person):
         values.put(ending.session, _told_key(trigger), [*told, cause])
         outbox.post(ending.session, ending.now, text, to=person, private_to=person, kind=notices.KIND)
@@ -199,9 +221,15 @@ def forgive(session: Session, trigger: Trigger) -> None:
     """Forget its failures. The caller plans it afresh if it was disabled."""
     if trigger.failures or trigger.disabled_at:
         clear_notices(session, trigger)
-        if trigger.person:
+        if trigger.maker or trigger.person:
             values.drop(session, _told_key(trigger))
     trigger.failures, trigger.last_error, trigger.disabled_at = 0, None, None
+
+
+def retire(session: Session, trigger: Trigger, now: datetime) -> None:
+    """For one that was asked for in chat, and has ended or is deleted."""
+    forgive(session, trigger)
+    trigger.removed_at, trigger.next_fire_at, trigger.holds = trigger.removed_at or now, None, 0
 
 
 def try_afresh(session: Session, trigger: Trigger) -> None:

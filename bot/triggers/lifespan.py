@@ -1,0 +1,67 @@
+"""Triggers that end by themselves: after they have spoken `once`, or at their `until`.
+
+A watch is then gone. An entry of the file is paused, until it is edited or resumed.
+"""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session, col
+
+from bot.config.triggers import TriggerSpec
+from bot.delivery import notices, outbox
+from bot.delivery.text import literal
+from bot.runs.services import Services
+from bot.runs.stop import Stop
+from bot.runs.work import Ending
+from bot.store.tables import Outcome, Trigger
+from bot.triggers import health, watches
+
+SPOKEN, PASSED = "itself, as it has spoken once", "itself, as its last day has passed"  # who has paused it
+
+
+class Overdue(Stop):
+    """The run of a trigger whose `until` has come."""
+
+
+def overdue(spec: TriggerSpec, user_zone: ZoneInfo, now: datetime) -> Overdue | None:
+    end = spec.end(user_zone)
+    return Overdue(Outcome.SKIPPED, f"it ended at {end:%Y-%m-%d %H:%M %Z}, as planned") if end and end <= now else None
+
+
+def settle(ending: Ending, trigger: Trigger) -> None:
+    """End the trigger, which is locked, if this was its last run. A welcome, or an answer to somebody, is not."""
+    run, spec = ending.run, health.spec_of(ending, trigger)
+    if isinstance(ending.stop, Overdue):
+        _end(ending.session, ending.now, trigger, PASSED)
+    elif spec and spec.once and ending.stop.outcome == Outcome.POSTED and not run.input.get("text"):
+        if run.woke_by != "welcome":
+            _end(ending.session, ending.now, trigger, SPOKEN)
+
+
+def end_paused(session: Session, services: Services) -> None:
+    """A watch that is off has no run that would end it."""
+    now = services.clock.now()
+    for trigger in watches.live(session, col(Trigger.paused_by).is_not(None) | col(Trigger.disabled_at).is_not(None)):
+        if overdue(services.catalog.spec(trigger), services.people.zone(trigger.person), now):
+            session.refresh(trigger, with_for_update=True)
+            _end(session, now, trigger, PASSED)
+
+
+def revive(trigger: Trigger) -> bool:
+    """For an entry that was edited. True if it had ended, and must be planned afresh."""
+    ended = trigger.paused_by in (SPOKEN, PASSED)
+    if ended:
+        trigger.paused_by = None
+    return ended
+
+
+def _end(session: Session, now: datetime, trigger: Trigger, how: str) -> None:
+    if not watches.is_watch(trigger):
+        trigger.paused_by, trigger.next_fire_at = trigger.paused_by or how, None
+        return
+    if how == PASSED and not trigger.removed_at and not trigger.paused_by:  # or silence would be taken for no news
+        text = f"The watch **{literal(trigger.name)}** has ended, as planned."
+        place = trigger.spec.get("channel") or trigger.person
+        outbox.post(session, now, text, to=place, private_to=trigger.person, kind=notices.KIND, unasked=True)
+    health.retire(session, trigger, now)
