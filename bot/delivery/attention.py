@@ -9,7 +9,7 @@ from sqlmodel import Session, col, func, select, update
 from bot.config.shared import AttentionSpec
 from bot.delivery import outbox
 from bot.delivery.claims import Claim, let_go
-from bot.delivery.text import literal, parse
+from bot.delivery.text import closed, literal
 from bot.people.directory import LOCAL, People
 from bot.schedule import Hours
 from bot.store.tables import Message
@@ -33,7 +33,7 @@ def fold(session: Session, now: datetime, message_ids: Sequence[int], into: Mess
     if not held:
         return
     heading = f"**{len(held)} {'message' if len(held) == 1 else 'messages'} that I held back**"
-    texts = [_closed(into.text), "---"] if into.text else []
+    texts = [closed(into.text), "---"] if into.text else []
     outbox.edit(session, now, into.id, text="\n\n".join([*texts, heading, *(_entry(now, each) for each in held)]))
     into.carries = True
     for message in held:
@@ -125,10 +125,4 @@ def _held(session: Session, person: str) -> list[Message]:
 def _entry(now: datetime, message: Message) -> str:
     minutes = int((now - message.created_at).total_seconds() // 60)
     age = f"{max(minutes, 1)} min" if minutes < 90 else f"{round(minutes / 60)} h"
-    return f"*{literal(message.trigger or message.kind)}, {age} ago*\n\n{_closed(message.text)}"
-
-
-def _closed(markdown: str) -> str:
-    """With a code fence that was left open closed, so that it does not swallow what follows."""
-    last = parse(f"{markdown}\n\nend").children[-1]
-    return f"{markdown}\n{last.markup}" if last.type == "fence" else markdown
+    return f"*{literal(message.trigger or message.kind)}, {age} ago*\n\n{closed(message.text)}"

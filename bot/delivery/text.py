@@ -48,6 +48,12 @@ def code_block(text: str) -> str:
     return f"{fence}\n{text.removesuffix(chr(10))}\n{fence}"
 
 
+def closed(markdown: str) -> str:
+    """With a code fence that was left open closed, so that it does not swallow what follows."""
+    last = parse(f"{markdown}\n\nend").children[-1]
+    return f"{markdown}\n{last.markup}" if last.type == "fence" else markdown
+
+
 def outside_code(markdown: str, change: Callable[[str], str]) -> str:
     """With `change` made to all but its code spans and fenced blocks."""
     parts, start = [], 0

@@ -1,28 +1,33 @@
 """A trigger's posts, replies and cards: where they go, and their footer and buttons."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, func, select
 
 from bot.actions.proposals import ActionError, prepare
+from bot.agent.ask import Finding
 from bot.approvals import cards
 from bot.budget import ledger
 from bot.config.sources import STATUS_SOURCE
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
-from bot.delivery.text import aside, literal
+from bot.delivery.text import aside, closed, literal
 from bot.money import dollars, dollars_left
 from bot.runs.job import Job
 from bot.schedule import Once
 from bot.store.tables import Json, Message, Run, Trigger
+from bot.triggers import watches
+from bot.triggers.about import about
 from bot.triggers.copies import is_copy
 from bot.triggers.health import is_status_monitor
 
 MAX_CARDS = 5  # in one run; the other items wait for the next
 ASKED_FOR = ("wake", "welcome")
+LESS = "less"  # the action of the button "Less like this", whose value is the id of its post
 
 
 def destination(job: Job, trigger: Trigger, spec: TriggerSpec) -> str | None:
@@ -44,19 +49,32 @@ class Posts:
         self.silent, self.to = to is None, to or OWNER
         self.reader = job.services.people.reader(self.to)
 
-    def post(self, session: Session, run: Run, text: str, *, expires_at: datetime | None = None) -> Message:
-        unasked = run.woke_by not in ASKED_FOR and (self._trigger.person is None or is_copy(self._trigger))
+    def post(
+        self,
+        session: Session,
+        run: Run,
+        text: str,
+        *,
+        expires_at: datetime | None = None,
+        news: Sequence[Finding] = (),
+    ) -> Message:
+        trigger, spec = self._trigger, self._spec
+        keeps_its_own_time = trigger.person is None or is_copy(trigger) or watches.is_watch(trigger)
         options = self.options(session, run)
-        return outbox.post(
+        message = outbox.post(
             session,
             self._job.now,
-            text,
+            "\n\n".join([closed(text), link]) if (link := watches.link_back(trigger)) else text,
             buttons=options.pop("extra_buttons"),
-            unasked=unasked,
-            urgent=self._spec.urgent,
+            unasked=keeps_its_own_time and run.woke_by not in ASKED_FOR,
+            urgent=spec.urgent,
             expires_at=expires_at,
             **options,
         )
+        message.about = about(news, self._job.shared)
+        if self._speaks_again and (spec.source_names or spec.needs_model):  # else no rule could change what it says
+            message.buttons = [*message.buttons, asdict(Button(LESS, "Less like this", str(message.id)))]
+        return message
 
     def reply(self, session: Session, run: Run, text: str, parent_id: int | None, *, pings: bool = False) -> Message:
         """In the thread of an earlier post; on its own if that post's record has been pruned."""
@@ -66,7 +84,15 @@ class Posts:
         return outbox.post(session, self._job.now, text, kind="reply", buttons=why, **options)
 
     def card(
-        self, session: Session, run: Run, intro: str, params: Json, subject: str, parent_id: int | None = None
+        self,
+        session: Session,
+        run: Run,
+        intro: str,
+        params: Json,
+        subject: str,
+        parent_id: int | None = None,
+        *,
+        news: Sequence[Finding] = (),
     ) -> Message:
         """Propose the trigger's action. An earlier card about the same subject gives way.
 
@@ -99,7 +125,9 @@ class Posts:
             expires_after=spec.expires_after,
             **options,
         )
-        return told or cards.card_of(session, approval.id)
+        message = told or cards.card_of(session, approval.id)
+        message.about = about(news, job.shared)
+        return message
 
     def _say(self, session: Session, run: Run, text: str, parent_id: int | None) -> Message:
         return self.reply(session, run, text, parent_id, pings=True) if parent_id else self.post(session, run, text)
@@ -125,8 +153,12 @@ class Posts:
             "extra_buttons": self._buttons(run),
         }
 
+    @property
+    def _speaks_again(self) -> bool:
+        return not (self._spec.once or isinstance(self._spec.cadence(self._job.services.people.zone()), Once))
+
     def _buttons(self, run: Run) -> Sequence[Button]:
         why = Button("why", "Why?", str(run.id))
-        if isinstance(self._spec.cadence(self._job.services.people.zone()), Once):  # it will not speak again
+        if not self._speaks_again:
             return [why]
         return [why, Button("snooze", "Snooze", str(self._trigger.id)), Button("mute", "Mute", str(self._trigger.id))]
