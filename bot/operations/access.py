@@ -8,20 +8,17 @@ from typing import Any
 from sqlalchemy import ColumnElement, or_, true
 from sqlmodel import Session, col, select
 
-from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
-from bot.delivery.outbox import OWNER
 from bot.operations.ambient import Actor, Ambient, Refused
-from bot.people.channels import is_channel
 from bot.people.directory import LOCAL
 from bot.runs.record import Record
 from bot.store.tables import Approval, Message, Run, RunKind, Trigger
+from bot.triggers import access
+from bot.triggers.access import offer as offer
 from bot.triggers.copies import entry_name, is_copy
-from bot.triggers.health import is_status_monitor
-from bot.units import did_you_mean
 
 MAX_ID = 2**63 - 1
-MAX_NAMES_OFFERED = 8
+WATCHED_OVER = ("schedule", "watch", "rule")  # the kinds of one person's card that approvers may decide in a channel
 
 
 class NotFound(Refused):
@@ -68,23 +65,15 @@ class Sight:
 
     def reaches(self, *places: str | None) -> bool:
         if self.is_owner:
-            return self.is_operator or not any(self._is_closed(place) for place in places if place)
+            closed = (access.is_closed(self._ambient.people, place, self._reader.person) for place in places if place)
+            return self.is_operator or not any(closed)
         return any(place and place.lower() in self._places for place in places)
-
-    def _is_closed(self, place: str) -> bool:
-        """Whether it is known to be a private channel or a group DM that they are not in. It may ask Slack."""
-        channels = self._ambient.people.channels
-        if not is_channel(place) or not (channel := channels.get(place)).joined or not channel.private:
-            return False
-        return self.ids.isdisjoint(channels.members(channel) or ())
 
     def own_or_shared(self, private_to: Any) -> ColumnElement[bool]:
         return or_(col(private_to).is_(None), col(private_to).in_(self.ids))
 
     def lists(self, trigger: Trigger) -> bool:
-        if trigger.person:
-            return self.is_operator or trigger.person in self.ids or (self.is_owner and is_copy(trigger))
-        return self.is_owner or self.reaches(destination(self._ambient, trigger))
+        return access.may_see(self._ambient.services, trigger, self._reader.person, self.reaches)
 
     def listed_runs(self) -> ColumnElement[bool]:
         if self.is_owner:
@@ -101,9 +90,12 @@ class Sight:
         """Goes by where the run spoke, or would have: its trigger may point somewhere else by now."""
         if run.private_to:
             return run.private_to in self.ids
-        if self.is_owner and run.kind == RunKind.TRIGGER:  # wherever it posts, it is of their own file
-            return True
+        if self.is_owner and run.kind == RunKind.TRIGGER and not self._is_of_watch(run):
+            return True  # wherever it posts, it is of their own file
         return any(map(self.reads, messages)) if messages else self.reaches(Record.of(run).to)
+
+    def _is_of_watch(self, run: Run) -> bool:
+        return self._session.exec(select(Trigger.maker).where(Trigger.id == run.trigger_id)).first() is not None
 
 
 def ids_of(ambient: Ambient, person: str) -> set[str]:
@@ -113,19 +105,11 @@ def ids_of(ambient: Ambient, person: str) -> set[str]:
 
 def spec_of(ambient: Ambient, trigger: Trigger) -> TriggerSpec | None:
     """None where this process lacks a variable that the entry reads."""
-    try:
-        return ambient.services.catalog.spec(trigger)
-    except ConfigError:
-        return None
+    return access.spec_of(ambient.services, trigger)
 
 
 def destination(ambient: Ambient, trigger: Trigger) -> str:
-    if is_copy(trigger):
-        return OWNER if trigger.person in (None, LOCAL) else str(trigger.person)
-    if is_status_monitor(trigger) and ambient.settings.status_channel is not None:
-        return ambient.settings.status_channel
-    spec = spec_of(ambient, trigger)
-    return (spec.channel if spec else None) or trigger.person or OWNER
+    return access.place_of(ambient.services, trigger)
 
 
 def visible_trigger(ambient: Ambient, session: Session, name: str, reader: Reader, *, removed: bool = False) -> Trigger:
@@ -143,10 +127,8 @@ def visible_triggers(
     if exact and sight.lists(exact) and not exact.removed_at:
         return [exact]
     known = list(filter(sight.lists, session.exec(select(Trigger).where(usable).order_by(col(Trigger.id)))))
-    for fold, wanted in ((str, name), (str.casefold, name.strip().casefold())):
-        alike = [trigger for trigger in known if wanted in (fold(trigger.name), fold(entry_name(trigger)))]
-        if len({entry_name(trigger) for trigger in alike}) == 1:
-            return _meant([trigger for trigger in alike if not trigger.removed_at] or alike, sight)
+    if alike := access.named(known, name):
+        return _meant([trigger for trigger in alike if not trigger.removed_at] or alike, sight)
     names = list(dict.fromkeys(map(entry_name, known)))
     raise NotFound(f"There is no trigger named '{name}'{offer(name, names)}")
 
@@ -157,25 +139,43 @@ def _meant(triggers: Sequence[Trigger], sight: Sight) -> list[Trigger]:
     return own if own and not sight.is_operator else sorted(triggers, key=lambda each: each.person not in sight.ids)
 
 
-def offer(name: str, known: Collection[str]) -> str:
-    """The end of a sentence about a name that is not known."""
-    few = 0 < len(known) <= MAX_NAMES_OFFERED
-    return did_you_mean(name, known) or (f"; the names are {', '.join(sorted(known))}." if few else ".")
+def triggers_to_change(ambient: Ambient, actor: Actor, name: str, *, quieten: bool = False) -> list[Trigger]:
+    """Those that are meant, if the actor may run them, or with `quieten` pause them and take that back.
 
-
-def triggers_to_change(
-    ambient: Ambient, session: Session, actor: Actor, name: str, *, quieten: bool = False
-) -> list[Trigger]:
-    """The rows, locked. Whoever alone gets a shared trigger's posts may `quieten` it, and take that back."""
-    people, reader = ambient.people, Reader(actor.id)
-    sight = Sight(ambient, session, reader)
-    triggers = _meant(_not_private(session, name), sight) or visible_triggers(ambient, session, name, reader)
-    for trigger in sorted(triggers, key=lambda each: each.id):
-        recipient = trigger.person in sight.ids or (quieten and destination(ambient, trigger) == actor.id)
-        if not people.is_approver(actor.id) and not (recipient and people.is_user(actor.id)):
-            raise NotAllowed(f"Only an approver can do that to {name if is_copy(trigger) else trigger.name}.")
-        session.refresh(trigger, with_for_update=True)
+    It may ask Slack, so call it before the transaction that takes them with `locked`.
+    """
+    services, may = ambient.services, access.may_pause if quieten else access.may_run
+    with ambient.db.read() as session:
+        reader = Reader(actor.id)
+        triggers = _meant(_not_private(session, name), Sight(ambient, session, reader))
+        triggers = triggers or _channels_watch(ambient, session, actor, name)
+        triggers = triggers or visible_triggers(ambient, session, name, reader)
+    for trigger in triggers:
+        if not may(services, trigger, actor.id):
+            who = access.who_may_pause(trigger) if quieten or not trigger.maker else "its maker or an approver"
+            raise NotAllowed(f"Only {who} can do that to {name if is_copy(trigger) else trigger.name}.")
     return triggers
+
+
+def locked(session: Session, triggers: Sequence[Trigger]) -> list[Trigger]:
+    """The same rows as they are now, held to the end of the transaction. Raises NotFound if all have gone."""
+    ids = [trigger.id for trigger in triggers]
+    query = select(Trigger).where(col(Trigger.id).in_(ids), col(Trigger.removed_at).is_(None))
+    rows = session.exec(query.order_by(col(Trigger.id)).with_for_update()).all()
+    if not rows:
+        raise NotFound("That trigger no longer exists.")
+    return sorted(rows, key=lambda row: ids.index(row.id))
+
+
+def _channels_watch(ambient: Ambient, session: Session, actor: Actor, name: str) -> list[Trigger]:
+    """The watch of that name, unless it is of a private channel that they have no say in."""
+    shared = col(Trigger.maker).is_not(None), col(Trigger.person).is_(None), col(Trigger.removed_at).is_(None)
+    return [
+        watch
+        for watch in access.named(session.exec(select(Trigger).where(*shared)).all(), name)
+        if not ambient.people.channels.get(destination(ambient, watch)).private
+        or access.may_pause(ambient.services, watch, actor.id)
+    ]
 
 
 def _not_private(session: Session, name: str) -> list[Trigger]:
@@ -184,7 +184,7 @@ def _not_private(session: Session, name: str) -> list[Trigger]:
         return []
     begins = col(Trigger.name).startswith(name, autoescape=True), col(Trigger.removed_at).is_(None)
     rows = session.exec(select(Trigger).where(*begins).order_by(col(Trigger.id)))
-    return [row for row in rows if name in (row.name, entry_name(row)) and (row.file or not row.person)]
+    return [row for row in rows if name in (row.name, entry_name(row)) and (row.file or not (row.person or row.maker))]
 
 
 def require_approver(ambient: Ambient, actor: Actor, to: str) -> None:
@@ -193,8 +193,8 @@ def require_approver(ambient: Ambient, actor: Actor, to: str) -> None:
 
 
 def may_decide(ambient: Ambient, person: str, approval: Approval) -> bool:
-    """A card that names a person is theirs alone, except that approvers watch over what is scheduled in a channel."""
+    """A card that names a person is theirs alone, except that approvers watch over what is set up in a channel."""
     if approval.person in ids_of(ambient, person):
         return ambient.people.is_user(person)
-    shared = approval.person is None or (approval.kind == "schedule" and approval.private_to is None)
+    shared = approval.person is None or (approval.kind in WATCHED_OVER and approval.private_to is None)
     return shared and ambient.people.is_approver(person)

@@ -10,13 +10,13 @@ from bot.operations import record
 from bot.operations.access import spec_of
 from bot.operations.ambient import Ambient
 from bot.operations.listing import cadence_of
-from bot.operations.pause import break_at
 from bot.operations.record import Step
 from bot.operations.slots import deferrals, next_run
 from bot.operations.words import when
 from bot.schedule import Cron, Every, Once, describe_duration, next_slot
 from bot.store.tables import Run, Trigger
 from bot.triggers import health
+from bot.triggers.pausing import break_at
 
 MINUTE = timedelta(minutes=1)
 TICK = timedelta(microseconds=1)

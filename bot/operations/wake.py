@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, or_, select
 
-from bot.operations.access import NotAllowed, NotFound, Reader, spec_of, triggers_to_change
+from bot.operations.access import NotAllowed, NotFound, Reader, locked, spec_of, triggers_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.typed_text import clean_text
 from bot.operations.wake_words import plainly, verdict_on
@@ -45,8 +45,9 @@ def wake(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_
 def wake_all(ambient: Ambient, actor: Actor, name: str, text: str | None = None, at_next: bool = False) -> list[Run]:
     """Ask for a run now, of each copy that is meant, or with `at_next` leave `text` for the next. It does not wait."""
     given = _input(ambient, actor, text, at_next)
+    meant = triggers_to_change(ambient, actor, name)
     with ambient.db.write() as session:
-        triggers = triggers_to_change(ambient, session, actor, name)
+        triggers = locked(session, meant)
         if at_next:
             for trigger in triggers:
                 _leave_note(trigger, given["text"])
@@ -59,8 +60,7 @@ def wake_and_tell(
 ) -> Woken:
     """`wake_all`, with what will come of it. If `strict`, a wake or a text that would be in vain is refused."""
     given = _input(ambient, actor, text, at_next)
-    with ambient.db.write() as session:
-        triggers = triggers_to_change(ambient, session, actor, name)
+    triggers = triggers_to_change(ambient, actor, name)
     verdicts = [verdict_on(ambient, trigger, Reader(actor.id), given, at_next=at_next) for trigger in triggers]
     if strict and all(each.refusal for each in verdicts):
         raise Refused(verdicts[0].refusal)
