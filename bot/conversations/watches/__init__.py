@@ -1,0 +1,1 @@
+"""Making a watch: from what a model asks for, through a trial, to a card."""
