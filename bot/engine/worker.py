@@ -20,6 +20,7 @@ from bot.runs.services import Services
 from bot.store import runs, values
 from bot.store.runs import DEFERRED
 from bot.store.tables import Run
+from bot.triggers import lifespan
 
 TICK_SECONDS = 0.5
 SWEEP_SECONDS = 2
@@ -104,6 +105,8 @@ class Worker:
             ledger.abandon_stale(session, now)
             if services.catalog.shared(session).attention.weekly_note and not services.settings.disabled:
                 post_weekly_note(session, now, services.people.zone())
+        with services.db.write() as session:
+            lifespan.end_paused(session, services)
         settings = services.settings
         prune(services.db, believable(services.db, now), settings.keep_records, settings.keep_transcripts)
         self._queue.prune()

@@ -6,7 +6,7 @@ A watch is then gone. An entry of the file is paused, until it is edited or resu
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
 from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, outbox
@@ -14,7 +14,7 @@ from bot.delivery.text import literal
 from bot.runs.services import Services
 from bot.runs.stop import Stop
 from bot.runs.work import Ending
-from bot.store.tables import Outcome, Trigger
+from bot.store.tables import Message, Outcome, Trigger
 from bot.triggers import health, watches
 
 SPOKEN, PASSED = "itself, as it has spoken once", "itself, as its last day has passed"  # who has paused it
@@ -32,11 +32,17 @@ def overdue(spec: TriggerSpec, user_zone: ZoneInfo, now: datetime) -> Overdue | 
 def settle(ending: Ending, trigger: Trigger) -> None:
     """End the trigger, which is locked, if this was its last run. A welcome, or an answer to somebody, is not."""
     run, spec = ending.run, health.spec_of(ending, trigger)
+    counts = ending.stop.outcome == Outcome.POSTED and run.woke_by != "welcome" and not run.input.get("text")
     if isinstance(ending.stop, Overdue):
         _end(ending.session, ending.now, trigger, PASSED)
-    elif spec and spec.once and ending.stop.outcome == Outcome.POSTED and not run.input.get("text"):
-        if run.woke_by != "welcome":
-            _end(ending.session, ending.now, trigger, SPOKEN)
+    elif spec and spec.once and counts and _began_a_thread(ending):
+        _end(ending.session, ending.now, trigger, SPOKEN)
+
+
+def _began_a_thread(ending: Ending) -> bool:
+    """A reply under an earlier post, such as a recovery, is not its one word."""
+    own = select(Message.id).where(Message.run_id == ending.run.id, col(Message.kind).in_(["post", "card"]))
+    return ending.session.exec(own).first() is not None
 
 
 def end_paused(session: Session, services: Services) -> None:
