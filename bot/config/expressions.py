@@ -52,7 +52,7 @@ class _Misspelt(ExpressionError):
     """A value would be read as something else. The message says how to write it."""
 
 
-class _NoValue(ExpressionError):
+class NoValue(ExpressionError):
     """A field is missing or null."""
 
 
@@ -64,9 +64,9 @@ class Expression:
 
     def __init__(self, text: str) -> None:
         self.text = text.strip()
-        self._tree = _parse(self.text)
+        self.tree = _parse(self.text)
         survey = _Survey()
-        survey.visit(self._tree)
+        survey.visit(self.tree)
         if len(survey.read) > 1:
             raise ExpressionError(
                 f"'{self.text}' reads fields of {' and '.join(survey.read)}, but is judged for one item at a time;"
@@ -85,9 +85,9 @@ class Expression:
     def value(self, item: Mapping[str, Any] | None, source_name: str | None, now: datetime, count: Count) -> Any:
         """Raises ExpressionError, also for a missing or null field: what cannot be seen is not false."""
         try:
-            return _Evaluator(item or {}, source_name, now, count).eval(self.text, self._tree)
+            return self._work_out(_Evaluator(item or {}, source_name, now, count))
         except ExpressionError as error:
-            raise ExpressionError(f"'{self.text}': {error}") from None
+            raise type(error)(f"'{self.text}': {error}") from None
         except (InvalidExpression, ArithmeticError, TypeError, ValueError) as error:
             raise ExpressionError(f"'{self.text}' cannot be worked out: {error}") from None
 
@@ -95,6 +95,22 @@ class Expression:
         """The value of each field and count that it reads, by name; None for a missing field."""
         evaluator = _Evaluator(item or {}, self.source, now, count)
         return {name: evaluator.eval("", node) if evaluator.has(node) else None for name, node in self._inputs.items()}
+
+    def renamed(self, source: str, to: str) -> "Expression":
+        """For a source that has another name: its fields are read from `item`, and it is counted as `to`."""
+
+        def respell(token: re.Match[str]) -> str:
+            if token[0] == source and token.lastgroup in ("word", "dashed"):
+                if self.text[token.end() :].startswith((".", "[")):
+                    return ITEM
+                if self.text[: token.start()].rstrip().endswith("count("):
+                    return to
+            return token[0]
+
+        return Expression(_TOKEN.sub(respell, self.text))
+
+    def _work_out(self, evaluator: "_Evaluator") -> Any:
+        return evaluator.eval(self.text, self.tree)
 
     def __str__(self) -> str:
         return self.text
@@ -113,6 +129,24 @@ class Expression:
         return core_schema.no_info_plain_validator_function(
             lambda value: cls(str(value)), serialization=core_schema.to_string_ser_schema(when_used="always")
         )
+
+
+class Lenient(Expression):
+    """A condition in which a missing or null field equals nothing, holds nothing, and is neither more nor less."""
+
+    def _work_out(self, evaluator: "_Evaluator") -> bool:
+        def holds(node: ast.expr) -> bool:
+            match node:
+                case ast.BoolOp(op, values):
+                    return (all if isinstance(op, ast.And) else any)(map(holds, values))
+                case ast.UnaryOp(ast.Not(), operand):
+                    return not holds(operand)
+            try:
+                return bool(evaluator.eval(self.text, node))
+            except NoValue:
+                return isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
+
+        return holds(self.tree)
 
 
 def _parse(text: str) -> ast.expr:
@@ -189,19 +223,19 @@ def _written(name: str) -> str:
     return name.replace(_DASH, "-").removesuffix(_KEYWORD)
 
 
-def _path(node: ast.AST) -> list[Any]:
+def path_of(node: ast.AST) -> list[Any]:
     """The steps of `queue.depth` or `item["a b"][0]`."""
     match node:
         case ast.Name(id=name):
             return [_written(name)]
         case ast.Attribute(value=parent, attr=name):
-            return [*_path(parent), _written(name)]
+            return [*path_of(parent), _written(name)]
         case ast.Subscript(value=parent, slice=ast.Constant(value=str() | int() as key)):
-            return [*_path(parent), key]
+            return [*path_of(parent), key]
     raise ExpressionError(f"'{_written(ast.unparse(node))}' is not a field such as queue.depth or item['a b']")
 
 
-def _counted(call: ast.Call) -> str:
+def counted_by(call: ast.Call) -> str:
     match call.args:
         case [ast.Name(id=name)] | [ast.Constant(value=str() as name)]:
             return _written(name)
@@ -225,7 +259,7 @@ class _Survey(ast.NodeVisitor):
         if self._depth > MAX_DEPTH:
             raise ExpressionError(f"the expression is nested deeper than the limit of {MAX_DEPTH}")
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-            root, *fields = _path(node)
+            root, *fields = path_of(node)
             self.per_item = True
             self.inputs[".".join(map(str, [root, *fields]))] = node
             if fields and root != ITEM:
@@ -249,8 +283,8 @@ class _Survey(ast.NodeVisitor):
         if call.keywords or not call.args or (len(call.args) > 1 and name not in ("round", "min", "max")):
             raise ExpressionError(f"{name}() is given the wrong arguments")
         if name == "count":
-            self.counted.append(_counted(call))
-            self.inputs[f"count({_counted(call)})"] = call
+            self.counted.append(counted_by(call))
+            self.inputs[f"count({counted_by(call)})"] = call
             return
         for argument in call.args:
             self.visit(argument)
@@ -290,22 +324,22 @@ class _Evaluator:
         return self.eval("", node)
 
     def _field(self, node: ast.AST) -> Any:
-        path = _path(node)
+        path = path_of(node)
         value: Any = self._item
         for step in path[1:] if len(path) > 1 and path[0] in (ITEM, self._source_name) else path:
             try:
                 value = value[step]
             except (LookupError, TypeError):
                 hint = did_you_mean(str(step), map(str, value)) if isinstance(value, Mapping) else ""
-                raise _NoValue(f"the item has no field '{step}'{hint}") from None
+                raise NoValue(f"the item has no field '{step}'{hint}") from None
             if value is None:
-                raise _NoValue(f"the item's field '{step}' is null")
+                raise NoValue(f"the item's field '{step}' is null")
         return value
 
     def has(self, node: ast.AST) -> bool:
         try:
             return self._of(node) is not None
-        except _NoValue:
+        except NoValue:
             return False
 
     def _compare(self, node: ast.Compare) -> Any:
@@ -319,7 +353,7 @@ class _Evaluator:
     def _call(self, call: ast.Call) -> Any:
         name = ast.unparse(call.func)
         if name == "count":
-            return self._count(_counted(call))
+            return self._count(counted_by(call))
         if name == "has":
             return self.has(call.args[0])
         functions: dict[str, Callable[..., Any]] = {

@@ -31,12 +31,16 @@ class Templates:
         return {"founder": self._job.services.people.name(), **self._job.shared.vars, **self._spec.vars}
 
     def fill(self, text: str | None) -> str:
-        return fill_vars(text or "", {"person": self._name, **self.vars})
+        """A watch's texts stay as its card showed them."""
+        return text or "" if self._trigger.maker else self._with_vars(text or "")
 
     def fill_default(self, prompt: str) -> str:
         """Our own prompts address {founder}, who in a teammate's DM is that teammate."""
         is_owners = self._job.audience.person in self._job.services.people.owner_ids
-        return self.fill(prompt) if is_owners else fill_vars(prompt, {"founder": self._name})
+        return self._with_vars(prompt) if is_owners else fill_vars(prompt, {"founder": self._name})
+
+    def _with_vars(self, text: str) -> str:
+        return fill_vars(text, {"person": self._name, **self.vars})
 
     @cached_property
     def _name(self) -> str:
