@@ -12,6 +12,7 @@ from bot.store import values
 from bot.store.database import Database
 from bot.store.runs import UNFINISHED
 from bot.store.tables import Approval, Charge, Cursor, Event, Message, Phase, Run, Thread, Trigger, Turn
+from bot.triggers import hidden_items
 
 KEEP_REMOVED = timedelta(days=30)  # the state of a trigger that left the file
 BATCH = 2000  # rows in one transaction, so that no writer waits long
@@ -36,6 +37,7 @@ def prune(db: Database, now: datetime, keep: timedelta, keep_transcripts: timede
         session.exec(delete(Cursor).where(col(Cursor.trigger_id).in_(removed)))
         session.exec(delete(Trigger).where(col(Trigger.id).in_(removed)))
         needs_attention = col(Approval.id).in_(failures.undismissed(session))
+    hidden_items.prune(db, before)
     _delete(db, Run, Run.phase == Phase.DONE, col(Run.updated_at) < before)
     _delete(db, Charge, Charge.status != "open", col(Charge.day) < min(before, now - timedelta(days=2)).date())
     _delete(db, Event, col(Event.received_at) < before)

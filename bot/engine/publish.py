@@ -22,7 +22,7 @@ from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, UNFINISHED
 from bot.store.tables import Json, Run, RunKind, Trigger
-from bot.triggers import copies, health, lifespan
+from bot.triggers import copies, health, lifespan, rules
 from bot.triggers.scheduling import add_trigger_run, adopt, plan
 from bot.triggers.spec import typed
 
@@ -177,6 +177,7 @@ class _Publishing:
         if replan:
             recently = away_since is not None and self.now - away_since <= spec.catch_up
             plan(row, spec, placed.zone, self.now, since=away_since if recently else None)
+        rules.follow_entry(self.session, self.now, row)
 
     def _first_run(self, row: Trigger, spec: TriggerSpec) -> None:
         row.welcomed = True

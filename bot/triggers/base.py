@@ -18,14 +18,16 @@ from bot.runs.stop import Failure, Fault, Stop, Stopped
 from bot.runs.work import Ending, Gate, Work
 from bot.schedule import Cron, Hours, Once, describe_duration
 from bot.store.tables import Json, Outcome, Trigger
-from bot.triggers import diffs, health, lifespan, scheduling, watches
+from bot.triggers import diffs, health, hiding, lifespan, scheduling, watches
 from bot.triggers.looks import ON_TIME, Looks
 from bot.triggers.posts import Posts
+from bot.triggers.rules import instructions as standing_instructions
 from bot.triggers.spec import TriggerType, typed
 from bot.triggers.templates import Templates
 
 MAX_FINDINGS = 1000  # in one ask, before it is fitted to its budget
 RETRY_ONE_OFF = timedelta(days=1)
+READERS_ASK = "Its readers have asked, for every run:"
 PERSON_ADDS = "For this run, a person adds:"
 
 
@@ -67,6 +69,7 @@ class TriggerWork(Work[P], Generic[S, P]):
             trigger = session.get(Trigger, job.run.trigger_id)
         if trigger is None:
             raise Failure("its trigger no longer exists", Fault.AMBIENT)
+        hiding.drop_overtaken_plan(job, trigger)
         if job.state.plan:
             trigger.spec = job.state.plan["entry"]
         try:
@@ -168,7 +171,7 @@ class TriggerWork(Work[P], Generic[S, P]):
         options["context"] = {**options.get("context", {}), **{key: value for key, value in seen.items() if value}}
         return Ask(
             prompt="\n\n".join([asked.strip(), *added]),
-            instructions="\n\n".join(filter(None, [fill(spec.instructions).strip(), rules])),
+            instructions="\n\n".join(filter(None, [fill(spec.instructions).strip(), self._standing(), rules])),
             findings=list(map(diffs.for_model, findings[:MAX_FINDINGS])),
             agent=spec.agent,
             model=spec.model,
@@ -181,6 +184,12 @@ class TriggerWork(Work[P], Generic[S, P]):
             thread_ts=self.trigger.thread_ts,
             **options,
         )
+
+    def _standing(self) -> str:
+        """People's words, so no variable in them is filled in."""
+        with self.job.services.db.read() as session:
+            lines = [f"- {each}" for each in standing_instructions(session, self.trigger, self.spec)]
+        return "\n".join([READERS_ASK, *lines]) if lines else ""
 
     def plan(self, ask: Ask | None, **fields: Any) -> P:
         """`fields` are those that its type of plan adds."""

@@ -13,6 +13,7 @@ from bot.schedule import Every, Once, next_slot
 from bot.store.database import signal
 from bot.store.runs import DUE, add_run
 from bot.store.tables import Json, Queue, Run, Trigger
+from bot.triggers import rules
 from bot.triggers.spec import TriggerType, typed
 
 _LOCK = select(Trigger).where(Trigger.id == bindparam("id")).with_for_update()
@@ -64,6 +65,7 @@ def add_trigger(session: Session, now: datetime, raw: Json, zone: ZoneInfo, **co
     plan(trigger, spec, zone, now)
     session.add(trigger)
     session.flush()
+    rules.follow_entry(session, now, trigger)
     signal(session, DUE)
     return trigger
 
