@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from pydantic import Field
 from bot.config.actions import Action, parse_action
 from bot.config.agents import AgentSpec, McpServerSpec, parse_agent
 from bot.config.fields import ConfigError, KeyPath, Spec, Usd, camel, expand, parse_spec
+from bot.config.links import WebSpec, parse_link
 from bot.config.people import NOT_PEOPLE, PersonSpec, parse_person
 from bot.config.secrets import secrets_in, settings_secrets
 from bot.config.sources import RESERVED_NAMES, Source, parse_source
@@ -79,6 +80,7 @@ NAMED_SECTIONS: dict[str, tuple[str, Callable[[Any, Environ], Any]]] = {
 PLAIN_SECTIONS: dict[str, Callable[[Any, Environ], Any]] = {
     "instructions": _text,
     "attention": lambda raw, environ: parse_spec(AttentionSpec, raw, environ),
+    "web": lambda raw, environ: parse_spec(WebSpec, raw, environ),
 }
 _RESERVED = {"sources": {*RESERVED_NAMES, "item"}, "channels": {"inbox", "owner"}}
 _NOUNS = {"mcpServers": "MCP server", "people": "person"}
@@ -108,6 +110,8 @@ class Shared:
     hosts: Hosts = field(default=Hosts(), repr=False)
     instructions: str = ""
     attention: AttentionSpec = field(default_factory=AttentionSpec)
+    web: WebSpec = field(default_factory=WebSpec)
+    linked: frozenset[str] = frozenset()  # the sources that are links from chat, and no entries of the file
     directory: Path = field(default_factory=Path)
     guidance: str = ""
     secrets: frozenset[str] = field(default=frozenset(), repr=False)
@@ -135,6 +139,34 @@ class Shared:
         shared.hosts = Hosts.of(known)
         shared.secrets = frozenset({*secrets_in(sections, known), *settings_secrets(known), *shared.channels.values()})
         return shared
+
+    def with_links(self, links: Mapping[str, Any]) -> "Shared":
+        """A copy that also has these sources, which were made of pasted addresses, in place of any of their names.
+
+        They read no variable or template, every user may read them, and each request for them passes the address
+        guard. Never raises: an entry that may not be a link's is named in `problems`.
+        """
+        sources, errors = {}, {}
+        for name, raw in links.items():
+            try:
+                sources[name] = parse_link(raw)
+            except ConfigError as error:
+                errors[name] = error
+        shared = self.with_linked(sources)
+        shared.raw = self.raw | {"sources": {**self.raw.get("sources", {}), **links}}
+        for name, fault in errors.items():
+            shared.sources.pop(name, None)
+            shared.problems["sources", name] = str(fault)
+        return shared
+
+    def with_linked(self, sources: Mapping[str, Source]) -> "Shared":
+        """A copy with these sources, whose requests pass the address guard."""
+        return replace(
+            self,
+            sources={**self.sources, **sources},
+            linked=self.linked.union(sources),
+            problems={key: why for key, why in self.problems.items() if key[0] != "sources" or key[1] not in sources},
+        )
 
     def require(self, section: str, name: str, path: KeyPath, built_in: Iterable[str] = ()) -> None:
         """Raises ConfigError, about the key at `path`, unless the section has a usable entry of that name."""

@@ -10,7 +10,14 @@ from zoneinfo import ZoneInfo
 
 import jmespath
 from jmespath.exceptions import JMESPathError
-from pydantic import AfterValidator, Field, ValidatorFunctionWrapHandler, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from bot.config.field_paths import FieldPaths, keeps
 from bot.config.fields import ConfigError, Interval, Names, Spec, Text, camel, parse_typed
@@ -113,6 +120,11 @@ class Source(Spec):
     fields_to_keep: FieldPaths | None = Field(
         default=None, alias="fields", description="The only fields to keep, such as [title, user.login]."
     )
+    history_wanted: bool | None = Field(
+        default=None,
+        alias="history",
+        description="Whether to keep a week of its changes, for replay. By default yes, but for imap, slack and ics.",
+    )
     timeout: Interval = Field(default=timedelta(seconds=30), description="For the whole look, all pages together.")
 
     @abstractmethod
@@ -187,18 +199,19 @@ class Source(Spec):
     @property
     def points_at(self) -> dict[str, Any]:
         """Its keys without the means of getting there: a new token is not a new source."""
-        means = {"readers", "fields_to_keep", *self.access_keys, *filter(_CREDENTIAL.search, type(self).model_fields)}
+        credentials = filter(_CREDENTIAL.search, type(self).model_fields)
+        means = {"readers", "fields_to_keep", "history_wanted", *self.access_keys, *credentials}
         return self.model_dump(mode="json", exclude=means, exclude_defaults=True) | {"type": self.type}
 
     def __repr_args__(self) -> list[tuple[str, str]]:
         return [("type", self.type)]  # nearly any other key may hold a secret
 
-    @field_validator("fields_to_keep", mode="wrap")
+    @field_validator("fields_to_keep", "history_wanted", mode="wrap")
     @classmethod
-    def _unless_the_key_is_its_own(cls, value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
-        """A plug-in that has a key `fields` keeps its meaning."""
+    def _unless_the_key_is_its_own(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        """A plug-in that has a key `fields` or `history` keeps its meaning."""
         keys = [camel(field.alias or name) for name, field in cls.model_fields.items()]
-        return None if keys.count("fields") > 1 else handler(value)
+        return None if keys.count(cls.model_fields[str(info.field_name)].alias or "") > 1 else handler(value)
 
     @model_validator(mode="after")
     def _tracks_what_it_keeps(self) -> Self:

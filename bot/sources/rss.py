@@ -21,7 +21,7 @@ from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.feed_ids import Traits, assign_ids
 from bot.sources.items import TOO_MANY, html_to_text, when
-from bot.sources.web import Web
+from bot.sources.web import Reply, Web
 from bot.store.catalog import digest
 from bot.store.tables import Json
 
@@ -44,28 +44,8 @@ class RssSource(Source):
     headers: Headers = Field(default_factory=dict)
 
     def read(self, context: Context) -> list[Json]:
-        import feedparser
-
         reply = Web(context, self.url, {"Accept": _ACCEPT, **self.headers}).get(self.url)
-        if _LONG_ENTITY.search(reply.body):
-            raise SourceError("it defines an XML entity longer than the limit of 200 bytes")
-        if len(re.findall(rb"<(?:item|entry)[\s>]", reply.body)) > MAX_ITEMS:
-            raise SourceError(TOO_MANY)
-        # Given bytes rather than a stream, feedparser would first try them as a file name.
-        feed = feedparser.parse(
-            io.BytesIO(reply.body),
-            response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-        if not feed.get("version"):
-            raise shapes.not_a("an RSS or Atom feed", reply.text)
-        # Many feeds are a little malformed, and are read all the same.
-        if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
-            raise SourceError("the feed is cut off")
-        base = str(reply.url.copy_with(query=None))
-        items = [_entry(entry, base, context) for entry in feed.entries]
-        by_traits = {_traits(entry, item): item for entry, item in zip(feed.entries, items, strict=True)}
+        by_traits = {_traits(entry, item): item for entry, item in entries_in(reply, context)}
         entries = []
         for known in assign_ids(context.db, digest([context.name, self.url]), list(by_traits)):
             item = by_traits[known.traits]
@@ -75,6 +55,30 @@ class RssSource(Source):
                 since = item["published_at"] if (item["published_at"] or "") <= iso(context.now) else None
                 context.note_newly_listed(entries[-1]["id"], since=since, formerly=item["id"])
         return entries
+
+
+def entries_in(reply: Reply, context: Context) -> list[tuple[Any, Json]]:
+    """Each as feedparser has it, and as an item. Raises SourceError."""
+    import feedparser
+
+    if _LONG_ENTITY.search(reply.body):
+        raise SourceError("it defines an XML entity longer than the limit of 200 bytes")
+    if len(re.findall(rb"<(?:item|entry)[\s>]", reply.body)) > MAX_ITEMS:
+        raise SourceError(TOO_MANY)
+    # Given bytes rather than a stream, feedparser would first try them as a file name.
+    feed = feedparser.parse(
+        io.BytesIO(reply.body),
+        response_headers={"content-type": reply.headers.get("content-type", "application/xml")},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    if not feed.get("version"):
+        raise shapes.not_a("an RSS or Atom feed", reply.text)
+    # Many feeds are a little malformed, and are read all the same.
+    if isinstance(feed.get("bozo_exception"), SAXException) and not _END.search(reply.text):
+        raise SourceError("the feed is cut off")
+    base = str(reply.url.copy_with(query=None))
+    return [(entry, _entry(entry, base, context)) for entry in feed.entries]
 
 
 def _entry(entry: Any, base: str, context: Context) -> Json:

@@ -14,10 +14,12 @@ from functools import cache
 from http import HTTPStatus
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from bot.clock import iso
-from bot.config.secrets import scrub
+from bot.config.secrets import HIDDEN, scrub
 from bot.deadline import NO_KEEP_ALIVE
+from bot.sources import address_guard
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import retry_at
@@ -37,6 +39,7 @@ _HINTS = {
     403: "check what its token may read",
     404: "check its address, and what its token may see",
 }
+_HINTS_FOR_LINKS = dict.fromkeys(_HINTS, "if it needs a login, only a source in the file can read it")
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,10 @@ class Reply:
 
 
 class Web:
-    """The requests of one look. `headers`, and a password in `url`, go only to the origin of `url`."""
+    """The requests of one look. `headers`, and a password in `url`, go only to the origin of `url`.
+
+    Those for a link from chat pass the address guard, and carry no secret.
+    """
 
     def __init__(
         self,
@@ -87,12 +93,20 @@ class Web:
         for name, value in self._headers.items():
             if not (name + value).isascii() or not (name + value).isprintable():
                 raise SourceError(f"the header '{name}' holds a line break or an unusual character")
+        self._guarded = context.name in context.shared.linked
+        if self._guarded and (self._home.userinfo or _holds_secret(url, context.shared.secrets)):
+            raise SourceError("its address holds a secret, and a link from chat is read with none")
+
+    @property
+    def home(self) -> tuple[str, dict[str, str]]:
+        """The address with no login, and the headers for its origin, for a program that makes the requests itself."""
+        return str(self._home.copy_with(userinfo=b"")), dict(self._headers)
 
     def get(self, url: str | httpx2.URL, params: Mapping[str, Any] | None = None) -> Reply:
         """Params that are None are left out."""
         given = {name: value for name, value in (params or {}).items() if value is not None}
         address = _parse(url).copy_merge_params(given) if given else _parse(url)
-        key = hashlib.sha256(repr((str(address), self._headers)).encode()).digest()
+        key = hashlib.sha256(repr((str(address), self._headers, self._guarded)).encode()).digest()
         known: Reply | None = self._context.kept.get(key)
         reply = self._follow("GET", address, _conditions(known), None)
         if reply.status == HTTPStatus.NOT_MODIFIED and known:
@@ -148,7 +162,7 @@ class Web:
     def _send(self, method: str, url: httpx2.URL, headers: httpx2.Headers, body: bytes | None) -> Reply:
         import httpx2
 
-        client = _client()
+        client = _new_client(address_guard.transport(self._context.shared.web)) if self._guarded else _client()
         request = client.build_request(method, url, headers=headers, content=body, timeout=self._context.seconds_left())
         try:
             with closing(client.send(request, stream=True)) as response:
@@ -180,7 +194,8 @@ class Web:
         answered = f"{_place(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
         if until := retry_at(reply.status, reply.headers, said, self._context.now):
             raise SourceError(f"{answered} and asks to wait until {iso(until)}", until, reply.status)
-        hint = f"; {_HINTS[reply.status]}" if reply.status in _HINTS else ""
+        hints = _HINTS_FOR_LINKS if self._guarded else _HINTS
+        hint = f"; {hints[reply.status]}" if reply.status in hints else ""
         raise SourceError(answered + hint, status=reply.status)
 
     def _said(self, reply: Reply) -> str:
@@ -227,10 +242,17 @@ def client_for(context: Context) -> httpx2.Client:
 
 @cache
 def _client() -> httpx2.Client:
+    return _new_client(None)
+
+
+def _new_client(transport: httpx2.BaseTransport | None) -> httpx2.Client:
+    """With a transport, it takes nothing from the environment, such as a proxy."""
     import httpx2
 
     logging.getLogger("httpx2").setLevel(logging.WARNING)  # below that it logs each URL, and some are secrets
     return httpx2.Client(
+        transport=transport,
+        trust_env=transport is None,
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         # A deadline cannot close a connection that came from a pool, and hung sources must not use up the others'.
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
@@ -245,6 +267,11 @@ def _parse(url: str | httpx2.URL, base: httpx2.URL | None = None) -> httpx2.URL:
         if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
             return parsed
     raise SourceError(f"{'the link that it gave' if base else 'its url'} is not a valid http or https address")
+
+
+def _holds_secret(url: str, secrets: frozenset[str]) -> bool:
+    """Or held one, which was scrubbed from the message that it was pasted in."""
+    return any(HIDDEN.rstrip("]") in scrub(each, secrets) for each in (url, unquote(url)))
 
 
 def _place(url: httpx2.URL) -> str:
