@@ -12,6 +12,7 @@ SECTION_HELP = {
     "instructions": "Standing instructions to the model.",
     "heartbeat": "Settings for the triggers of HEARTBEAT.md.",
     "attention": "Limits on messages that nobody asked for.",
+    "web": "What a link from chat may reach besides public addresses.",
     "prices": "Dollars per million tokens, by model id.",
 }
 

@@ -8,12 +8,16 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Cause, NoAnswer
 from bot.agent.availability import remedy
 from bot.agent.data import clip
+from bot.agent.memory import DEFAULT_AGENT
+from bot.agent.persona import Persona
 from bot.agent.timeline import written_at
 from bot.agent.tool import Tool
 from bot.budget import ledger
 from bot.clock import next_utc_day
+from bot.config.shared import Shared
 from bot.conversations import scheduling, threads, transcript
 from bot.conversations.files.reading import attachments
+from bot.conversations.links import PastedLinks
 from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
 from bot.conversations.work import ThreadWork, say, with_caveat
@@ -83,8 +87,14 @@ class ChatWork(ThreadWork[Plan]):
         )
 
     def tools(self) -> Sequence[Tool]:
-        scheduling_tools = ScheduleTools(self.job, self.thread, self.person).all()
-        return [*scheduling_tools, *ChannelReading(self.job, self.thread.channel).tools()]
+        """A user's own action or MCP tool keeps its name, unless that is of one of the first, which came before it."""
+        job, thread, person = self.job, self.thread, self.person
+        later = [
+            *ChannelReading(job, thread.channel).tools(),
+            *PastedLinks(job, thread).tools(),
+        ]
+        ours = [tool for tool in later if not _is_users_own(job.shared, tool.name)]
+        return [*ScheduleTools(job, thread, person).all(), *ours]
 
     def finish(self, session: Session, run: Run, plan: Plan, answer: Reply) -> Stop:
         assert answer is not None
@@ -152,6 +162,11 @@ class ChatWork(ThreadWork[Plan]):
             f"Today's chat budget of {cap} is spent, or too little of it is left for this answer. It starts afresh on "
             f"{literal(afresh)}; ask me again then. `AMBIENT_CHAT_DAILY_CAP_USD` sets the cap."
         )
+
+
+def _is_users_own(shared: Shared, name: str) -> bool:
+    is_listed = DEFAULT_AGENT in shared.agents and name in Persona.named(shared, None).allowed
+    return is_listed and bool(name in shared.actions or shared.mcp_servers)
 
 
 def _say(session: Session, services: Services, run: Run, text: str, refused: bool = False) -> Thread:

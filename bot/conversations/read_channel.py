@@ -11,7 +11,6 @@ from functools import cached_property
 
 from bot.agent.audience import admit
 from bot.agent.data import as_json, clip
-from bot.agent.persona import Persona
 from bot.agent.prompt import within
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.delivery.channel import Later
@@ -53,10 +52,8 @@ class ChannelReading:
         self._zone = self._people.zone(job.audience.asker)
 
     def tools(self) -> list[Tool]:
-        """None without Slack, or where the user's own tool has the name."""
-        shared = self._job.shared
-        theirs = "default" in shared.agents and NAME in Persona.named(shared, None).allowed
-        if not self._people.channels.connected or (theirs and (NAME in shared.actions or shared.mcp_servers)):
+        """None without Slack."""
+        if not self._people.channels.connected:
             return []
         channel = {"type": "string", "description": "#name, or a message's permalink. By default, this one"}
         about = "A Slack channel's messages, with threads and permalinks. By default, of the last 7 days."
