@@ -23,6 +23,7 @@ from bot.operations.ambient import Ambient
 from bot.people.directory import People
 from bot.runs.services import Services
 from bot.settings import Settings
+from bot.sources.history import Recorder
 from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
 from bot.store.connections import PER_COMMAND, own_pool, queue_pool
@@ -68,6 +69,7 @@ def open_ambient(
     services = Services(
         settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings), WORKS
     )
+    services.recorder = Recorder(db, clock)
     return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
 
 

@@ -11,6 +11,7 @@ from bot.people.directory import People
 from bot.runs.look_limit import LookLimit
 from bot.runs.replay import Replay
 from bot.settings import Settings
+from bot.sources.history import Recorder
 from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
 from bot.store.database import Database
@@ -34,4 +35,5 @@ class Services:
     works: Mapping[str, "RunType"]  # for each kind of run
     look_limit: LookLimit = field(default_factory=LookLimit)
     scripted: bool = False  # the model's answers are a scenario's, which holds no verdict on silence
+    recorder: Recorder | None = None  # None where looks are not kept, as in a dry run
     replay: Replay = field(default_factory=Replay)

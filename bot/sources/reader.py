@@ -1,6 +1,7 @@
 """Looking at a source by name. A look returns everything that is there now; what is news is the trigger's affair."""
 
 import json
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -59,6 +60,9 @@ class Look:
     as_of: str | None = None  # see Context.as_of
     kept: list[str] | None = None  # see Source.kept_paths
     unnarrowed: list[Json] | None = None
+    confined: bool = False  # it shows only what has happened since `last_run`
+    id: str = field(default="", compare=False)  # the same for all who share it
+    began: str | None = field(default=None, compare=False)  # an ISO time
 
     @property
     def whole_items(self) -> list[Json]:
@@ -123,7 +127,7 @@ class SourceReader:
         _require_accounts(context)
         # What is in our database is not shared: a webhook's run must see the event that woke it.
         taken = json.loads(self._take(context)) if source.in_our_database else self._share(context, fresh_since)
-        return _narrowed(Look(**taken["look"] | {"whose": whose(context, taken["look"]["noun"])}), context)
+        return narrowed(Look(**taken["look"] | {"whose": whose(context, taken["look"]["noun"])}), context)
 
     def fetch(self, context: Context) -> list[Json]:
         """All that touches the world. Simulation overrides it."""
@@ -169,6 +173,9 @@ class SourceReader:
             newly_listed=context.newly_listed,
             unread=context.unread,
             as_of=context.as_of,
+            confined=confined,
+            id=uuid.uuid4().hex,
+            began=context.now.isoformat(),
         )
         return json.dumps({"look": vars(look), "span": _span(context) if confined else None})
 
@@ -189,7 +196,7 @@ class SourceReader:
         return future.result()
 
 
-def _narrowed(look: Look, context: Context) -> Look:
+def narrowed(look: Look, context: Context) -> Look:
     """With only its source's `fields`."""
     chosen, kept = context.source.fields_to_keep, context.source.kept_paths
     if chosen is None or kept is None:
