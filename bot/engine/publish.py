@@ -12,12 +12,14 @@ from bot.config.people import same_person
 from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, unknown_people
 from bot.delivery.text import literal
+from bot.engine import versions
 from bot.engine.matching import Matching, unnamed
 from bot.engine.placing import Placed, Placing, zones_wanted
 from bot.goals.visions import follow_visions
 from bot.people.roster import repeated
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
+from bot.sources import history_limits
 from bot.store import catalog, values
 from bot.store.database import signal
 from bot.store.runs import DUE, UNFINISHED
@@ -105,6 +107,9 @@ class _Publishing:
             if row.id not in staying:
                 self._remove(row)
         follow_visions(self.session, self.services)
+        history_limits.forget_unwanted(self.session, self.catalog.shared(self.session))
+        if not (kept or self.loaded.errors or self.main_unreadable):
+            versions.note(self.session, self.now, self.loaded)
         return kept, placing
 
     def _store_shared(self, keeps_triggers: bool) -> Placing:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from bot.budget import ledger
 from bot.delivery.courier import Courier
 from bot.delivery.weekly import post_weekly_note
-from bot.engine import rescue, runner
+from bot.engine import rescue, runner, versions
 from bot.engine.poll_threads import PollThreads
 from bot.engine.poller import Recurring
 from bot.engine.prune import believable, prune
@@ -17,6 +17,7 @@ from bot.engine.sweep import Sweep, TurnId
 from bot.engine.tick import tick
 from bot.money import micros
 from bot.runs.services import Services
+from bot.sources import history_limits
 from bot.store import runs, values
 from bot.store.runs import DEFERRED
 from bot.store.tables import Run
@@ -105,10 +106,14 @@ class Worker:
             ledger.abandon_stale(session, now)
             if services.catalog.shared(session).attention.weekly_note and not services.settings.disabled:
                 post_weekly_note(session, now, services.people.zone())
+        settings, reached = services.settings, believable(services.db, now)
         with services.db.write() as session:
             lifespan.end_paused(session, services)
-        settings = services.settings
-        prune(services.db, believable(services.db, now), settings.keep_records, settings.keep_transcripts)
+        with services.db.write() as session:
+            versions.prune(session, reached)
+            shared = services.catalog.shared(session)
+        history_limits.prune(services.db, reached, shared)
+        prune(services.db, reached, settings.keep_records, settings.keep_transcripts)
         self._queue.prune()
 
     def _resume_if_cap_raised(self, session: Session) -> None:
