@@ -4,9 +4,9 @@ import os
 import pytest
 
 from bot.operations.ambient import Refused
+from bot.operations.editing import files
 from bot.store.tables import Day
 from bot.web import rehearsal
-from bot.web.editing import files
 from tests.web.configs import DIGEST
 
 SECRET = "ghp_typedIntoTheFile123"

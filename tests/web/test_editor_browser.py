@@ -1,6 +1,6 @@
 """Nothing that is typed in the editor is lost, in a real browser."""
 
-from bot.web.editing import versions
+from bot.operations.editing import versions
 from tests.web.browser import button, enter, expect
 from tests.web.configs import BACKLOG, DIGEST
 from tests.web.conftest import TOKEN

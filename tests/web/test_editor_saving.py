@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bot.operations.editing import versions
 from bot.store.tables import Value
-from bot.web.editing import bases, versions
+from bot.web.editing import bases
 from bot.web.server import WebServer
 from tests.web.configs import BACKLOG, DIGEST
 from tests.web.conftest import Dashboard

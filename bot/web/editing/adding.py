@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
-from bot.web.editing import flow, splice
+from bot.config.editing import flow, splice
+from bot.config.editing.entries import INLINE_TASKS
 
 NO_TASKS = re.compile(r"( *tasks *:) *(?:\[ *\]|~|null)?( +#.*| *)", re.I)
 _HEADING = re.compile(r"#+ +\W*(active )?tasks\W*", re.I)
-INLINE_TASKS = re.compile(r" *tasks *: *\[.*", re.I)
 
 Keys = Mapping[str, str]
 

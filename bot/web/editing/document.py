@@ -16,11 +16,11 @@ from bot.config.load import Loaded, load
 from bot.config.shared import Shared
 from bot.operations.ambient import Refused
 from bot.operations.check import Remark, Report, report_on
+from bot.operations.editing import files, saving, versions
 from bot.settings import Settings
-from bot.store import values
 from bot.store.tables import Fact, Json, Trigger
 from bot.triggers import copies
-from bot.web.editing import bases, files, versions
+from bot.web.editing import bases
 from bot.web.editing.guard import Entries, Guard, entries_of
 from bot.web.editing.hidden import Mask, secrets_of
 from bot.web.editing.reach import widenings
@@ -148,23 +148,7 @@ class Document:
         if not (verdict := self.judge(text)).ok:
             raise Refused(f"Not saved: {(verdict.objections or [verdict.errors[0].message])[0]}")
         with self.ambient.db.write() as session:
-            values.lock(session, "editor.save")
-            current = files.read(self.path)
-            if current.version and current.text == text:
-                return None
-            if current.version != self.disk.version:
-                raise files.Conflict
-            not_kept = self._keep_version()
-            files.save(self.path, text, self.disk.version)
-        return not_kept
-
-    def _keep_version(self) -> str | None:
-        try:
-            if self.disk.version:
-                versions.keep(self.path, self.disk.data, self.ambient.now)
-        except OSError as error:
-            return f"{versions.FOLDER} cannot be written: {error.strerror}"
-        return None
+            return saving.save(session, self.ambient.now, self.path, self.disk, text)
 
     def _objections(self, text: str) -> list[str]:
         after, (shared, triggers) = self.load(text), self._published

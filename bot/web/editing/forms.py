@@ -1,6 +1,5 @@
 """The form for one trigger or task: its name, its schedule and its prompt."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,9 +11,11 @@ from ruamel.yaml.error import YAMLError
 
 from bot.config import heartbeat_md
 from bot.config.document import plain_text
+from bot.config.editing import flow
+from bot.config.editing.entries import TASK_WORDS, change_entry
 from bot.config.load import Entry, Loaded
 from bot.operations.ambient import Refused
-from bot.web.editing import adding, flow, splice
+from bot.web.editing import adding
 from bot.web.editing.document import Document
 
 LABELS = {
@@ -26,7 +27,6 @@ LABELS = {
     "before": "Before each meeting, as in 15m",
 }
 _INTERVALS = ("every", "schedule", "daily", "weekly")
-_TASK_WORDS = {"every": "interval", "schedule": "cron"}
 _TOO_UNUSUAL = "The form cannot do that to a file that is laid out like this one. Change it in the text instead."
 
 
@@ -92,20 +92,7 @@ def apply(document: Document, text: str, fields: Fields) -> str:
 
 
 def _changed(document: Document, text: str, entry: Entry, fields: Fields) -> str:
-    lines, start, changes = text.split("\n"), entry.line - 1, _changes(document, entry, fields)
-    if not document.is_checklist:
-        if changed := flow.change_entry(text, start, entry.name, changes):
-            return changed
-    elif adding.INLINE_TASKS.fullmatch(lines[start]):
-        lines[start] = flow.change_entry(lines[start], 0, entry.name, changes) or lines[start]
-        return "\n".join(lines)
-    elif _calls_its_prompt_description(lines[start : splice.end_of_entry(lines, start)]):
-        changes = {"description" if key == "prompt" else key: change for key, change in changes.items()}
-    return "\n".join(splice.change_entry(lines, start, changes))
-
-
-def _calls_its_prompt_description(task: list[str]) -> bool:
-    return {key.lower() for key in re.findall(r"(?i)\b(prompt|description) *:", "\n".join(task))} == {"description"}
+    return change_entry(text, entry, _changes(document, entry, fields), is_task=document.is_checklist)
 
 
 def _added(document: Document, text: str, entries: Iterable[Entry], fields: Fields) -> Iterator[str]:
@@ -124,7 +111,7 @@ def _changes(document: Document, entry: Entry, new: Fields) -> flow.Changes:
     if new.name != old.name:
         changes["name"] = "name", new.name
     if (new.pace, new.when) != (old.pace, old.when):
-        if document.is_checklist and old.pace in _TASK_WORDS:
+        if document.is_checklist and old.pace in TASK_WORDS:
             changes[old.pace] = None  # a task may spell it either way
         changes[_word(document, old.pace)] = (_word(document, new.pace), new.when) if new.when else None
     if new.prompt != old.prompt:
@@ -133,7 +120,7 @@ def _changes(document: Document, entry: Entry, new: Fields) -> flow.Changes:
 
 
 def _word(document: Document, pace: str) -> str:
-    return _TASK_WORDS.get(pace, pace) if document.is_checklist else pace
+    return TASK_WORDS.get(pace, pace) if document.is_checklist else pace
 
 
 def _new_error(document: Document, before: Loaded, after: Loaded) -> str | None:

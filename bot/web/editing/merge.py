@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from merge3 import Merge3
 
-from bot.web.editing.files import ended
+from bot.operations.editing.files import ended
 
 Lines = Sequence[str]
 Cut = tuple[int, bool]  # before a line of the base, and whether after what was inserted there

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from bot.config.editing import splice
 from bot.config.triggers import COPY_MARK
-from bot.web.editing import splice
 from bot.web.editing.document import Document
 
 

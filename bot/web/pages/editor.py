@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from bot.operations import draft
 from bot.operations.access import NotFound
 from bot.operations.ambient import Refused
-from bot.web.editing import files, versions
+from bot.operations.editing import files, versions
 from bot.web.editing.diff import diff
 from bot.web.editing.document import Document, Key, paths
 from bot.web.editing.hidden import secrets_of

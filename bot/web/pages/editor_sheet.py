@@ -9,7 +9,8 @@ from fastapi import Depends, Request, Response
 from bot.config.load import Entry
 from bot.operations.ambient import Refused
 from bot.operations.draft import needed_variable
-from bot.web.editing import files, forms
+from bot.operations.editing import files
+from bot.web.editing import forms
 from bot.web.editing.diff import Line, diff
 from bot.web.editing.document import Document, Key, paths
 from bot.web.editing.effects import effects_of

@@ -13,6 +13,7 @@ from pathlib import Path
 from bot.operations.ambient import Refused
 
 MAX_BYTES = 512 * 1024
+DOWNLOAD = "Download it instead."
 _LINE_END = re.compile(r"\r\n?")
 _saving = threading.Lock()
 
@@ -73,7 +74,7 @@ def save(path: Path, text: str, version: str) -> None:
         try:
             replace(path.resolve(), current.encode(text), path.stat().st_mode if current.version else None)
         except OSError as error:
-            raise Refused(f"{path.name} cannot be written: {error.strerror}. Download it instead.") from None
+            raise Refused(f"{path.name} cannot be written: {error.strerror}. {DOWNLOAD}") from None
 
 
 def replace(path: Path, data: bytes, mode: int | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.web.editing import files
+from bot.operations.editing import files
 
 FOLDER = ".ambient-versions"
 MAX_KEPT = 50  # of each file

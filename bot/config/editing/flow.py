@@ -12,8 +12,9 @@ import yaml
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # as the files are read
 _PLAIN = re.compile(r"(?!(?:true|false|null)$)(?:\w[\w .!/()-]*(?<! )|[0-9]+:[0-9]+)", re.I)
 
-# For each key of an entry, the key and text to put in its place, or None to remove it.
-Changes = Mapping[str, tuple[str, str] | None]
+Value = str | bool | Mapping[str, str]
+# For each key of an entry, the key and value to put in its place, or None to remove it.
+Changes = Mapping[str, tuple[str, Value] | None]
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Scanned:
 
 
 def mapping(fields: Mapping[str, str]) -> str:
-    return "{" + ", ".join(_pair(key, value) for key, value in fields.items()) + "}"
+    return "{" + ", ".join(pair(key, value) for key, value in fields.items()) + "}"
 
 
 def change_entry(text: str, line: int, name: str, changes: Changes) -> str | None:
@@ -102,24 +103,26 @@ def _openings(scanned: Scanned, line: int, name: str) -> Iterator[int]:
     yield from (start for at, start in on_line if scanned.tokens[at - 1].kind in ("-", "[", ",", "<anchor>"))
 
 
-def _change_key(scanned: Scanned, opening: int, key: str, change: tuple[str, str] | None) -> str:
+def _change_key(scanned: Scanned, opening: int, key: str, change: tuple[str, Value] | None) -> str:
     (items, _), text = scanned.items(opening), scanned.text
     item = next((each for each in items if each[0].value.lower() == key.lower()), None)
     if item is None:
-        return scanned.append(opening, _pair(*change)) if change else text
+        return scanned.append(opening, pair(*change)) if change else text
     start, end = item[0].start, item[-1].end
     if change and change[0] == key and item[2:]:
-        return text[: item[2].start] + _scalar(change[1]) + text[end:]
+        return text[: item[2].start] + written(change[1]) + text[end:]
     if change:
-        text = scanned.append(opening, _pair(*change))  # after the item, which so keeps its place
+        text = scanned.append(opening, pair(*change))  # after the item, which so keeps its place
     if comma := re.compile(r"\s*, *").match(text, end):
         return text[:start] + text[comma.end() :]
     return re.sub(r", *\Z", "", text[:start]) + text[end:]
 
 
-def _pair(key: str, value: str) -> str:
-    return f"{key}: {_scalar(value)}"
+def pair(key: str, value: Value) -> str:
+    return f"{key}: {written(value)}"
 
 
-def _scalar(value: str) -> str:
-    return value if _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+def written(value: Value) -> str:
+    if isinstance(value, Mapping):
+        return mapping(value)
+    return value if isinstance(value, str) and _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)

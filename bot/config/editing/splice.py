@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from bot.web.editing import flow
-from bot.web.editing.flow import Changes
+from bot.config.editing import flow
+from bot.config.editing.flow import Changes, Value
 
 _BULLET = re.compile(r" *(?:(?:[-*+•\u2013\u2014]|[0-9]+[.)]) +)?")
 _PLAIN = re.compile(r"(?!(?:true|false|null)$)\w[\w ,.?!/'()-]*(?<! )", re.I)
@@ -57,7 +57,7 @@ def _column(line: str) -> int:
     return match.end() if (match := _BULLET.match(line)) else 0
 
 
-def _change_key(body: list[str], column: int, key: str, change: tuple[str, str] | None) -> list[str]:
+def _change_key(body: list[str], column: int, key: str, change: tuple[str, Value] | None) -> list[str]:
     opens = re.compile(rf""" {{{column}}}["']?{re.escape(key)}["']? *:""", re.I)
     first = next((index for index, line in enumerate(body) if opens.match(line)), None)
     if first is None:
@@ -84,8 +84,10 @@ def _comments(pair: str) -> str:
     return pair[value.end_mark.index :]
 
 
-def _written(column: int, key: str, value: str, comment: str) -> list[str]:
+def _written(column: int, key: str, value: Value, comment: str) -> list[str]:
     margin = " " * column
+    if not isinstance(value, str):
+        return [f"{margin}{flow.pair(key, value)}{comment}"]
     if "\n" in value:
         return [f"{margin}{key}: |{comment}", *(f"{margin}  {line}".rstrip() for line in value.strip().split("\n"))]
     return [f"{margin}{key}: {value if _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)}{comment}"]

@@ -1,0 +1,1 @@
+"""Saving the files that people write, for the editor and for a card."""
