@@ -1,32 +1,45 @@
 """Approving, rejecting and editing cards."""
 
+from collections.abc import Callable
+from datetime import datetime
+
 from sqlmodel import Session, select
 
 from bot.approvals import cards, sharing
 from bot.approvals.card_text import SHARE
-from bot.operations import schedules, skills
+from bot.conversations.feedback.proposal import RULE
+from bot.operations import new_rules, schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.typed_text import clean_text
 from bot.store.tables import Approval, Run
+
+# What a decision does, for the kinds of card that start no action.
+_APPLY: dict[str, Callable[[Session, datetime, Ambient, Approval], None]] = {
+    "skill": lambda session, now, _, approval: skills.apply_decision(session, now, approval),
+    SHARE: lambda session, now, _, approval: sharing.apply_decision(session, now, approval),
+    "schedule": schedules.apply_decision,
+    RULE: new_rules.apply_decision,
+}
 
 
 def decide(
     ambient: Ambient, actor: Actor, approval_id: int, approve: bool, revision: int | None = None
 ) -> cards.Decision:
     """`revision` is the one that the person saw. For a card that is already settled, the decision is not `taken`."""
+    with ambient.db.read() as session:
+        approval = _card(session, approval_id)
+    if approval.kind == RULE:  # this may ask Slack, so it is outside the transaction
+        new_rules.require_right(ambient, actor, approval, approve)
+    else:
+        _require_right(ambient, actor, approval)
     now = ambient.now
     with ambient.db.write() as session:
-        approval = _theirs_to_decide(ambient, session, actor, approval_id)
         decision = cards.decide(
             session, now, approval_id, approve=approve, by=actor.id, by_name=actor.name, revision=revision
         )
-        if decision.taken and approval.kind == "skill":
-            skills.apply_decision(session, now, approval)
-        elif decision.taken and approval.kind == "schedule":
-            schedules.apply_decision(session, now, ambient, approval)
-        elif decision.taken and approval.kind == SHARE:
-            sharing.apply_decision(session, now, approval)
+        if decision.taken and decision.approval and (apply := _APPLY.get(approval.kind)):
+            apply(session, now, ambient, decision.approval)
     return decision
 
 
@@ -51,12 +64,21 @@ def card_to_decide(ambient: Ambient, actor: Actor, approval_id: int) -> Approval
 
 
 def _theirs_to_decide(ambient: Ambient, session: Session, actor: Actor, approval_id: int) -> Approval:
+    approval = _card(session, approval_id)
+    _require_right(ambient, actor, approval)
+    return approval
+
+
+def _card(session: Session, approval_id: int) -> Approval:
     approval = session.get(Approval, approval_id) if 0 < approval_id <= MAX_ID else None
     if approval is None:
         raise NotFound(f"There is no approval {approval_id}.")
+    return approval
+
+
+def _require_right(ambient: Ambient, actor: Actor, approval: Approval) -> None:
     if not may_decide(ambient, actor.id, approval):
         if approval.person == actor.id:
             raise NotAllowed("You are no longer among the people whom I answer, so you cannot decide this.")
         who = ambient.people.name(approval.person) if approval.person else "an approver"
         raise NotAllowed(f"Only {who} can decide this.")
-    return approval
