@@ -1,5 +1,6 @@
 """What an agent needs of the run that asks it. `runs.job.Job` supplies it."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Protocol
 
@@ -14,7 +15,7 @@ from bot.config.shared import Shared
 from bot.people.audience import Audience
 from bot.people.directory import People
 from bot.settings import Settings
-from bot.sources.reader import SourceReader
+from bot.sources.reader import Look, SourceReader
 from bot.store.catalog import Catalog
 from bot.store.database import Database
 from bot.store.runs import Claim
@@ -38,6 +39,7 @@ class Caller(Protocol):
     claim: Claim
     progress: Progress
     audience: Audience
+    shown: Callable[[str, Look], Look]  # a look at a source, without what the rules of its trigger hide
 
     @property
     def services(self) -> Connections: ...

@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from zoneinfo import ZoneInfo
 
 from bot.config.agents import AgentSpec, Vision
+from bot.config.expressions import Expression
 from bot.config.fields import PERSON_ZONE, ConfigError, KeyPath
 from bot.config.people import EVERYBODY, USER_ID, repeated_people
 from bot.config.readers import carry_warnings, check_readers
@@ -46,9 +47,27 @@ def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> Non
     if spec.propose:
         _check_proposal(spec.propose, shared)
     _check_recipients(spec, shared)
+    for index, expression in enumerate(spec.ignore):
+        if problem := rule_problem(expression, spec, shared):
+            raise ConfigError(problem, ("ignore", index) if len(spec.ignore) > 1 else ("ignore",))
     if not any(("sources", name) in shared.problems for name in spec.source_names):
         spec.check(shared)
     _check_ever_due(spec, user_zone)
+
+
+def rule_problem(expression: Expression, spec: TriggerSpec, shared: Shared) -> str | None:
+    """Why it cannot be a rule of that trigger. One that names no source may read any, by default or with a tool."""
+    if expression.counted:
+        return f"'{expression}' cannot be a rule: a rule judges one item at a time, and so has no count()"
+    if not expression.per_item:
+        return f"'{expression}' reads no field of an item; a rule looks like author == 'dependabot'"
+    named, read = expression.item_source, spec.source_names or [*shared.sources, *BUILT_IN_SOURCES]
+    if named is None or named in read or (not spec.source_names and ("sources", named) in shared.problems):
+        return None
+    return (
+        f"'{expression}' reads '{named}', which is not among the trigger's sources ({', '.join(read)});"
+        f" for a nested field, write item.{named}.…"
+    )
 
 
 def check_vision(vision: Vision, shared: Shared) -> None:

@@ -50,7 +50,8 @@ def _rows(session: Session, first: date, last: date) -> list[_Row]:
     """Dearest first. What people scheduled for themselves is theirs alone, so it shows as one row with no name."""
     sums = (func.sum(column) for column in (Tally.cost, Tally.posts, Tally.replies, Tally.reactions))
     query = select(col(Tally.name), *sums).where(col(Tally.day).between(first, last)).group_by(col(Tally.name))
-    personal = set(session.scalars(select(col(Trigger.name)).where(col(Trigger.person).is_not(None))))
+    asked_for = col(Trigger.person).is_not(None) | col(Trigger.maker).is_not(None)  # a channel may be private too
+    personal = set(session.scalars(select(col(Trigger.name)).where(asked_for)))
     rows = [_Row(name, *map(int, amounts)) for name, *amounts in session.connection().execute(query)]
     rows = [*(row for row in rows if row.name not in personal), _sum("(personal)", rows, personal)]
     return sorted((row for row in rows if row.cost or row.posts), key=lambda row: (-row.cost, -row.posts, row.name))
@@ -76,5 +77,7 @@ def _note(first: date, last: date, rows: list[_Row], running: set[str]) -> str:
     ]
     if unanswered:
         parts += ["Nobody replied or reacted to these:", "\n".join(unanswered[:MAX_ROWS])]
-        parts.append("If one is not worth reading, press Mute on its next post, or run `ambient pause NAME`.")
+        parts.append(
+            "If one is not worth reading, press Less like this or Mute on its next post, or run `ambient pause NAME`."
+        )
     return "\n\n".join(parts)

@@ -16,7 +16,7 @@ from bot.operations.words import when
 from bot.people.directory import is_dm_id
 from bot.runs.record import PASSED, Record, Saw, Wait
 from bot.store.tables import Json, Outcome, Phase, Run
-from bot.units import counted, singular
+from bot.units import counted
 
 MAX_QUOTED_BYTES = 200
 PROMPT_ENOUGH = timedelta(minutes=5)  # a run that ends within this of its slot needs only the one time
@@ -125,11 +125,16 @@ def saw_lines(record: Record) -> list[str]:
 def _saw(look: Saw) -> str:
     if look.error:
         return f"could not look: {look.error}"
-    parts = [counted(look.count, singular(look.noun), look.noun)]
+    parts = look.amounts
     if look.count and look.new is not None:
         changes = ("new", look.new), ("changed", look.changed)
         parts += [f"{count:,} {change}" for change, count in changes if count] or ["none new"]
-    remarks = [*filter(None, [look.baseline]), *look.problems]
+    unjudged = [
+        f"rule {each.rule} could not be judged for {counted(each.unjudged, 'item')}: {each.cause}"
+        for each in look.hid
+        if each.unjudged
+    ]
+    remarks = [*filter(None, [look.baseline]), *look.problems, *unjudged]
     return ", ".join(parts) + (f" ({'; '.join(remarks)})" if remarks else "")
 
 

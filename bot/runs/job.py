@@ -14,6 +14,7 @@ from bot.runs.plan import Plan
 from bot.runs.record import Record
 from bot.runs.services import Services
 from bot.runs.state import PlainPost, State
+from bot.sources.reader import Look
 from bot.store.runs import Claim
 from bot.store.tables import Fact, Run
 
@@ -29,6 +30,7 @@ class Job:
         # Until its Work, which knows the place, gives it another.
         self.audience = Audience(services.people, asker=run.private_to or services.people.owner)
         self._latest_now: datetime | None = None
+        self.shown: Callable[[str, Look], Look] = lambda source, look: look  # a trigger's rules take items out
         # The runner gives these once the run has looked.
         self.plan: Plan | None = None
         self.take_news: Callable[[Session, Run], PlainPost | None] = lambda session, run: None

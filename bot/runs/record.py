@@ -10,8 +10,18 @@ from bot.agent.check.report import Checked
 from bot.agent.progress import ModelUse
 from bot.config.secrets import scrub_data
 from bot.store.tables import Json, Outcome, Run
+from bot.units import counted, singular
 
 PASSED = "passed"
+
+
+class Hid(BaseModel):
+    """What one rule made of one look."""
+
+    rule: int
+    count: int = 0
+    unjudged: int = 0  # items for which it could not be judged, and which it therefore did not hide
+    cause: str | None = None  # of the first of those
 
 
 class Saw(BaseModel):
@@ -25,6 +35,13 @@ class Saw(BaseModel):
     changed: int = 0
     baseline: str | None = None  # why there was nothing to compare with
     problems: list[str] = []
+    hid: list[Hid] = []  # `count` includes what they hid
+
+    @property
+    def amounts(self) -> list[str]:
+        """Such as "12 pull requests" and "7 hidden by rule 3"."""
+        hidden = (f"{each.count:,} hidden by rule {each.rule}" for each in self.hid if each.count)
+        return [counted(self.count, singular(self.noun), self.noun), *hidden]
 
 
 class Wait(BaseModel):

@@ -14,7 +14,7 @@ from bot.operations.stop import stop_loops
 from bot.operations.wake import wake_and_tell
 from bot.operations.why import why
 from bot.operations.words import parse_time, when
-from bot.slack import summaries
+from bot.slack import rules, summaries
 from bot.slack.summaries import said
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
@@ -153,9 +153,12 @@ SUBCOMMANDS = {
     "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
     "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
     "resume": Subcommand("[NAME]", "Resume a trigger, or everything", _switch(pause.resume)),
+    "rules": Subcommand(
+        "[page]", "The rules, with what each hid", lambda asked: rules.command(asked.ambient, asked.actor, asked.text)
+    ),
     "memory": Subcommand("[page]", "What I remember, to see or forget", _memory),
     "skill": Subcommand("[NAME] [text]", "Run a skill, or list them", _skill),
     "schedules": Subcommand("[delete NAME]", "Your reminders and schedules", _schedules),
     "help": Subcommand("", "This list", _help),
 }
-_ALIASES = {"list": "status", "followups": "follow-ups", "follow-up": "follow-ups", "skills": "skill"}
+_ALIASES = {"list": "status", "followups": "follow-ups", "follow-up": "follow-ups", "skills": "skill", "rule": "rules"}

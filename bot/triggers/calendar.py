@@ -224,7 +224,9 @@ class CalendarWork(NewsWork[CalendarSpec, CalendarPlan]):
         since = min(self.looks.at - FIRST_LOOK_BACK, self._midnight(first_start.astimezone(self.zone).date()))
         left = max((first_start - self.job.now).total_seconds(), 0)
         seconds = min(PREP_WAITS_SECONDS, left / 4) if self.spec.routine == "pre_meeting" else None
-        return side_looks.take(self.job, list(dict.fromkeys(self.spec.sources)), self.zone, since, seconds)
+        return side_looks.take(
+            self.job, self.looks.sieve, list(dict.fromkeys(self.spec.sources)), self.zone, since, seconds
+        )
 
     def _look_ahead(self, session: Session, plan: CalendarPlan) -> None:
         """Wake at the next prep's own time, however seldom it polls, and hold money back for today's."""

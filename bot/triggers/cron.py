@@ -99,7 +99,7 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         found, findings = fair.arrange(found, rest, self.at_once)
         if self._card_for_each:
             return self.plan_for(self.ask(prompts.DIGEST, findings) if found else None, found)
-        last = self._last.for_ask(self.zone) if self.spec.needs_model else {}
+        last = self._last.for_ask(self.zone, self.looks.sieve) if self.spec.needs_model else {}
         ask = self.ask(prompts.DIGEST, findings, **last)
         return self.plan_for(ask, found, speaks=True, rest=rest)
 
@@ -128,7 +128,9 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
             left_out = counted(len(findings) - answer.findings_sent, "unchanged item")
             asides.append(aside(f"Left out to fit the budget: {left_out}"))
         held = [] if self.spec.message else attention.held_for(session, self.posts.to, self.job.services.people)
-        messages = self.tell(session, run, plan, text, told if self._card_for_each else [], asides)
+        messages = self.tell(
+            session, run, plan, text, [] if self.proposes and not self._card_for_each else told, asides
+        )
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
         if isinstance(answer, Answer) and not self._card_for_each:

@@ -27,6 +27,7 @@ class Move(BaseModel):
     drop: list[str] = []
     absences: dict[str, int] = {}
     gone: list[str] = []  # items for which this look is the last of GONE_AFTER
+    hidden: list[str] = []  # items that a rule hides, and did not at the last look
 
 
 class News(BaseModel):

@@ -14,6 +14,7 @@ from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers import plain
 from bot.triggers.cursors import News
+from bot.triggers.kept_texts import MAX_KEPT_CHARS
 from bot.triggers.looks import MarkedLook
 
 UNLISTED = "no longer listed"
@@ -32,20 +33,20 @@ class Departures:
     def __init__(self, marked: MarkedLook, place: str) -> None:
         source = marked.spec
         ages_out = source.type in _UNTOLD_KINDS or (isinstance(source, GithubSource) and source.list_ == "merged")
-        self._marked, self._is_told = marked, source.lists_all and not ages_out
+        self._marked, self.is_told = marked, source.lists_all and not ages_out
         # A table shows each audience its own rows, so a row that was shown in one place is not named in another.
         self._place = {PLACE: digest(place)[:8]} if source.in_our_database else {}
 
     def note(self, item: Json, mark: Json) -> None:
         """Add to an item's new mark what names it, as far as its `fields` do not."""
-        if self._is_told:
+        if self.is_told:
             name = {key: value for key, value in _name_of(item).items() if mark["fields"].get(key) != value}
             mark |= {NAME: name, **self._place}
 
     def find(self, endings: Callable[[Sequence[str]], dict[str, str]]) -> list[News]:
         """Call it after `news.compare`. `endings` gives, by id, what the source knows to have become of items."""
         marked = self._marked
-        if not (self._is_told and marked.look.complete):
+        if not (self.is_told and marked.look.complete):
             return []
         there = {item["id"] for item in marked.look.items}
         there |= {listing["formerly"] for listing in marked.look.newly_listed.values()}
@@ -54,8 +55,22 @@ class Departures:
             for key, mark in marked.marks.items()
             if NAME in mark and key not in there and mark.get(PLACE) == self._place.get(PLACE)
         ]
+        left = [key for key in left if not self._leaves_hidden(key)]
         ended, gone = endings(left), set(marked.move.drop)
         return [self._news(key, ended.get(key, UNLISTED), is_gone=key in gone) for key in left]
+
+    def _leaves_hidden(self, key: str) -> bool:
+        """Whether a rule that was made since it was last listed hides it. Its name is then struck in silence."""
+        marked = self._marked
+        mark = marked.move.put.get(key, marked.marks[key])
+        whole = {name: value for name, value in mark.get("fields", {}).items() if not _is_cut(value)}
+        if not marked.sieve.hides_one(marked.source, marked.look, {**whole, **mark[NAME], "id": key}):
+            return False
+        if key not in marked.move.drop and "fields" in mark:
+            marked.move.put[key] = _unnamed(mark)
+        else:
+            marked.move.drop.append(key)
+        return True
 
     def _news(self, key: str, change: str, *, is_gone: bool) -> News:
         marked = self._marked
@@ -64,8 +79,7 @@ class Departures:
         if is_gone:  # only its name stays, in case it must wait again
             marked.move.put[key] = {NAME: name, **self._place}
         finding = Finding(source=marked.source, item={"id": key, **name}, change=change, left=True)
-        rest = {part: value for part, value in mark.items() if part not in (NAME, PLACE)}
-        return News(finding=finding, key=key, mark=rest, unmarks=is_gone or "fields" not in mark)
+        return News(finding=finding, key=key, mark=_unnamed(mark), unmarks=is_gone or "fields" not in mark)
 
 
 def in_words(findings: Sequence[Finding]) -> list[str]:
@@ -78,6 +92,14 @@ def in_words(findings: Sequence[Finding]) -> list[str]:
         + (f"; and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else "")
         for source, names in named.items()
     ]
+
+
+def _unnamed(mark: Json) -> Json:
+    return {part: value for part, value in mark.items() if part not in (NAME, PLACE)}
+
+
+def _is_cut(value: object) -> bool:
+    return isinstance(value, str) and len(value) > MAX_KEPT_CHARS
 
 
 def _name_of(item: Json) -> Json:

@@ -34,6 +34,8 @@ def dropped_fields(spec: TriggerSpec, shared: Shared) -> Iterator[str]:
 
 
 def _judged(spec: TriggerSpec) -> Iterator[Reading]:
+    for expression in spec.ignore:
+        yield from _in_expression("ignore", expression, spec.source_names)
     if isinstance(spec, CronSpec):
         yield from (("track", name, spec.source_names) for name in spec.track or ())
     elif isinstance(spec, StatusChangeSpec) and spec.field:

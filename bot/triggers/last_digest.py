@@ -19,6 +19,7 @@ from bot.runs.job import Job
 from bot.runs.state import State
 from bot.sources import readers
 from bot.store.tables import Json, Run, Trigger, Turn
+from bot.triggers.hiding import Sieve
 from bot.triggers.posts import Posts
 
 MAX_BYTES = 1_500
@@ -30,7 +31,7 @@ class LastDigest:
     def __init__(self, job: Job, trigger: Trigger, posts: Posts) -> None:
         self._job, self._posts, self._prefix = job, posts, f"digest:{trigger.id}:"
 
-    def for_ask(self, zone: ZoneInfo) -> Json:
+    def for_ask(self, zone: ZoneInfo, sieve: Sieve) -> Json:
         """As options of an `Ask`. It may ask Slack, so call it outside a write transaction."""
         job = self._job
         job.services.people.channels.learn(self._posts.to)
@@ -39,6 +40,8 @@ class LastDigest:
         if len(turns) != 2 or not readers.may_know(job.audience, job.shared, json.loads(turns[0].text)):
             return {}
         said = turns[1]
+        if sieve.predates(said.at):
+            return {}
         when = f"{(said.at or job.now).astimezone(zone):%a %d %b %H:%M}"
         return {"context": {SAID_LAST_TIME: {"when": when, "text": said.text}}, "said_privately": said.private}
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -16,9 +16,11 @@ from bot.runs.stop import Failure, Fault, Stop, Stopped
 from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.reader import Look
 from bot.store.tables import Cursor, Json, Outcome, Trigger
-from bot.triggers import cursors
+from bot.triggers import cursors, hidden_marks, recording
 from bot.triggers.cursors import Move
 from bot.triggers.health import LacksAccess, LacksAccount
+from bot.triggers.hidden_items import Hidden
+from bot.triggers.hiding import Sieve
 from bot.triggers.upgrades import EDITION, Backlog, find_backlog
 
 ON_TIME = timedelta(minutes=1)  # a run that starts within this of its slot is not late
@@ -26,7 +28,10 @@ ON_TIME = timedelta(minutes=1)  # a run that starts within this of its slot is n
 
 @dataclass(frozen=True)
 class MarkedLook:
-    """A look at one source, beside the marks of what the trigger had handled of it."""
+    """A look at one source, beside the marks of what the trigger had handled of it.
+
+    What the trigger's rules hide is in neither, but in `hidden`.
+    """
 
     source: str
     look: Look
@@ -36,14 +41,19 @@ class MarkedLook:
     backlog: Backlog
     spec: Source
     secrets: frozenset[str] = field(repr=False)
+    marks: dict[str, Json] = field(repr=False)
+    sieve: Sieve = field(repr=False)
+    hidden: "MarkedLook | None" = None  # its items are to be marked in silence
+    just_hidden: int = 0  # how many items are hidden by rules that were made since the last look
 
     @property
     def first(self) -> bool:
         return self.cursor is None
 
-    @cached_property
-    def marks(self) -> dict[str, Json]:
-        return {key: mark for key, mark in self.cursor.state.items() if key != EDITION} if self.cursor else {}
+    @property
+    def listed(self) -> list[Json]:
+        """All its items, hidden or not."""
+        return [*self.look.items, *self.hidden.look.items] if self.hidden else self.look.items
 
     @property
     def absences(self) -> dict[str, int]:
@@ -68,7 +78,7 @@ class MarkedLook:
 
     def doubts_empty_list(self, key: str) -> bool:
         """For the mark of a count that held, and does no longer. An empty list is believed as a missing item is."""
-        return self.look.complete and not self.look.items and not self.gone([key])
+        return self.look.complete and not self.listed and not self.gone([key])
 
 
 class Looks:
@@ -80,6 +90,8 @@ class Looks:
         self._refused = False  # one of them may not be read for this audience
         self.retry_in: timedelta | None = None  # for which a source has asked to be left alone
         self.at = job.now
+        self.sieve = Sieve(job, trigger)
+        job.shown = self.sieve.shown
 
     def read(self, source: str, window: tuple[datetime, datetime] | None = None) -> MarkedLook:
         """Raises Stopped."""
@@ -148,7 +160,7 @@ class Looks:
     def unjudged(self, expression: Expression, marked: MarkedLook) -> set[str]:
         """The ids of the items of which it needs an unread field. Raises Failure if that is all of them."""
         items = marked.look.items
-        if not marked.look.unread:
+        if not (items and marked.look.unread):
             return set()
         used = {part for name in expression.inputs({}, self.at, lambda _: 0) for part in name.split(".")}
         ids = {item["id"] for item in items if used & marked.unread(item)}
@@ -165,6 +177,12 @@ class Looks:
         holds = self.holds(expression, None, source)
         return holds and (held or self._evaluate(expression, None, source, without_backlog))
 
+    def holds_but_for_new_rules(self, expression: Expression, item: Json, source: str) -> bool:
+        """Whether it is only a new rule that has brought a count down, which is no recovery."""
+        if not any(self.taken[name].just_hidden for name in expression.counted if name in self.taken):
+            return False
+        return self._evaluate(expression, item, source, lambda marked: len(marked.look.items) + marked.just_hidden)
+
     def _evaluate(
         self, expression: Expression, item: Json | None, source: str, count: Callable[[MarkedLook], int]
     ) -> bool:
@@ -175,8 +193,8 @@ class Looks:
             raise Failure(f"could not judge {which}: {error}", Fault.SOURCE) from error
 
     def summary(self) -> str:
-        """Such as "12 pull requests"."""
-        return ", ".join(each.look.amount for each in self.taken.values())
+        """Such as "12 pull requests", or "12 pull requests, 7 hidden by rule 3"."""
+        return ", ".join(amount for each in self.taken.values() for amount in each.saw.amounts)
 
     @cached_property
     def _cursors(self) -> dict[str, Cursor]:
@@ -185,23 +203,41 @@ class Looks:
 
     def _read(self, source: str, window: tuple[datetime, datetime] | None, saw: Saw) -> MarkedLook:
         cursor = self._cursors.get(source)
-        look = self._job.services.sources.look(
+        look = recording.look(
+            self._job,
             source,
-            self._job.shared,
             last_run=min(cursor.read_at, self.at) if cursor and cursor.read_at else None,
-            audience=self._job.audience,
             fresh_since=self._fresh_since(),
             zone=self._zone,
             window=window,
         )
-        saw.count, saw.noun, saw.problems = len(look.items), look.noun, look.problems
         version = cursors.version_for(cursor, self.at)
         move = Move(source=source, fingerprint=look.fingerprint, read_at=self.at, version=version)
         if not cursor or cursor.fingerprint != look.fingerprint:
             saw.baseline, cursor = "the source now points somewhere else" if cursor else "first look", None
         shared, backlog = self._job.shared, find_backlog(look, cursor, move)
         spec = self._job.services.sources.source(source, shared)
-        return MarkedLook(source, look, cursor, move, saw, backlog, spec, shared.secrets)
+        marks = {key: mark for key, mark in cursor.state.items() if key != EDITION} if cursor else {}
+        whole = MarkedLook(source, look, cursor, move, saw, backlog, spec, shared.secrets, marks, self.sieve)
+        return self._sifted(whole)
+
+    def _sifted(self, whole: MarkedLook) -> MarkedLook:
+        sieve, source, move = self.sieve, whole.source, whole.move
+        sifted = sieve.sift(source, whole.look, whole.unread)
+        sifted.note(whole.saw)
+        parted = hidden_marks.part(whole.marks, sifted, {rule for rule, _ in sieve.in_force}, move)
+        move.drop += [key for veil in whole.gone(parted.absent) for key in (veil, hidden_marks.item_of(veil))]
+        newly = [item for item in sifted.hidden.items if item["id"] in parted.newly_hidden]
+        sieve.to_count += [Hidden.of(sifted.by[item["id"]], source, whole.look, item) for item in newly]
+        new_rules = sieve.made_since(whole.cursor.read_at if whole.cursor else None)
+        hidden = replace(whole, look=sifted.hidden, marks=parted.hidden, saw=Saw(source=source))
+        return replace(
+            whole,
+            look=sifted.shown,
+            marks=parted.shown,
+            hidden=hidden if sifted.by else None,
+            just_hidden=sum(sifted.by[item["id"]] in new_rules for item in newly),
+        )
 
     def _fresh_since(self) -> datetime:
         """Triggers that are due together share a look. Anything else gets its own.

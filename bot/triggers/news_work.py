@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer
+from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer, Said
 from bot.agent.check.answer import checked
 from bot.approvals import cards
 from bot.delivery.text import aside, literal
@@ -16,9 +16,10 @@ from bot.runs.state import PlainPost
 from bot.runs.stop import Fault, Stop, posted
 from bot.runs.work import Reply
 from bot.store.tables import Message, Outcome, Run
-from bot.triggers import cursors, fair, plain
+from bot.triggers import cursors, fair, hidden_items, plain
 from bot.triggers.base import S, TriggerPlan, TriggerWork
 from bot.triggers.cursors import Move, News
+from bot.triggers.hidden_items import Hidden
 from bot.triggers.posts import MAX_CARDS
 from bot.triggers.silence import with_silence
 from bot.units import counted
@@ -38,6 +39,8 @@ class NewsPlan(TriggerPlan):
     speaks: bool = False  # even with no news
     baseline: bool = False  # what it saw was taken for the past
     rest: list[Finding] = Field(default_factory=list)  # items that are not news
+    hidden: list[Hidden] = Field(default_factory=list)  # what its rules have yet to count
+    newest_rule: int = 0  # the id of the last that had been made when it looked
     # An alert goes out before its agent's first card or action: why it did, and the message that it became.
     alerted: str | None = None
     alert_id: int | None = None
@@ -59,6 +62,11 @@ class NewsWork(TriggerWork[S, P]):
         present = {item["id"] for each in taken if len(taken) > 1 for item in each.look.items}
         for each in taken:  # a card's subject names only the item's id, which another source may use too
             each.move.gone = [key for key in each.move.gone if key not in present]
+            each.move.hidden = [key for key in each.move.hidden if key not in present]
+        sieve = self.looks.sieve
+        if ask:
+            ask.history = [each for each in ask.history if self._may_repeat(ask, each)]
+        hidden, sieve.to_count = sieve.to_count, []
         return self.plan(
             ask.model_copy(update={"timeout": ALERT_TIMEOUT}) if ask and impatient else ask,
             moves=[each.move for each in taken],
@@ -69,8 +77,14 @@ class NewsWork(TriggerWork[S, P]):
             unreadable=str(self.looks.failure()) if self.looks.has_failed else None,
             whose=self._whose(),
             impatient=impatient,
+            hidden=hidden,
+            newest_rule=sieve.newest.id if sieve.newest else 0,
             **fields,
         )
+
+    def _may_repeat(self, ask: Ask, said: Said) -> bool:
+        """What the model said before a rule was made may tell of what that hides. A person's own words stay."""
+        return (ask.personal and said.role == "user") or not self.looks.sieve.predates(said.at)
 
     def _whose(self) -> list[str]:
         """Not for the owner, who set the accounts up, nor under a `message` that was written for one place."""
@@ -128,13 +142,16 @@ class NewsWork(TriggerWork[S, P]):
         return list(news[:count]), list(news[count:])
 
     def close(self, session: Session, plan: P, told: list[News], untold: list[News]) -> None:
-        """Move the cursors, and withdraw the cards of items that are gone. That happens once in a run."""
+        """Move the cursors, count what is hidden, and withdraw the cards of gone or hidden items. Once in a run."""
         if self.job.consumed:
             return
         self.mark_read(session, plan, used_notes=bool(told or plan.ask or plan.speaks))
         cursors.advance(session, self.trigger.id, plan.moves, told, untold)
         gone = [self.posts.subject(key) for move in plan.moves for key in move.gone]
         cards.withdraw_all(session, self.job.now, gone, "its item is gone")
+        hidden_items.count(session, self.job.now, [*plan.hidden, *self.looks.sieve.to_count])  # its tools' too
+        veiled = [self.posts.subject(key) for move in plan.moves for key in move.hidden]
+        cards.withdraw_all(session, self.job.now, veiled, "a rule hides its item")
 
     def all_clear(self, plan: P, word: str) -> Stop:
         """The model answered with a word for silence. That proves nothing of a source that it did not see."""
@@ -154,6 +171,8 @@ class NewsWork(TriggerWork[S, P]):
             more = facts if answer.unfinished and findings else self._left_out(plan, answer)
             return "\n\n".join([_words_of(answer), *more])
         added = [f"> {literal(' '.join(text.split()))}" for text in plan.texts]
+        if answer is None and self.trigger.maker:  # a watch with no prompt was never meant to have a model
+            return "\n\n".join([*facts, *added])
         why = answer.reason if answer else "its budget is 0"
         return "\n\n".join(
             [*facts, *added, aside(why if answer is _ALERT_FIRST else f"Written without a model: {why}")]
@@ -196,7 +215,7 @@ class NewsWork(TriggerWork[S, P]):
         if self.proposes and self.job.consumed:  # a card with old values must not replace a later run's
             news = cursors.still_current(session, self.trigger.id, plan.moves, news)
         if not (self.proposes and news):
-            return [self.posts.post(session, run, whole, expires_at=expires_at)]
+            return [self.posts.post(session, run, whole, expires_at=expires_at, news=[each.finding for each in news])]
         per_item = self.spec.message is not None and self.templates.is_per_item(self.spec.message)
         intros = [self.templates.message([each.finding]) if per_item else plain.line(each.finding) for each in news]
         if not per_item:
@@ -210,7 +229,8 @@ class NewsWork(TriggerWork[S, P]):
 
     def card(self, session: Session, run: Run, intro: str, news: News | None, parent_id: int | None = None) -> Message:
         params = self.templates.params(news.finding if news else None)
-        return self.posts.card(session, run, intro, params, self.posts.subject(news.key if news else ""), parent_id)
+        subject = self.posts.subject(news.key if news else "")
+        return self.posts.card(session, run, intro, params, subject, parent_id, news=[news.finding] if news else [])
 
 
 def _words_of(answer: Answer) -> str:

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from bot.config.expressions import Expression, ExpressionError
 from bot.config.triggers import TriggerSpec
-from bot.store.tables import Json, Rule, Trigger
+from bot.store.tables import HiddenItem, Json, Rule, Trigger
 
 _OF_TRIGGER = select(Rule).where(Rule.trigger_id == bindparam("id")).order_by(col(Rule.id))
 
@@ -46,8 +46,38 @@ def add(
     return rule
 
 
-def instructions(session: Session, trigger: Trigger) -> list[str]:
-    return [rule.instruction for rule in of(session, trigger.id) if rule.instruction]
+def remove(session: Session, rule: Rule) -> None:
+    """With the names of what it hid. Its trigger is locked."""
+    session.exec(delete(HiddenItem).where(col(HiddenItem.rule_id) == rule.id))
+    session.delete(rule)
+
+
+def written_in(trigger: Trigger) -> list[str]:
+    """The `ignore` of its entry, with ${NAME} unexpanded."""
+    given = trigger.spec.get("ignore")
+    return [str(each).strip() for each in (given if isinstance(given, list) else [] if given is None else [given])]
+
+
+def follow_entry(session: Session, now: datetime, trigger: Trigger) -> None:
+    """Give each `ignore` of its entry a row, by which it is listed and counted. Call it when its entry is stored."""
+    session.flush()
+    written = written_in(trigger)
+    stored = {rule.expression: rule for rule in of(session, trigger.id) if rule.maker is None}
+    for text in stored.keys() - set(written):
+        remove(session, stored[text])
+    new = [text for text in dict.fromkeys(written) if text not in stored]
+    session.add_all(Rule(trigger_id=trigger.id, expression=text, created_at=now) for text in new)
+
+
+def instructions(session: Session, trigger: Trigger, spec: TriggerSpec | None = None) -> list[str]:
+    """With its `spec`, only those that apply."""
+    found = (rule for rule in of(session, trigger.id) if spec is None or applies(rule, spec))
+    return [rule.instruction for rule in found if rule.instruction]
+
+
+def applies(rule: Rule, spec: TriggerSpec) -> bool:
+    """One that was made before its trigger became urgent rests for as long as it is."""
+    return rule.maker is None or rule.hides_alerts or not is_alerting(spec)
 
 
 def is_alerting(spec: TriggerSpec) -> bool:

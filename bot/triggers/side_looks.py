@@ -13,6 +13,8 @@ from bot.runs.look_limit import SourceBusy
 from bot.runs.record import Saw
 from bot.sources.errors import SourceError
 from bot.sources.reader import Look
+from bot.triggers import recording
+from bot.triggers.hiding import Sieve
 
 
 @dataclass
@@ -30,15 +32,15 @@ class SideLooks:
         return [f"In {source}: {problem}" for source, look in self.taken.items() for problem in look.problems[:3]]
 
 
-def take(job: Job, sources: Sequence[str], zone: ZoneInfo, since: datetime, seconds: float | None) -> SideLooks:
+def take(
+    job: Job, sieve: Sieve, sources: Sequence[str], zone: ZoneInfo, since: datetime, seconds: float | None
+) -> SideLooks:
     """All at once, and noted in the record. `since` is their `last_run`. With no `seconds`, each has its timeout."""
     now = job.now
 
     def look(source: str) -> Look:
         with job.services.look_limit.enter(source):
-            return job.services.sources.look(
-                source, job.shared, last_run=since, audience=job.audience, fresh_since=now, zone=zone
-            )
+            return recording.look(job, source, last_run=since, fresh_since=now, zone=zone)
 
     futures = {source: in_background(f"side look {source}", partial(look, source)) for source in sources}
     done, looks = wait(futures.values(), seconds).done, SideLooks()
@@ -47,8 +49,7 @@ def take(job: Job, sources: Sequence[str], zone: ZoneInfo, since: datetime, seco
         try:
             if future not in done:
                 raise SourceError(f"it did not answer within {seconds:.2g}s")
-            found = looks.taken[source] = future.result()
-            saw.count, saw.noun, saw.problems = len(found.items), found.noun, found.problems
+            looks.taken[source] = sieve.shown(source, future.result(), saw)
         except SourceBusy:
             saw.error = looks.unreadable[source] = "it is slow, and other runs are waiting for it already"
         except SourceError as error:

@@ -17,7 +17,7 @@ def look(thought: Thought, persona: Persona, arguments: Json) -> str:
     admit(job, thought.audience, lambda audience: readers.may_read(audience, job.shared, source))
     zone = job.services.people.zone(thought.audience.person)
     try:
-        seen = job.services.sources.look(source, job.shared, audience=thought.audience, zone=zone)
+        seen = job.shown(source, job.services.sources.look(source, job.shared, audience=thought.audience, zone=zone))
     except SourceError as error:
         raise ToolError(f"Could not look at {source}: {error}") from None
     items = [item for item in seen.items if find in as_json(item).casefold()] if find else seen.items

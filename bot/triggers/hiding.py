@@ -1,0 +1,134 @@
+"""The stage between a look and all that reads it: taking out the items that a trigger's rules hide."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+
+from bot.agent.progress import Progress
+from bot.config.expressions import Expression, ExpressionError
+from bot.runs.job import Job
+from bot.runs.record import Hid, Saw
+from bot.sources.reader import Look
+from bot.store.tables import Json, Rule, Trigger
+from bot.triggers import rules
+from bot.triggers.hidden_items import Hidden
+
+UNSAVED = 0  # the id of an `ignore` of a trigger that is only being tried
+UNREAD, MISMATCH = "a field was not read", "a value is not of the kind that it needs"
+
+Unread = Callable[[Json], Collection[str]]
+
+
+@dataclass
+class Sifted:
+    """One look, parted by the rules."""
+
+    shown: Look
+    hidden: Look
+    by: dict[str, int] = field(default_factory=dict)  # the rule that hides each item, by the item's id
+    unread: set[tuple[str, int]] = field(default_factory=set)  # items, each with a rule that needs an unread field
+    hid: list[Hid] = field(default_factory=list)
+
+    def note(self, saw: Saw) -> None:
+        saw.count, saw.noun = len(self.shown.items) + len(self.hidden.items), self.shown.noun
+        saw.problems, saw.hid = self.shown.problems, self.hid
+
+
+class Sieve:
+    """The rules of one trigger, as they stand in one turn of a run."""
+
+    def __init__(self, job: Job, trigger: Trigger) -> None:
+        self._job, self._trigger = job, trigger
+        self.to_count: list[Hidden] = []  # when the run's cursors move
+
+    @cached_property
+    def stored(self) -> list[Rule]:
+        with self._job.services.db.read() as session:
+            return [rule for rule in rules.of(session, self._trigger.id) if rule.expression]
+
+    @cached_property
+    def in_force(self) -> list[tuple[int, Expression]]:
+        """With their ids, oldest first. The first that holds for an item is the one that hides it."""
+        spec = self._job.services.catalog.spec(self._trigger)
+        ids = {rule.expression: rule.id for rule in self.stored if rule.maker is None}
+        of_entry = dict(zip(rules.written_in(self._trigger), spec.ignore, strict=True))
+        found = [(ids.get(written, UNSAVED), expression) for written, expression in of_entry.items()]
+        made = (rule for rule in self.stored if rule.maker and rules.applies(rule, spec))
+        return sorted([*found, *((rule.id, Expression(rule.expression or "")) for rule in made)], key=lambda x: x[0])
+
+    @property
+    def newest(self) -> Rule | None:
+        return self.stored[-1] if self.stored else None
+
+    def made_since(self, time: datetime | None) -> set[int]:
+        """The ids of the rules that are no older than this."""
+        return {rule.id for rule in self.stored if time is None or rule.created_at >= time}
+
+    def predates(self, said_at: datetime | None) -> bool:
+        """Whether a model's earlier words are older than a rule, and so may tell of what that hides."""
+        return bool(self.newest and said_at and said_at <= self.newest.created_at)
+
+    def sift(self, source: str, look: Look, unread: Unread | None = None) -> Sifted:
+        """`unread` gives the fields of an item that tell nothing. By default they are those that were never read."""
+        if not self.in_force:
+            return Sifted(look, _only(look, ()))
+        now, by, blind = self._job.now, dict[str, int](), set[tuple[str, int]]()
+        unread = unread or (lambda item: [name for name, at in look.unread.get(item["id"], {}).items() if at is None])
+        hid = []
+        for rule, expression in self.in_force:
+            if expression.item_source not in (None, source):
+                continue
+            needed, count, causes = _names_in(expression, now), 0, Counter[str]()
+            for item in (item for item in look.items if item["id"] not in by):
+                if needed.intersection(unread(item)):
+                    blind.add((item["id"], rule))
+                    causes[UNREAD] += 1
+                    continue
+                try:
+                    if rules.judge(expression, item, source, now):
+                        by[item["id"]], count = rule, count + 1
+                except ExpressionError:
+                    causes[_cause(expression, item, now)] += 1
+            if count or causes:
+                hid.append(Hid(rule=rule, count=count, unjudged=causes.total(), cause=next(iter(causes), None)))
+        shown = {item["id"] for item in look.items} - by.keys()
+        return Sifted(_only(look, shown), _only(look, by), by, blind, hid)
+
+    def shown(self, source: str, look: Look, saw: Saw | None = None) -> Look:
+        """For a look that has no cursor: a side look, or a tool's."""
+        sifted = self.sift(source, look)
+        if saw:
+            sifted.note(saw)
+        self.to_count += [Hidden.of(sifted.by[item["id"]], source, look, item) for item in sifted.hidden.items]
+        return sifted.shown
+
+    def hides_one(self, source: str, look: Look, item: Json) -> bool:
+        """For an item that this look lacks, by what is remembered of it."""
+        return not self.shown(source, replace(look, items=[item], unnarrowed=None)).items
+
+
+def drop_overtaken_plan(job: Job, trigger: Trigger) -> None:
+    """Have a run look afresh if a rule was made while it waited with its plan, unless a model has answered to that."""
+    frame = job.progress.frame
+    if not job.state.plan or job.consumed or (frame and frame.begun):
+        return
+    newest = Sieve(job, trigger).newest
+    if newest and newest.id > job.state.plan.get("newest_rule", 0):
+        job.state.plan, job.state.progress, job.progress = None, None, Progress(requests=job.progress.requests)
+
+
+def _only(look: Look, ids: Collection[str]) -> Look:
+    whole = look.unnarrowed and [item for item in look.unnarrowed if item["id"] in ids]
+    return replace(look, items=[item for item in look.items if item["id"] in ids], unnarrowed=whole)
+
+
+def _names_in(expression: Expression, now: datetime) -> set[str]:
+    return {part for name in expression.inputs({}, now, lambda _: 0) for part in name.split(".")}
+
+
+def _cause(expression: Expression, item: Json, now: datetime) -> str:
+    """It quotes no value, since a record may be read by more people than its source."""
+    missing = [name for name, value in expression.inputs(item, now, lambda _: 0).items() if value is None]
+    return f"no value for {missing[0]}" if missing else MISMATCH
