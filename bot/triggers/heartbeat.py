@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sqlmodel import Session
 
 from bot.agent import history
-from bot.agent.ask import OF_NO_USE, Answer, NoAnswer, Said
+from bot.agent.ask import OF_NO_USE, Answer, Finding, NoAnswer, Said
 from bot.agent.data import clip
 from bot.agent.dm_history import owner_exchanges
 from bot.agent.memory import DEFAULT_AGENT
@@ -19,17 +19,19 @@ from bot.config.expressions import Expression
 from bot.config.fields import ClockTime, ConfigError, Interval, Names
 from bot.config.shared import Shared
 from bot.config.triggers import CronText, cron_at
-from bot.delivery.text import labels_only
+from bot.delivery.text import labels_only, literal
 from bot.people.channels import is_channel
 from bot.runs.job import Job
 from bot.runs.state import State
 from bot.runs.stop import Stop, failed, posted
 from bot.runs.work import Gate, Reply, Work
 from bot.schedule import Cron, Every, Schedule
+from bot.sources.endings import endings
 from bot.store.catalog import digest
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import fair, news, prompts
+from bot.triggers import fair, news, plain, prompts, watches
 from bot.triggers.copies import is_copy
+from bot.triggers.cursors import News
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.prefilter import PreFilter, find_news
 from bot.triggers.silence import OK, silence_word, words_allowed_by
@@ -118,7 +120,7 @@ class HeartbeatSpec(TriggerType):
 
     @property
     def condition(self) -> Expression | None:
-        return self.pre_filter.when if self.pre_filter else None
+        return self.pre_filter.condition if self.pre_filter else None
 
     @property
     def pace_keys(self) -> tuple[str, ...]:
@@ -155,7 +157,7 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
 
     def gather(self) -> NewsPlan:
         spec, baseline_only = self.spec, self.job.run.woke_by == "baseline"
-        found = find_news(self.looks, spec.pre_filter, baseline=spec.baseline) if spec.pre_filter else []
+        found = self._news(spec.pre_filter) if spec.pre_filter else []
         if spec.pre_filter and (baseline_only or not (found or self.texts)):
             baseline = any(marked.first for marked in self.looks.taken.values()) and spec.baseline
             return self.plan_for(None, found, baseline=baseline)
@@ -180,6 +182,21 @@ class HeartbeatWork(NewsWork[HeartbeatSpec, NewsPlan]):
             personal=spec.conversation == "main",
         )
         return self.plan_for(ask, found, speaks=True, rest=rest if spec.message else [])
+
+    def _news(self, pre_filter: PreFilter) -> list[News]:
+        return find_news(
+            self.looks,
+            pre_filter,
+            baseline=self.spec.baseline,
+            place=f"{self.posts.to} {self.posts.reader}",
+            endings=lambda source, ids: endings(self.job.services.sources, source, self.job.shared, ids),
+        )
+
+    def facts(self, findings: Sequence[Finding]) -> list[str]:
+        """A watch has one source, whose name its maker need not know."""
+        if watches.is_watch(self.trigger):
+            return [f"**{literal(self.trigger.name)}**\n{plain.bullets(findings)}"]
+        return super().facts(findings)
 
     def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
         if not plan.speaks:

@@ -1,25 +1,41 @@
 """The free look that decides whether a heartbeat has news for a model."""
 
-from collections.abc import Mapping
-from functools import partial
-from typing import Any, Self
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from bot.agent.ask import Finding
 from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Names, Spec
-from bot.triggers import news
+from bot.store.tables import Json
+from bot.triggers import lacking, news
 from bot.triggers.cursors import News
+from bot.triggers.departures import UNLISTED, Departures
+from bot.triggers.lacking import MayLack
 from bot.triggers.looks import Looks, MarkedLook
 
 WHOLE = "(when)"  # the key of the mark of a condition that is about no one item
+
+Happening = Literal["new", "changed", "left"]
+Endings = Callable[[str, Sequence[str]], dict[str, str]]  # what a source knows to have become of these of its items
 
 
 class PreFilter(Spec):
     sources: Names = Field(description="The names of the sources that it reads.")
     when: Expression | None = Field(default=None, description="An expression that an item must meet to be news.")
     track: Names | None = Field(default=None, description="The fields whose change is news. By default, the source's.")
+    news: Annotated[list[Happening], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)] = Field(
+        default=["new", "changed"],
+        min_length=1,
+        description="What is news of an item: that it is new or comes to meet `when`, has changed, or has left.",
+    )
+    may_lack: MayLack = "none"
+
+    @cached_property
+    def condition(self) -> Expression | None:
+        return lacking.as_judged(self.when, self.may_lack) if self.when else None
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:
@@ -45,14 +61,17 @@ class PreFilter(Spec):
         return self
 
 
-def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[News]:
-    """Raises Failure if a source could not be read and the others have nothing: that is not all clear."""
+def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool, place: str, endings: Endings) -> list[News]:
+    """Raises Failure if a source could not be read and the others have nothing: that is not all clear.
+
+    `place` is where its news goes.
+    """
     taken = [marked for name in pre_filter.sources if (marked := looks.try_read(name))]
     if not taken:
         raise looks.failure()
-    if not looks.unreadable:
+    if not looks.unreadable and pre_filter.may_lack != "all":
         news.require_fields(taken, pre_filter.track)
-    when, found = pre_filter.when, []
+    when, found = pre_filter.condition, []
     held = taken[0].marks.get(WHOLE, {}).get("held", False)
     holds = looks.count_holds(when, taken[0].source, held=held) if when and not when.per_item else None
     for marked in taken:
@@ -60,14 +79,51 @@ def find_news(looks: Looks, pre_filter: PreFilter, *, baseline: bool) -> list[Ne
         judged = when is not None and when.per_item and when.item_source in (None, marked.source)
         for_item = partial(looks.holds, when, source=marked.source) if when and judged else None
         unjudged = looks.unjudged(when, marked) if when and judged else set()
-        found += news.compare(
-            marked, pre_filter.track, silent=silent or holds is False, when=for_item, unjudged=unjudged
+        if when and judged:
+            lacking.require_fields(when, marked, pre_filter.may_lack)
+        leaving = Departures(marked, place) if "left" in pre_filter.news else None
+        compared = news.compare(
+            marked,
+            pre_filter.track,
+            silent=silent or holds is False,
+            when=for_item,
+            unjudged=unjudged,
+            note=partial(_note_if_wanted, leaving) if leaving else None,
         )
+        found += _only(pre_filter.news, compared, marked)
+        if leaving:
+            found += filter(_has_surely_left, leaving.find(partial(endings, marked.source)))
         if when and holds is not None and marked.source == pre_filter.sources[0]:
             found += _turned_true(marked, when, holds, silent)
     if looks.has_failed and not found:
         raise looks.failure()
     return found
+
+
+def _only(wanted: Sequence[Happening], found: list[News], marked: MarkedLook) -> list[News]:
+    """The rest is marked in silence."""
+    kept = []
+    for each in found:
+        is_new = each.finding.change == news.NEW or marked.marks.get(each.key, {}).get("held") is False
+        if ("new" if is_new else "changed") in wanted:
+            kept.append(each)
+            continue
+        marked.move.put[each.key] = each.mark
+        if each.finding.change == news.NEW:
+            marked.saw.new -= 1
+        else:
+            marked.saw.changed -= 1
+    return kept
+
+
+def _note_if_wanted(leaving: Departures, item: Json, mark: Json) -> None:
+    if mark.get("held", True):
+        leaving.note(item, mark)
+
+
+def _has_surely_left(each: News) -> bool:
+    """The source has said how it ended, or it has been missing for long enough to be gone."""
+    return each.unmarks or not (each.finding.change or UNLISTED).startswith(UNLISTED)
 
 
 def _turned_true(marked: MarkedLook, when: Expression, holds: bool, silent: bool) -> list[News]:

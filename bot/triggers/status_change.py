@@ -1,13 +1,15 @@
 """When a status changes: a status page's incidents, each in its own thread, or one field of any source."""
 
-from typing import Any, ClassVar, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from sqlmodel import Session
 
 from bot.agent.ask import Answer, Finding
 from bot.approvals import cards
+from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Interval, Names
 from bot.config.shared import Shared
 from bot.config.sources import STATUS_SOURCE
@@ -18,8 +20,9 @@ from bot.runs.stop import Failure, Fault, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
 from bot.store.tables import Json, Outcome, Run, Trigger
-from bot.triggers import news, plain, prompts
+from bot.triggers import lacking, news, plain, prompts
 from bot.triggers.cursors import News
+from bot.triggers.lacking import MayLack
 from bot.triggers.looks import MarkedLook
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.removed_incidents import REMOVED, find_removed, is_stale, with_listing
@@ -44,6 +47,19 @@ class StatusChangeSpec(TriggerType):
     min_impact: Literal["none", "minor", "major", "critical"] | None = Field(
         default=None, description="Status pages only: the least impact that matters."
     )
+    when: Expression | None = Field(default=None, description="Status pages only: what an incident must meet.")
+    may_lack: MayLack = "none"
+
+    @model_validator(mode="after")
+    def _judges_its_incidents(self) -> Self:
+        self._at_most_one("field", "when")
+        if self.when and (others := set(self.when.sources) - {self.source}):
+            raise ConfigError(f"'when' names '{min(others)}', which is not its source", ("when",))
+        return self
+
+    @cached_property
+    def condition(self) -> Expression | None:
+        return lacking.as_judged(self.when, self.may_lack) if self.when else None
 
     def cadence(self, user_zone: ZoneInfo) -> Schedule:
         return Every(self.every)
@@ -60,7 +76,7 @@ class StatusChangeSpec(TriggerType):
         source = shared.sources.get(self.source)
         if self.source == STATUS_SOURCE or (source and source.type == "statuspage"):
             return
-        for key, given in (("components", self.components), ("minImpact", self.min_impact)):
+        for key, given in (("components", self.components), ("minImpact", self.min_impact), ("when", self.when)):
             if given:
                 raise ConfigError(f"'{key}' applies only to a status page, and '{self.source}' is not one", (key,))
         if self.field is None:
@@ -137,6 +153,8 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
         impact = IMPACTS.index(incident["impact"]) if incident["impact"] in IMPACTS else 0
         if self.spec.min_impact and impact < IMPACTS.index(self.spec.min_impact):
             return False
+        if self.spec.condition and not self.looks.holds(self.spec.condition, incident, self.spec.source):
+            return False
         affected = {name.casefold() for name in incident["components"]}
         wanted = {name.casefold() for name in self.spec.components}
         # Pages add detail in brackets, as in "Claude API (api.anthropic.com)"; some name no components at all.
@@ -156,7 +174,7 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
             elif self.proposes and incident["open"]:
                 each.mark["thread"] = self.card(session, run, text, each).id
             else:
-                each.mark["thread"] = self.posts.post(session, run, text).id
+                each.mark["thread"] = self.posts.post(session, run, text, news=[each.finding]).id
         if self.proposes and not incident["open"]:
             cards.withdraw(session, self.job.now, self.posts.subject(each.key), "the incident is over")
 
@@ -179,9 +197,12 @@ class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
 
     def gather(self) -> NewsPlan:
         marked, field = self.looks.read(self.spec.source), self.spec.field or ""
-        if lacking := next((item for item in marked.look.items if not news.has_field(item, field)), None):
-            raise Failure(f"item {lacking['id']} of {marked.source} has no field '{field}'", Fault.SOURCE)
-        found = news.compare(marked, [field], silent=marked.first)
+        without = [item["id"] for item in marked.look.items if not news.has_field(item, field)]
+        if without and self.spec.may_lack == "none":
+            raise Failure(f"item {without[0]} of {marked.source} has no field '{field}'", Fault.SOURCE)
+        if self.spec.may_lack == "some":
+            news.require_fields([marked], [field])
+        found = news.compare(marked, [field], silent=marked.first, unjudged=set(without))
         speaks = found and not self.posts.silent
         ask = self.ask(prompts.STATUS_CHANGE, [each.finding for each in self.at_once(found)]) if speaks else None
         return self.plan_for(ask, found, impatient=True, baseline=marked.first)

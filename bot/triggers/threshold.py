@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,8 @@ from sqlmodel import Session
 from bot.agent.ask import Answer, Finding
 from bot.approvals import cards
 from bot.approvals.skill_cards import nudge
+from bot.config.expression_parts import ABSENT, dotted, fields, needed_fields, value_at
+from bot.config.expression_words import in_words
 from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Duration, Interval
 from bot.config.triggers import POLL_EVERY
@@ -19,10 +22,12 @@ from bot.runs.job import Job
 from bot.runs.stop import Failure, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
+from bot.sources.items import naming
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
-from bot.triggers import plain, prompts, revisions
+from bot.triggers import lacking, plain, prompts, revisions, watches
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
+from bot.triggers.lacking import MayLack
 from bot.triggers.looks import MarkedLook
 from bot.triggers.news_work import NewsPlan, NewsWork
 from bot.triggers.spec import TriggerType
@@ -37,6 +42,8 @@ class ThresholdSpec(TriggerType):
 
     type: Literal["threshold"] = "threshold"
     watch: Expression = Field(description="An expression that names its source, such as queue.depth >= 1000.")
+    source: str | None = Field(default=None, description="Its source, where `watch` names none, as in item.depth > 5.")
+    may_lack: MayLack = "none"
     every: Interval = Field(default=POLL_EVERY, description="How often it runs.")
     for_: Duration = Field(default=timedelta(0), description="How long the condition must hold.")
     cooldown_duration: Duration | None = Field(
@@ -49,7 +56,9 @@ class ThresholdSpec(TriggerType):
     @model_validator(mode="after")
     def _watches_a_source(self) -> Self:
         self._at_most_one("cooldown_hours", "cooldown_duration")
-        if self.watch.source is None:
+        if self.source and self.watch.item_source not in (None, self.source):
+            raise ConfigError(f"'watch' reads '{self.watch.item_source}', which is not its source", ("watch",))
+        if (self.source or self.watch.source) is None:
             raise ConfigError("'watch' must name its source, as in queue.depth >= 1000 or count(prs) > 5", ("watch",))
         return self
 
@@ -62,15 +71,15 @@ class ThresholdSpec(TriggerType):
 
     @property
     def named_sources(self) -> dict[str, list[str]]:
-        return {"watch": list(self.watch.sources)}
+        return ({"source": [self.source]} if self.source else {}) | {"watch": list(self.watch.sources)}
 
     @property
     def item_alias(self) -> str | None:
         return self.source_names[0]
 
-    @property
+    @cached_property
     def condition(self) -> Expression:
-        return self.watch
+        return lacking.as_judged(self.watch, self.may_lack)
 
     def speaks_by(
         self, now: datetime, marks: Sequence[Json], items: Mapping[str, Sequence[Json]]
@@ -102,12 +111,12 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
 
     def gather(self) -> ThresholdPlan:
         watch, now = self.spec.watch, self.looks.at
-        marked = self.looks.read(watch.source or "")
+        marked = self.looks.read(self.spec.source_names[0])
         rule = Rule(self.spec.for_, self.spec.cooldown, min(timedelta(seconds=1), self.spec.every / 4))
         before = {key: Alert.model_validate(mark) for key, mark in marked.marks.items()}
         found: list[News] = []
         replies: list[tuple[News, int | None]] = []
-        unjudged, observed = self.looks.unjudged(watch, marked), self._observed(marked)
+        unjudged, observed = self._unjudged(marked), self._observed(marked)
         after = {key: before[key] for key in unjudged & before.keys()}
         revisions.note(marked)
         for item, holds in self._judge(marked, before, unjudged):
@@ -162,7 +171,7 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
 
     @property
     def proposes(self) -> bool:
-        return super().proposes or (self.spec.watch.source == SKILL_DRAFTS and self.spec.watch.per_item)
+        return super().proposes or (self.spec.source_names[0] == SKILL_DRAFTS and self.spec.watch.per_item)
 
     @property
     def accounts_for_news(self) -> bool:
@@ -179,8 +188,19 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
             raise Failure("a skill draft was decided while its nudge was being written")
         return cards.card_of(session, approval.id)
 
+    def _unjudged(self, marked: MarkedLook) -> set[str]:
+        """An item whose value has gone missing has not thereby recovered."""
+        spec = self.spec
+        unread = self.looks.unjudged(spec.watch, marked)
+        if spec.may_lack == "none":
+            return unread
+        lacking.require_fields(spec.watch, marked, spec.may_lack)
+        blank = lacking.without_value(needed_fields(spec.watch, marked.source), marked) - unread
+        doubtful = (item for item in marked.look.items if item["id"] in blank)
+        return unread | {item["id"] for item in doubtful if not self.looks.holds(spec.condition, item, marked.source)}
+
     def _judge(self, marked: MarkedLook, before: dict[str, Alert], unjudged: set[str]) -> list[tuple[Json, bool]]:
-        watch, source = self.spec.watch, marked.source
+        watch, source = self.spec.condition, marked.source
         if watch.per_item:
             items = [item for item in marked.look.items if item["id"] not in unjudged]
             return [(item, self.looks.holds(watch, item, source)) for item in items]
@@ -211,12 +231,13 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         self, session: Session, run: Run, plan: ThresholdPlan, answer: Reply, alerts: list[News], waiting: int
     ) -> list[str]:
         findings = [each.finding for each in alerts]
-        heading = f"🔴 **{literal(self.trigger.name)}**: {literal(self.spec.watch.text)}"
+        condition = in_words(self.spec.watch) if watches.is_watch(self.trigger) else self.spec.watch.text
+        heading = f"🔴 **{literal(self.trigger.name)}**: {literal(condition)}"
         listed = findings[:1] if self.proposes else findings
-        text = self.text(plan, answer, findings, [f"{heading}\n{plain.bullets(listed, _line)}"])
+        text = self.text(plan, answer, findings, [f"{heading}\n{plain.bullets(listed, self._line)}"])
         asides = self.asides(plan, waiting)
         if isinstance(answer, Answer) and not self.proposes and (untold := _untold(findings, answer)):
-            asides.insert(0, f"Also over the threshold:\n{plain.bullets(untold, _line)}")
+            asides.insert(0, f"Also over the threshold:\n{plain.bullets(untold, self._line)}")
         messages = self.tell(session, run, plan, text or heading, alerts, asides)
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
@@ -233,20 +254,25 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
 
     def _list(self, event: Event, findings: Sequence[Finding]) -> str:
         heading = "🟢 **Recovered**" if event is Event.RECOVERED else "🔴 **Crossed again**"
-        text = (
-            f"{heading}: {_line(findings[0])}" if len(findings) == 1 else f"{heading}\n{plain.bullets(findings, _line)}"
-        )
+        one = len(findings) == 1
+        text = f"{heading}: {self._line(findings[0])}" if one else f"{heading}\n{plain.bullets(findings, self._line)}"
         return text if event is Event.RECOVERED else f"{text}\n\n_If it flaps, I keep quiet until its cooldown ends._"
+
+    def _line(self, finding: Finding) -> str:
+        """A watch tells the values that it judges by."""
+        if watches.is_watch(self.trigger) and self.spec.watch.per_item:
+            values = {
+                dotted(path): value_at(finding.item, path) for path in fields(self.spec.watch.tree, finding.source)
+            }
+            judged = {name: value for name, value in values.items() if value is not ABSENT}
+            finding = finding.model_copy(update={"item": {**naming(finding.item), **judged}})
+        return plain.line(finding.model_copy(update={"change": None}))
 
 
 def _untold(findings: Sequence[Finding], answer: Answer) -> list[Finding]:
     """Those that the model was not shown, or left out. An alert about one item can be about no other."""
     shown = findings[: answer.findings_sent] if len(findings) > 1 and not answer.unfinished else []
     return [*(each for each in shown if each.key in answer.unnamed), *findings[answer.findings_sent :]]
-
-
-def _line(finding: Finding) -> str:
-    return plain.line(finding.model_copy(update={"change": None}))
 
 
 def _mark(alert: Alert) -> Json:
