@@ -23,7 +23,7 @@ def as_judged(condition: Expression, may_lack: MayLack) -> Expression:
 def require_fields(condition: Expression, marked: MarkedLook, may_lack: MayLack) -> None:
     """A field that no item has may be misspelt or renamed, and that silence would be taken for all clear."""
     needed = needed_fields(condition, marked.source) if may_lack == "some" else []
-    if absent := in_no_item(needed, marked.look.items):
+    if absent := in_no_item(needed, marked.listed):
         raise Failure(f"no item of {marked.source} has the field '{dotted(absent[0])}'", Fault.SOURCE)
 
 

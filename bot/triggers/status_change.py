@@ -108,6 +108,8 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
                 found.append(News(finding=finding, key=incident["id"], mark=mark))
             elif mark != before:
                 marked.move.put[incident["id"]] = mark
+        if marked.hidden:
+            self._mark_in_silence(marked.hidden)
         speaks = found and not self.posts.silent
         ask = self.ask(prompts.STATUS_CHANGE, [each.finding for each in self.at_once(found)]) if speaks else None
         found += find_removed(marked, self.looks.at)
@@ -148,6 +150,12 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
         unseen = [update["id"] for update in incident["updates"] if update["id"] not in before["updates"]]
         is_open = incident["open"] and (before["open"] or bool(unseen))
         return {**before, "updates": [*before["updates"], *unseen], "open": is_open, "told": before["told"] or telling}
+
+    def _mark_in_silence(self, hidden: MarkedLook) -> None:
+        for incident in hidden.look.items:
+            before = hidden.marks.get(incident["id"])
+            if (mark := self._mark(incident, before, telling=False)) != before:
+                hidden.move.put[incident["id"]] = mark
 
     def _wanted(self, incident: Json) -> bool:
         impact = IMPACTS.index(incident["impact"]) if incident["impact"] in IMPACTS else 0

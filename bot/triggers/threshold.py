@@ -124,7 +124,10 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
             if old.held is None and holds != old.firing and revisions.predates_upgrade(marked, item):
                 old = Alert(firing=True, alerted_at=now) if holds else Alert()
             after[key], event = rule.step(old, holds, now, timedelta(0) if key in marked.absences else observed)
-            if event is None:
+            if event is None or (
+                event is Event.RECOVERED
+                and self.looks.holds_but_for_new_rules(self.spec.condition, item, marked.source)
+            ):
                 continue
             news = News(finding=Finding(source=marked.source, item=item, change=event), key=key, mark=_mark(after[key]))
             if event in (Event.CROSSED, Event.STILL) or (event is Event.REOPENED and self.proposes):

@@ -28,7 +28,8 @@ SCHEMA: Json = {
         "url": _text("Or the pasted link"),
         "when": _text(
             "What an item must meet: item.depth > 1000, 'checkout' in lower(item.title), "
-            "item.number == 412 and item.state == 'merged', age(item.date) > 4h, count(SOURCE) > 5"
+            "item.number == 412 and item.state == 'merged', age(item.date) > 4h, count(SOURCE) > 5. "
+            "A page has item.text, and item.number if `select` leaves one"
         ),
         "on": {
             "type": "string",
@@ -46,6 +47,7 @@ SCHEMA: Json = {
         "select": _text("Page: CSS selector"),
         "ignore_lines": {"type": "array", "items": {"type": "string"}, "description": "Page: lines that are no news"},
         "items": _text("JSON link: JMESPath of the list"),
+        "id": _text("JSON link: JMESPath of what names an item"),
     },
     "required": [],
 }
@@ -67,6 +69,7 @@ class Wish(Spec):
     select: str | None = None
     ignore_lines: Names = Field(default_factory=list)
     items: str | None = None
+    id: str | None = None
 
     @classmethod
     def of(cls, arguments: Json) -> "Wish":
@@ -87,12 +90,14 @@ class Wish(Spec):
     def _fits_together(self) -> Self:
         if (self.source is None) == (self.url is None):
             raise ConfigError("Give either `source` or `url`.")
-        if self.source and (self.select or self.ignore_lines or self.items):
-            raise ConfigError("`select`, `ignore_lines` and `items` go only with `url`.")
+        if self.source and (self.select or self.ignore_lines or self.items or self.id):
+            raise ConfigError("`select`, `ignore_lines`, `items` and `id` go only with `url`.")
         if self.field and self.on not in (None, "change"):
             raise ConfigError(f"`field` does not go with `on`: {self.on}.")
         if self.for_ and (self.when is None or self.on or self.field):
             raise ConfigError("`for` needs `when`, and goes with neither `on` nor `field`.")
+        if self.when and not (self.when.per_item or self.when.counted):
+            raise ConfigError("`when` reads no field and counts nothing. For any news, leave it out.")
         if self.when and not self.when.per_item and (self.on or self.field):
             raise ConfigError("A `when` that only counts goes with neither `on` nor `field`.")
         return self
