@@ -21,6 +21,7 @@ class Finding(BaseModel):
     change: str | None = None  # "new", "changed", or how it otherwise became news; None if it was seen before
     previous: Json | None = None  # the earlier values of the fields that changed
     diff: dict[str, str] | None = None  # the changed lines of those that are long texts, by dotted path
+    by_lines: bool = False  # it is a page, so those lines are all of its news
     left: bool = False  # it has left its list: `change` says how, and `item` only names it
 
     @property

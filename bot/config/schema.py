@@ -14,6 +14,7 @@ from bot.config.agents import AgentSpec, McpServerSpec
 from bot.config.fields import Spec, camel
 from bot.config.heartbeat_md import GIVEN_BY_THE_FILE, OWN_WORDS
 from bot.config.key_help import KEY_HELP, SECTION_HELP
+from bot.config.links import WebSpec
 from bot.config.people import PersonKeys
 from bot.config.shared import AttentionSpec, PriceSpec
 from bot.config.sources import source_types
@@ -49,6 +50,7 @@ def file_schema(warn: Callable[[str], None]) -> Schema:
         "instructions": _TEXT,
         "heartbeat": _heartbeat_section(defs.describe("heartbeatSection", heartbeat)),
         "attention": defs.describe("attention", AttentionSpec),
+        "web": defs.describe("web", WebSpec),
         "prices": _by_name(defs.describe("price", PriceSpec)),
     }
     described = {name: section | {"description": SECTION_HELP[name]} for name, section in sections.items()}

@@ -7,7 +7,7 @@ from bot.config.sources import Source, Url
 from bot.sources import rss, shapes
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
-from bot.sources.page import EMPTY, NEEDS_SCRIPTS, PageSource
+from bot.sources.page import NEEDS_SCRIPTS, PageSource
 from bot.sources.web import Web
 from bot.store.tables import Json
 
@@ -33,6 +33,6 @@ class Link(Source):
         page = PageSource(url=self.url, **({"select": self.select} if self.select else {}))
         found = page.found_in(context, reply, self.find)
         item = page.item(found, context.shared.secrets)
-        if not item["text"]:
-            raise SourceError(EMPTY.partition(",")[0] + (NEEDS_SCRIPTS if found.get("scripts") else ""))
+        if not item["text"] and not (self.select and found["lines"] is not None):  # a part may be empty for now
+            raise SourceError("the page shows no text" + (NEEDS_SCRIPTS if found.get("scripts") else ""))
         return [item | {"kind": "page", "hints": found.get("hints", {})}]

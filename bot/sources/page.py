@@ -120,7 +120,7 @@ class PageSource(Source):
         """Raises SourceError."""
         if found["lines"] is None and (found["scripts"] or not found["blank"]):
             advice = self._advice(found) if found["blank"] else ""
-            raise SourceError(f"its selector '{self.select}' matches nothing that the page shows{advice}")
+            raise SourceError(f"its selector '{self.select}' matches nothing on the page{advice}")
         text = "\n".join(line for line in found["lines"] or () if not self._ignores(line))
         if len(text) > MAX_TEXT_CHARS:
             raise SourceError(f"its text is longer than the limit of {MAX_TEXT_CHARS:,} characters; set 'select'")

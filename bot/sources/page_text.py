@@ -46,13 +46,14 @@ def read(html: str, select: str | None = None, find: str | None = None) -> dict[
 
     page = LexborHTMLParser(html, scripting=True)
     body = [page.body] if page.body else []
-    parts = _outermost(page.css(select)) if select else body
+    matches = page.css(select) if select else body
+    parts = _outermost(matches) if select else body
     title = page.css_first("head > title")
     return {
         "title": _tidy(title.text()) if title else "",
-        "lines": [line for part in parts for line in lines_in(part)] if parts or not select else None,
+        "lines": [line for part in parts for line in lines_in(part)] if matches or not select else None,
         "struck": [_tidy(each.text()) for part in parts for each in part.css("del, s, strike")],
-        "blank": not parts and not any(map(lines_in, body)),
+        "blank": not matches and not any(map(lines_in, body)),
         "scripts": page.css_first("script") is not None,
         "hints": {} if find is None else _hints(page, parts, find),
     }

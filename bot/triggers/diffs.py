@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby, zip_longest
 
 from bot.agent.ask import Finding
 from bot.agent.data import size
@@ -21,8 +22,12 @@ MAX_PAIRS = 1_000_000  # of lines, since difflib takes quadratic time
 OPENING_CHARS = 200
 BRIEF_LINES = 6
 BRIEF_CHARS = 200
+LISTED_LINES = 20
+LISTED_CHARS = 400
+PLACE_CHARS = 60
 
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？])|(?<=>)(?=<)")
+_UNSHOWN = re.compile(r"- \([\d,]+ lines?, not shown\)")
 
 Change = tuple[int, int, int, int]  # the span of the old lines that gave way, and that of the new ones
 
@@ -43,6 +48,22 @@ def changes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Change]:
     else:
         spans = [each[1:] for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
     return [(start + a, start + b, start + c, start + d) for a, b, c, d in spans]
+
+
+def changes_but_moves(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Change]:
+    """As `changes`, without the lines that have only moved or are only spaced otherwise."""
+    old, new = ([unspaced(line) if isinstance(line, str) else line for line in lines] for lines in (old, new))
+    lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    found = []
+    for a, b, c, d in changes(old, new):
+        removed, added = _runs(old, a, b, lost), _runs(new, c, d, gained)
+        last = added[-1][1] if added else c
+        found += [(*(was or (b, b)), *(now or (last, last))) for was, now in zip_longest(removed, added)]
+    return found
+
+
+def unspaced(line: str) -> str:
+    return "".join(line.split())
 
 
 def written(found: Sequence[Change], old: Sequence[str] | None, new: Sequence[str]) -> str:
@@ -80,6 +101,36 @@ def in_brief(finding: Finding, name: str) -> str | None:
         for line in lines[:BRIEF_LINES]
     ]
     return ", ".join([*told, *(["and more"] if len(lines) > BRIEF_LINES else [])]) or ONLY_SPACING
+
+
+def in_lines(diff: str) -> list[str]:
+    """Plain text for each changed line. The first of each change says which line it follows."""
+    told, place = [], ""
+    for is_change, group in groupby(diff.splitlines(), lambda line: line.startswith((ADDED, REMOVED))):
+        lines = list(group)
+        if not is_change:
+            place = f"after “{_clip(lines[-1].strip(), PLACE_CHARS)}”, " if lines[-1].startswith(SAME) else ""
+            continue
+        quoted = [line[2:] if _UNSHOWN.fullmatch(line) else f"“{_clip(line[2:], LISTED_CHARS)}”" for line in lines]
+        words = [
+            f"{'added' if line.startswith(ADDED) else 'removed'} {each}"
+            for line, each in zip(lines, quoted, strict=True)
+        ]
+        if [line[:2] for line in lines] == [REMOVED, ADDED]:
+            words = [" → ".join(quoted)]
+        told += [place + words[0], *words[1:]]
+    is_cut = len(told) > LISTED_LINES or diff.rpartition("\n")[2].startswith(f"{GAP} and")
+    return [*told[:LISTED_LINES], *(["and more"] if is_cut else [])]
+
+
+def _runs(lines: Sequence[Hashable], start: int, end: int, wanted: Counter[Hashable]) -> list[tuple[int, int]]:
+    """The spans of those lines that are still `wanted`, which counts them off."""
+    runs: list[tuple[int, int]] = []
+    for at in range(start, end):
+        if wanted[lines[at]] > 0:
+            wanted[lines[at]] -= 1
+            runs.append((runs.pop()[0] if runs and runs[-1][1] == at else at, at + 1))
+    return runs
 
 
 def _with_openings(data: Json, diff: dict[str, str], prefix: str = "") -> Json:

@@ -6,7 +6,7 @@ checksum of each line, or else nothing. A text is packed only when it has change
 
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,8 @@ MAX_PACKED_IN_ALL = 300_000  # for one source of one trigger
 
 _WHOLE, _SUMS, _NOTHING = "z", "c", ""  # with which a kept text begins
 _SUM_BYTES = 4
+
+Compare = Callable[[Sequence[Hashable], Sequence[Hashable]], list[diffs.Change]]
 
 
 class KeptTexts:
@@ -56,29 +58,34 @@ class KeptTexts:
                 if path == name and isinstance(old, str) and len(old) <= MAX_KEPT_CHARS < len(text):
                     kept = _whole(old)
                 if kept and len(text) <= MAX_TEXT_CHARS:
-                    diff = self._diff(kept, text)
+                    diff = changed_lines(kept, text, self._marked.secrets)
                     found |= {path: diff} if path == name or diff != diffs.ONLY_SPACING else {}
         return found or None
 
-    def _diff(self, kept: str, text: str) -> str:
-        """Secrets go before any line is cut. The old text may hold what has become one since."""
-        data, new = b64decode(kept[1:]), diffs.lines_of(text)
-        if kept.startswith(_WHOLE):
-            old = diffs.lines_of(scrub(zlib.decompress(data).decode(), self._marked.secrets))
-            return diffs.written(diffs.changes(old, new), old, new)
-        sums = [data[at : at + _SUM_BYTES] for at in range(0, len(data), _SUM_BYTES)]
-        return diffs.written(diffs.changes(sums, list(map(_sum, new))), None, new)
-
     def _pack(self, text: str, replaced: str) -> str:
-        room = min(MAX_PACKED, MAX_PACKED_IN_ALL - self._taken - self._added + len(replaced))
-        forms = (form(text) for form in (_whole, _sums) if len(text) <= MAX_TEXT_CHARS and room > 0)
-        packed = next((form for form in forms if len(form) <= room), _NOTHING)
+        packed = pack(text, min(MAX_PACKED, MAX_PACKED_IN_ALL - self._taken - self._added + len(replaced)))
         self._added += len(packed) - len(replaced)
         return packed
 
     @cached_property
     def _taken(self) -> int:
         return sum(len(kept) for mark in self._marked.marks.values() for kept in mark.get(TEXTS, {}).values())
+
+
+def pack(text: str, room: int) -> str:
+    """As much of a text as fits into that many characters."""
+    forms = (form(text) for form in (_whole, _sums) if len(text) <= MAX_TEXT_CHARS and room > 0)
+    return next((form for form in forms if len(form) <= room), _NOTHING)
+
+
+def changed_lines(kept: str, text: str, secrets: frozenset[str], compare: Compare = diffs.changes) -> str:
+    """Secrets go before any line is cut. The old text may hold what has become one since."""
+    data, new = b64decode(kept[1:]), diffs.lines_of(text)
+    if kept.startswith(_WHOLE):
+        old = diffs.lines_of(scrub(zlib.decompress(data).decode(), secrets))
+        return diffs.written(compare(old, new), old, new)
+    sums = [data[at : at + _SUM_BYTES] for at in range(0, len(data), _SUM_BYTES)]
+    return diffs.written(compare(sums, list(map(_sum, new))), None, new)
 
 
 def _texts(path: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -8,8 +8,9 @@ from bot.agent.ask import Finding
 from bot.runs.stop import Failure, Fault
 from bot.store.catalog import digest
 from bot.store.tables import Json
-from bot.triggers import revisions
+from bot.triggers import page_versions, revisions
 from bot.triggers.cursors import News
+from bot.triggers.hidden_marks import UNVEILED
 from bot.triggers.kept_texts import MAX_KEPT_CHARS, KeptTexts
 from bot.triggers.looks import MarkedLook
 
@@ -33,6 +34,8 @@ def compare(
     """
     track = track or marked.look.track
     revisions.note(marked)
+    if marked.hidden:
+        compare(marked.hidden, track, silent=True)
     news, texts = [], KeptTexts(marked)
     for item in marked.look.items:
         key, before = item["id"], marked.marks.get(item["id"])
@@ -44,14 +47,12 @@ def compare(
             _keep_known(mark["fields"], marked.unread(item), (before or {}).get("fields", {}))
         if when and key not in unjudged:
             mark["held"] = wanted
-        finding = _finding(marked.source, item, mark, revisions.settle(marked, item, mark))
+        finding = _news_of(marked, item, mark)
         texts.note({name: field_of(item, name) for name, kept in mark["fields"].items() if _is_cut(kept)}, mark, before)
         if note:
             note(item, mark)
         if finding and wanted and not silent:
-            if finding.previous and before:
-                values = {name: field_of(item, name) for name in finding.previous}
-                finding.diff = texts.diff(values, finding.previous, before)
+            _add_lines(finding, marked, texts)
             news.append(News(finding=finding, key=key, mark=mark))
         elif mark != before:
             marked.move.put[key] = mark
@@ -66,10 +67,10 @@ def compare(
 
 def require_fields(taken: Sequence[MarkedLook], track: Sequence[str] | None) -> None:
     """A tracked field that no item has would never change, and that silence would be taken for all clear."""
-    if not taken or not all(marked.look.items for marked in taken):
+    if not taken or not all(marked.listed for marked in taken):
         return
     for name in track or ():
-        if all(field_of(item, name) is _MISSING for marked in taken for item in marked.look.items):
+        if all(field_of(item, name) is _MISSING for marked in taken for item in marked.listed):
             sources = ", ".join(marked.source for marked in taken)
             raise Failure(f"no item of {sources} has the field '{name}'", Fault.SOURCE)
 
@@ -99,6 +100,23 @@ def unchanged(taken: Sequence[MarkedLook], news: Sequence[News]) -> list[Finding
     ]
 
 
+def _news_of(marked: MarkedLook, item: Json, mark: Json) -> Finding | None:
+    """It completes the item's new mark."""
+    before = revisions.settle(marked, item, mark)
+    if page_versions.is_page(marked) and not page_versions.settle(marked, item, mark, before):
+        return None
+    return _finding(marked.source, item, mark, before)
+
+
+def _add_lines(finding: Finding, marked: MarkedLook, texts: KeptTexts) -> None:
+    if not (finding.previous and (before := marked.marks.get(finding.item["id"]))):
+        return
+    values = {name: field_of(finding.item, name) for name in finding.previous}
+    finding.diff = texts.diff(values, finding.previous, before)
+    if page_versions.is_page(marked):
+        page_versions.add_lines(finding, before, marked.secrets)
+
+
 def _finding(source: str, item: Json, mark: Json, before: Json | None) -> Finding | None:
     if before is None or "fields" not in before:
         return Finding(source=source, item=item, change=NEW)
@@ -109,6 +127,8 @@ def _finding(source: str, item: Json, mark: Json, before: Json | None) -> Findin
         return Finding(source=source, item=item, change=CHANGED, previous=previous)
     if mark.get("held") and before.get("held") is False:
         return Finding(source=source, item=item, change=TURNED_TRUE)
+    if before.get(UNVEILED):
+        return Finding(source=source, item=item, change="no longer hidden by a rule")
     return None
 
 

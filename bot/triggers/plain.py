@@ -1,14 +1,14 @@
 """Findings in words, with no model."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from bot.agent.ask import Finding
 from bot.agent.check.seen import WRITTEN_BY_MODELS
 from bot.delivery.text import BARE_URL, link, literal, unlinked
 from bot.sources import items
-from bot.triggers.diffs import in_brief
+from bot.triggers.diffs import in_brief, in_lines
 from bot.triggers.news import CHANGED, NEW, field_of, has_field
 
 MAX_LINES = 300
@@ -26,7 +26,11 @@ def name_of(finding: Finding, shorten: Callable[[str], str] = str) -> str:
 
 
 def line(finding: Finding) -> str:
-    """The item's name, what makes it news, and its short fields."""
+    """The item's name, what makes it news, and its short fields. A page's changed lines follow as a list."""
+    if finding.by_lines and finding.diff:
+        told = [each for diff in finding.diff.values() for each in in_lines(diff)]
+        others = _changes(finding, but=finding.diff)
+        return "\n  - ".join([f"{name_of(finding)} changed:", *map(literal, filter(None, [others, *told]))])
     change = f" ({finding.change})" if finding.change and finding.change != CHANGED else ""
     details = _changes(finding) if finding.previous else _details(finding)
     return f"{name_of(finding)}{change}: {_text(finding, details)}" if details else f"{name_of(finding)}{change}"
@@ -87,8 +91,8 @@ def show(value: Any) -> str:
     return text if len(text) <= end else text[:end] + cut
 
 
-def _changes(finding: Finding) -> str:
-    item, previous = finding.item, list((finding.previous or {}).items())
+def _changes(finding: Finding, but: Collection[str] = ()) -> str:
+    item, previous = finding.item, [each for each in (finding.previous or {}).items() if each[0] not in but]
     return ", ".join(
         f"{name} {lines}"
         if (lines := in_brief(finding, name))

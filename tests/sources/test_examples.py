@@ -45,6 +45,7 @@ def world(web, db, clock, tmp_path, mcp_url):
             "PATH": os.environ["PATH"],
             "QUEUES_URL": web.route("/queues", {"queues": [{"name": "mail", "depth": 1200}]}),
             "FEED_URL": web.route("/feed", text=ATOM),
+            "PRICING_URL": web.route("/pricing", text='<table id="plans"><tr id="pro"><td>Pro<td>$49</table>'),
             "CALENDAR_URL": web.route("/calendar", text=calendar(LUNCH)),
             "MY_EMAIL": "me@example.com",
             "GITHUB_REPO": "acme/api",
@@ -79,5 +80,9 @@ def test_the_manual_names_every_key(kind):
     section = manual.partition(f"\n## {kind}\n")[2].partition("\n## ")[0]
     common = manual.partition("\n## http\n")[0]
     keys = [field.alias for field in KINDS[kind].model_fields.values()]
-    own = [key for key in keys if key not in ("type", "description", "readers", "noun", "track", "fields", "timeout")]
+    own = [
+        key
+        for key in keys
+        if key not in ("type", "description", "readers", "noun", "track", "fields", "timeout", "history")
+    ]
     assert [key for key in keys if f"`{key}`" not in (section if key in own else common)] == []
