@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from bot.approvals import cards
+from bot.conversations.feedback.work import CHOOSE
 from bot.goals.thread import GOAL_BUTTONS
-from bot.operations import goals, memory, pause, schedules, stop
+from bot.operations import goals, less, memory, pause, rules, schedules, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.labels import label_of
 from bot.operations.reactions import count_reaction
 from bot.operations.why import why_run
-from bot.store.tables import Trigger
+from bot.store.tables import Message, Trigger
+from bot.triggers.posts import LESS
 
 CONVERSATION_BUTTONS = ("follow_up_cancel", "follow_up_done", "follow_up_snooze")
 UNDO = {"mute": "unmute", "snooze": "unsnooze"}  # the button that takes each back
@@ -37,8 +39,15 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         return explanation.text
     if action in _SWITCHES:
         return _switch(ambient, actor, action, _trigger(ambient, _id(value)))
+    if action == LESS:
+        return _less(ambient, actor, _id(value))
+    if action == CHOOSE:
+        post, trigger, when = [*value.split(":", 2), "", ""][:3]
+        return less.choose(ambient, actor, _id(post), _id(trigger), when)
     if action == "schedule_delete":
         return schedules.delete_listed(ambient, actor, _id(value))
+    if action == "remove_rule":
+        return rules.remove(ambient, actor, _id(value))
     if action in GOAL_BUTTONS:
         return goals.set_status(ambient, actor, _id(value), GOAL_BUTTONS[action])
     if action == "forget":
@@ -71,6 +80,13 @@ def _switch(ambient: Ambient, actor: Actor, action: str, trigger: Trigger) -> st
     if action in UNDO:
         _count(ambient, name)
     return words if label == name else words.replace(name, f"“{label}”", 1)  # a command further on needs the name
+
+
+def _less(ambient: Ambient, actor: Actor, post_id: int) -> str:
+    words = less.less_like(ambient, actor, post_id)
+    with ambient.db.write() as session:
+        count_reaction(ambient, session, session.get_one(Message, post_id).trigger)
+    return words
 
 
 def _id(value: str) -> int:

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.approvals import cards
 from bot.delivery import outbox
-from bot.operations import stop
+from bot.operations import less, stop
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.store import tallies
@@ -16,6 +16,8 @@ from bot.store.tables import Approval, Message, Thread
 YES, NO = "white_check_mark", "x"
 # Consent is not guessed at, so these only earn a hint.
 LOOK_ALIKES = ("heavy_check_mark", "ballot_box_with_check", "negative_squared_cross_mark", "heavy_multiplication_x")
+DECIDED_NOTHING = "That decided nothing. Use the buttons, or ✅ (white_check_mark) or ❌ (x)."
+THUMBS_DOWN = ("-1", "thumbsdown")  # a skin tone follows, as in -1::skin-tone-3
 
 
 def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> str | None:
@@ -26,17 +28,35 @@ def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> s
             return None
         count_reaction(ambient, session, message.trigger)
         approval = cards.approval_at(session, channel, ts)
+    if name.partition("::")[0] in THUMBS_DOWN:
+        return _thumbs_down(ambient, actor, message, approval)
     if approval and name in (YES, NO):
         decision = decide(ambient, actor, approval.id, name == YES, approval.revision)
         agrees = decision.approval and decision.approval.status == ("approved" if name == YES else "rejected")
         return None if decision.taken or agrees else decision.text
     if approval and approval.status == "pending" and name in LOOK_ALIKES:
-        return "That decided nothing. Use the buttons, or ✅ (white_check_mark) or ❌ (x)."
+        return DECIDED_NOTHING
     if message.approval_id and not approval and name in (YES, NO):
         return "This card has been edited. Decide on the new one."
     if name == NO:
         stop.cross_out(ambient, actor, message)
     return None
+
+
+def _thumbs_down(ambient: Ambient, actor: Actor, message: Message, approval: Approval | None) -> str | None:
+    """Somebody who is no user may only be showing their mood, and is told nothing."""
+    is_user = ambient.people.is_user(actor.id)
+    if approval:
+        return DECIDED_NOTHING if is_user and approval.status == "pending" else None
+    with ambient.db.read() as session:
+        post = less.post_meant(session, message)
+    if post is None or ambient.people.is_bot(actor.id):
+        return None
+    try:
+        words = less.less_like(ambient, actor, post.id)
+    except Refused as refusal:
+        words = str(refusal)
+    return words if is_user and words != less.ON_ITS_WAY else None
 
 
 def open_to_reactions(ambient: Ambient) -> list[tuple[str, str]]:

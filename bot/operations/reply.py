@@ -21,11 +21,13 @@ from bot.delivery.slack_messages import time_of
 from bot.operations import stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
+from bot.people.directory import is_dm_id
 from bot.sources.slack import SlackSource
 from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
 from bot.store.tables import Event, Json, Message, Phase, Run, RunKind, Thread, Trigger, Turn
+from bot.triggers.posts import LESS
 from bot.units import counted
 
 log = logging.getLogger(__name__)
@@ -145,6 +147,19 @@ def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Tur
     return threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", **message)
 
 
+def thread_under(ambient: Ambient, session: Session, post: Message, person: str) -> Thread:
+    """The thread of a post, locked. One that is neither in Slack nor in the inbox gets a thread in the inbox."""
+    if post.channel and post.ts and (post.parts or post.channel == INBOX):
+        channel, thread_ts = post.channel, post.thread_ts or post.ts
+    else:
+        channel, thread_ts = INBOX, f"about-{post.key}"
+    private_to = person if channel == INBOX or is_dm_id(channel) else None
+    thread = threads.open_thread(session, ambient.now, channel, thread_ts, post.text, private_to=private_to)
+    _catch_up(ambient, session, thread, outbox.message_at(session, channel, thread_ts), ())
+    thread.person = person
+    return thread
+
+
 def as_stored(text: str, files: Sequence[Json], secrets: Collection[str]) -> tuple[str, list[Json]]:
     """A message's words and files as a turn holds them."""
     words = scrub(text, secrets)[:MAX_MESSAGE_CHARS].strip()
@@ -207,17 +222,25 @@ def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> 
 
 
 def _talks_to_us(ambient: Ambient, session: Session, thread: Thread, root: Message | None, heard: _Heard) -> bool:
-    """With no mention: only while one person talks to the bot alone.
+    """With no mention: only while one person talks to the bot alone, or has just asked it for less like the post.
 
     A first word under an alert is for the team, and so is one that a source collects, as under a stand-up question.
     """
-    if threads.speakers(session, thread) != [heard.actor.id] or _CALLS_SOMEONE.search(heard.text):
+    if _CALLS_SOMEONE.search(heard.text):
         return False
+    if threads.speakers(session, thread) != [heard.actor.id]:
+        return _has_just_asked_for_less(session, thread, heard.actor.id)
     if thread.addressed or root is None:
         return thread.addressed
     alerts = [name for name, each in trigger_types().items() if each.is_alert]
     alert = select(Trigger.id).where(Trigger.name == root.trigger, col(Trigger.type).in_(alerts))
     return root.kind == "post" and session.exec(alert).first() is None and not _is_collected(ambient, session, root)
+
+
+def _has_just_asked_for_less(session: Session, thread: Thread, person: str) -> bool:
+    chats = select(Run).where(Run.lane == thread.lane, Run.kind == RunKind.CHAT)
+    last = session.exec(chats.order_by(col(Run.id).desc()).limit(1)).first()
+    return last is not None and LESS in last.input and last.input["person"] == person
 
 
 def _is_collected(ambient: Ambient, session: Session, root: Message) -> bool:

@@ -3,7 +3,7 @@
 from bot.delivery import blocks
 from bot.operations.ambient import Refused
 from bot.operations.press import UNDO, press
-from bot.slack import edit_form, home, summaries
+from bot.slack import edit_form, home, rules, summaries
 from bot.slack.answers import Answer
 from bot.slack.commands import facts_page
 from bot.slack.workspace import SlackTrouble, Workspace
@@ -32,6 +32,8 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
     if done and action == "forget":
         page = button["value"].partition(":")[2]
         return Answer([blocks.context(words), *facts_page(ambient, actor, channel, page)], replaces=True)
+    if done and action == "remove_rule":
+        return Answer([blocks.context(words), *rules.page(ambient, actor)], replaces=True)
     if done and action in UNDO:
         undo = {"action": UNDO[action], "label": _UNDO_LABELS[action], "value": button["value"]}
         return Answer([*summaries.said(words), *blocks.actions([undo])])

@@ -21,7 +21,7 @@ SCOPES = {
     "app_mentions:read": "hear mentions",
     "channels:history": "hear thread replies in public channels, read a channel, and find a post whose reply was lost",
     "channels:read": "find a public channel by name, and know who is in it",
-    "reactions:read": "hear ✅ and ❌",
+    "reactions:read": "hear ✅, ❌ and 👎",
     "reactions:write": "show 👀 while working",
     "commands": "take /ambient, /loop-stop and the shortcut",
     "users:read": "know people's names and time zones",

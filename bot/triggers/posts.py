@@ -42,6 +42,11 @@ def destination(job: Job, trigger: Trigger, spec: TriggerSpec) -> str | None:
     return spec.channel or trigger.person or OWNER
 
 
+def rules_can_change(spec: TriggerSpec) -> bool:
+    """Whether it has items to hide, or a model to instruct."""
+    return bool(spec.source_names) or spec.needs_model
+
+
 class Posts:
     def __init__(self, job: Job, trigger: Trigger, spec: TriggerSpec) -> None:
         self._job, self._trigger, self._spec = job, trigger, spec
@@ -72,7 +77,7 @@ class Posts:
             **options,
         )
         message.about = about(news, self._job.shared)
-        if self._speaks_again and (spec.source_names or spec.needs_model):  # else no rule could change what it says
+        if self._speaks_again and rules_can_change(spec):
             message.buttons = [*message.buttons, asdict(Button(LESS, "Less like this", str(message.id)))]
         return message
 

@@ -12,6 +12,7 @@ from bot.operations.labels import labels
 from bot.operations.views import Time
 from bot.store.tables import Approval, Json, Message, Run, Trigger
 from bot.triggers import health
+from bot.triggers.posts import LESS
 
 _DECIDING = ("approve", "reject", "edit")  # a card brings its own
 _SILENCING = ("snooze", "mute")
@@ -45,7 +46,7 @@ def _shown(
     undo = _undo(ambient, trigger) if trigger else None
 
     def works(button: Json) -> bool:
-        if button["action"] in _SILENCING:
+        if button["action"] in (*_SILENCING, LESS):
             return trigger is not None and undo is None
         return int(button["value"]) in recorded if button["action"] == "why" else button["action"] not in _DECIDING
 

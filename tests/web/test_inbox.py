@@ -197,7 +197,7 @@ def test_mute_and_snooze_are_undone_where_they_were_pressed(dashboard, bench, ac
         page = dashboard.get(path)
         assert state in page.text and "Unmute" in page.text and buttons(page) == [f"un{action} 1"]
     dashboard.post("/press", button=f"un{action} 1")
-    assert buttons(dashboard.get("/inbox")) == ["snooze 1", "mute 1"]
+    assert buttons(dashboard.get("/inbox")) == ["snooze 1", "mute 1", "less 1"]
     bench.run_for("1d")
     assert bench.outcomes("digest") == ["posted", "posted"]
 

@@ -1,0 +1,1 @@
+"""From 👎, "Less like this" or a reply to a card with a rule."""
