@@ -55,7 +55,7 @@ def _row(trigger: listing.TriggerView, now: datetime) -> tuple[terminal.Cell, ..
         next_run or "–",
         relative(trigger.last_ok, now) if trigger.last_ok else "never",
         dollars(trigger.cost),
-        trigger.cadence,
+        f"{trigger.cadence} (watch of {trigger.watch.maker_name})" if trigger.watch else trigger.cadence,
     )
 
 

@@ -11,14 +11,13 @@ from sqlmodel import Session, col, select
 
 from bot.config.triggers import parse_trigger
 from bot.people.directory import People
-from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
-from bot.runs.state import State
 from bot.schedule import Schedule
 from bot.store import values
 from bot.store.catalog import digest
 from bot.store.runs import UNFINISHED
 from bot.store.tables import Approval, Json, Run, Trigger
+from bot.triggers import watches
 
 MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
 MIN_GAP = timedelta(minutes=15)
@@ -63,11 +62,18 @@ def still_to_run(session: Session, *where: Any) -> list[Trigger]:
         col(Trigger.person).is_not(None),
         Trigger.type == "cron",
         col(Trigger.file).is_(None),
+        col(Trigger.maker).is_(None),
         col(Trigger.removed_at).is_(None),
     )
     waits = col(Trigger.next_fire_at).is_not(None) | under_way
     switched_off = col(Trigger.paused_by).is_not(None) | col(Trigger.disabled_at).is_not(None)
     return list(session.exec(query.where(waits | switched_off).order_by(col(Trigger.id))))
+
+
+def is_spent(trigger: Trigger) -> bool:
+    """Whether it is a reminder or a schedule for one time, which has come."""
+    is_off = trigger.paused_by or trigger.disabled_at
+    return trigger.type == "cron" and not (trigger.file or trigger.maker or trigger.next_fire_at or is_off)
 
 
 def describe(trigger: Trigger, people: People) -> Asked:
@@ -94,11 +100,7 @@ def delete(session: Session, services: Services, person: str, name: str) -> bool
     trigger = next((each for each in of_person(session, person) if each.name == name.strip().lower()), None)
     if trigger is None:
         return False
-    under_way = session.exec(select(Run).where(Run.trigger_id == trigger.id, UNFINISHED)).all()
-    stoppable = [run.id for run in under_way if not State.of(run).consumed_at]  # the others' cards stay live
-    cancel_runs(session, services, "its schedule was deleted", col(Run.id).in_(stoppable))
-    session.refresh(trigger, with_for_update=True)
-    trigger.removed_at, trigger.next_fire_at, trigger.holds = services.clock.now(), None, 0
+    watches.remove(session, services, trigger, "its schedule was deleted")
     return True
 
 
@@ -109,8 +111,8 @@ def slots(schedule: Schedule, after: datetime) -> Iterator[datetime]:
         slot = schedule.next_after(slot)
 
 
-def too_often(schedule: Schedule, now: datetime) -> bool:
-    return any(later - slot < MIN_GAP for slot, later in pairwise(islice(slots(schedule, now), _SLOTS_CHECKED)))
+def too_often(schedule: Schedule, now: datetime, least: timedelta = MIN_GAP) -> bool:
+    return any(later - slot < least for slot, later in pairwise(islice(slots(schedule, now), _SLOTS_CHECKED)))
 
 
 def runs_within(schedule: Schedule, first: datetime, span: timedelta) -> int:

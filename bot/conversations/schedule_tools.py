@@ -54,7 +54,8 @@ class ScheduleTools:
             ),
             Tool(
                 "schedule",
-                "Have a model do a task for this person later or regularly, and DM the result. They confirm on a card.",
+                "Have a model do a task for this person at set times, and DM the result. They confirm on a card. "
+                'For "tell me if/when", use watch.',
                 _object({"prompt": _TEXT, "sources": sources, **_WHEN}, "prompt"),
                 self.schedule,
                 changes=True,
@@ -121,7 +122,7 @@ class ScheduleTools:
         with self.job.claim.transaction() as (session, _):
             deleted = reminders.delete(session, self.job.services, self.person, name)
         if not deleted:
-            raise ToolError(f"They have no reminder or schedule named {name}.")
+            raise ToolError(f"They have no reminder or schedule named {name}. For a watch, use switch_trigger.")
         return f"{name} is deleted."
 
     def _entry(self, noun: str, arguments: Json, keys: Json) -> tuple[Json, Schedule]:

@@ -18,7 +18,7 @@ from bot.triggers.access import offer as offer
 from bot.triggers.copies import entry_name, is_copy
 
 MAX_ID = 2**63 - 1
-WATCHED_OVER = ("schedule", "watch", "rule")  # the kinds of one person's card that approvers may decide in a channel
+WATCHED_OVER = ("schedule", "watch", "rule", "change")  # a person's cards that approvers may decide in a channel
 
 
 class NotFound(Refused):
@@ -159,12 +159,9 @@ def triggers_to_change(ambient: Ambient, actor: Actor, name: str, *, quieten: bo
 
 def locked(session: Session, triggers: Sequence[Trigger]) -> list[Trigger]:
     """The same rows as they are now, held to the end of the transaction. Raises NotFound if all have gone."""
-    ids = [trigger.id for trigger in triggers]
-    query = select(Trigger).where(col(Trigger.id).in_(ids), col(Trigger.removed_at).is_(None))
-    rows = session.exec(query.order_by(col(Trigger.id)).with_for_update()).all()
-    if not rows:
-        raise NotFound("That trigger no longer exists.")
-    return sorted(rows, key=lambda row: ids.index(row.id))
+    if rows := access.locked(session, triggers):
+        return rows
+    raise NotFound("That trigger no longer exists.")
 
 
 def _channels_watch(ambient: Ambient, session: Session, actor: Actor, name: str) -> list[Trigger]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from sqlmodel import Session, col, select
 
@@ -58,7 +59,7 @@ def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     text = short_text(ambient, text)
     run = Run(woke_by="wake", input={"text": text} if text else {}, **times, **run_columns(trigger))
     claim, model = _KeepsNothing(ambient.db, run), _NeverAsked()
-    job = Job(ambient.services, shared, run, claim)
+    job = Job(replace(ambient.services, recorder=None), shared, run, claim)
     Runner(job, model.think).past_the_gates()
     plan, record = job.plan, job.record
     news = [each.finding for each in plan.news] if isinstance(plan, NewsPlan) else []

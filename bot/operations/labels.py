@@ -15,7 +15,7 @@ MAX_LABEL = 120  # characters, as for a name
 def label_of(ambient: Ambient, trigger: Trigger, reader: Reader) -> str:
     """Plain text. Of somebody else's reminder it tells only whose it is."""
     origin = reminders.origin_of(trigger.name)
-    if origin is None or trigger.file or trigger.person is None:
+    if origin is None or trigger.file or trigger.maker or trigger.person is None:
         return trigger.name
     if trigger.person not in ids_of(ambient, reader.person):
         return f"A {origin.noun} for {ambient.people.name(trigger.person)}"

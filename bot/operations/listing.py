@@ -9,6 +9,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
 from bot.approvals import failures
+from bot.conversations.managing.describing import purpose_of
 from bot.delivery import notices
 from bot.engine.rescue import anyone_serves
 from bot.operations import words
@@ -23,12 +24,25 @@ from bot.store import values
 from bot.store.runs import DEFERRED
 from bot.store.tables import Approval, Message, Outcome, Phase, Run, RunKind, Tally, Trigger
 from bot.triggers import health
+from bot.triggers.access import place_in_words
 from bot.triggers.copies import entry_name
 from bot.units import did_you_mean
 
 TOTALS_DAYS = 30
 MAX_SLOTS_LISTED = 4  # of one trigger; with more it is listed once, as repeating
 TOLD_BY_TRIGGERS = ("disabled:", "failing:")  # notices that repeat what a trigger's health says
+
+
+class WatchView(View):
+    """Of another person's own watch, `what` and `origin` are not told."""
+
+    maker: str
+    maker_name: str
+    place: str  # where it posts, in words
+    what: str | None
+    origin: str | None  # the permalink of the message that asked for it
+    once: bool
+    until: Time | None
 
 
 class TriggerView(View):
@@ -58,6 +72,7 @@ class TriggerView(View):
     looks: int
     model_looks: int
     posts: int
+    watch: WatchView | None = None
 
 
 class RunView(View):
@@ -152,10 +167,10 @@ def nearest_name(ambient: Ambient, word: str) -> str:
 
 
 def spaced_names(ambient: Ambient) -> list[str]:
-    """Those of the files' triggers that have a space in them, longest first."""
+    """Those of the files' triggers and of watches that have a space in them, longest first."""
     spaced = col(Trigger.name).contains(" "), col(Trigger.removed_at).is_(None)
     with ambient.db.read() as session:
-        rows = [row for row in session.exec(select(Trigger).where(*spaced)) if row.file or not row.person]
+        rows = [row for row in session.exec(select(Trigger).where(*spaced)) if row.file or row.maker or not row.person]
     return sorted({name for row in rows for name in (row.name, entry_name(row))}, key=len, reverse=True)
 
 
@@ -203,6 +218,21 @@ def _trigger_view(
         looks=totals[1],
         model_looks=totals[2],
         posts=totals[3],
+        watch=_watch_view(ambient, row, row.maker, reader) if row.maker else None,
+    )
+
+
+def _watch_view(ambient: Ambient, row: Trigger, maker: str, reader: Reader) -> WatchView:
+    people, spec = ambient.people, spec_of(ambient, row)
+    is_told = row.person in (None, *people.ids_of(reader.person))
+    return WatchView(
+        maker=maker,
+        maker_name=people.name(maker),
+        place=place_in_words(ambient.services, row),
+        what=purpose_of(row, spec) if spec and is_told else None,
+        origin=row.origin if is_told else None,
+        once=bool(spec and spec.once),
+        until=spec.end(people.zone(row.person)) if spec else None,
     )
 
 

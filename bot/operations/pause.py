@@ -1,19 +1,19 @@
 """Switching triggers off and on. Each operation returns plain words for the person who asked."""
 
+import shlex
 from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from bot.operations.access import Reader, Sight, ids_of, locked, require_approver, triggers_to_change
+from bot.operations.access import Reader, Sight, locked, require_approver, triggers_to_change
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.words import when
-from bot.people.directory import LOCAL
 from bot.store import values
 from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Trigger
-from bot.triggers import copies, health, pausing
+from bot.triggers import health, pausing
 
 SNOOZE = timedelta(hours=24)
 MAX_NAMED = 10
@@ -26,20 +26,11 @@ def pause(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
     meant = triggers_to_change(ambient, actor, name, quieten=True)
     with ambient.db.write() as session:
         triggers = locked(session, meant)
-        if entry := _whole_entry(ambient, actor, name, triggers):
-            values.put(session, copies.paused_key(entry), actor.name)
+        pausing.mark_entry(session, pausing.whole_entry(ambient.people, actor.id, name, triggers), actor.name)
         running = [trigger for trigger in triggers if pausing.pause(session, ambient.now, trigger, actor.name)]
     if running:
         return f"Paused {_names(running)}."
     return " ".join(f"{trigger.name} was already paused by {trigger.paused_by}." for trigger in triggers[:MAX_NAMED])
-
-
-def _whole_entry(ambient: Ambient, actor: Actor, name: str, triggers: Sequence[Trigger]) -> str | None:
-    """The entry with `forEach`, if all its copies are meant."""
-    first = triggers[0]
-    only_theirs = actor.id != LOCAL and first.person in ids_of(ambient, actor.id)
-    one_named = name.strip().casefold() == first.name.casefold()
-    return copies.entry_name(first) if copies.is_copy(first) and not (only_theirs or one_named) else None
 
 
 def _names(triggers: Sequence[Trigger]) -> str:
@@ -49,7 +40,8 @@ def _names(triggers: Sequence[Trigger]) -> str:
 
 def mute(ambient: Ambient, actor: Actor, name: str) -> str:
     """A pause, asked for from one of its posts."""
-    return f"{pause(ambient, actor, name)} It stays silent until somebody presses Unmute or says: ambient resume {name}"
+    way_back = f"presses Unmute or says: ambient resume {shlex.quote(name)}"
+    return f"{pause(ambient, actor, name)} It stays silent until somebody {way_back}"
 
 
 def snooze(ambient: Ambient, actor: Actor, name: str, duration: timedelta = SNOOZE) -> str:
@@ -79,18 +71,18 @@ def resume(ambient: Ambient, actor: Actor, name: str | None = None) -> str:
     if name is None:
         return _resume_everything(ambient, actor)
     meant = triggers_to_change(ambient, actor, name, quieten=True)
-    with ambient.db.write() as session:
-        triggers = locked(session, meant)
-        if entry := _whole_entry(ambient, actor, name, triggers):
-            values.drop(session, copies.paused_key(entry))
-        return "\n".join(_resume(ambient, session, actor, trigger) for trigger in triggers)
+    try:
+        pausing.require_access(ambient.services, meant)
+        with ambient.db.write() as session:
+            triggers = locked(session, meant)
+            pausing.mark_entry(session, pausing.whole_entry(ambient.people, actor.id, name, triggers), None)
+            return "\n".join(_resume(ambient, session, actor, trigger) for trigger in triggers)
+    except pausing.CannotResume as error:
+        raise Refused(str(error)) from None
 
 
 def _resume(ambient: Ambient, session: Session, actor: Actor, trigger: Trigger) -> str:
-    try:
-        changed = pausing.resume(session, ambient.services, trigger)
-    except pausing.CannotResume as error:
-        raise Refused(str(error)) from None
+    changed = pausing.resume(session, ambient.services, trigger)
     done = f"Resumed {trigger.name}." if changed else f"{trigger.name} was not paused."
     if still_off := pausing.still_off(session, ambient.services, trigger):
         return f"{done} But it stays off, because {still_off}."

@@ -45,7 +45,7 @@ def delete_listed(ambient: Ambient, actor: Actor, trigger_id: int) -> str:
     """For a Delete button, which may be pressed after its reminder has gone out."""
     with ambient.db.write() as session:
         trigger = session.get(Trigger, trigger_id)
-        origin = reminders.origin_of(trigger.name) if trigger and not trigger.file else None
+        origin = reminders.origin_of(trigger.name) if trigger and not (trigger.file or trigger.maker) else None
         if trigger is None or origin is None or trigger.person not in ids_of(ambient, actor.id):
             raise NotFound("That reminder or schedule is gone, or is not yours.")
         if trigger.removed_at:

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
-from bot.config.triggers import TriggerSpec
 from bot.operations.ambient import Refused
+from bot.triggers.spec import cadence_of as cadence_of
 from bot.units import in_utc, parse_clock_time, parse_duration, parse_moment
 
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -27,11 +27,6 @@ def relative(time: datetime, now: datetime) -> str:
     size, unit = next(each for each in ((86400, "d"), (3600, "h"), (60, "m"), (1, "s")) if seconds >= each[0])
     amount = f"{round(seconds / size)}{unit}"
     return f"in {amount}" if time > now else f"{amount} ago"
-
-
-def cadence_of(spec: TriggerSpec, zone: ZoneInfo) -> str:
-    cadence, hours = spec.describe_cadence(zone), spec.hours(zone)
-    return f"{cadence}, {hours.describe()}" if hours else cadence
 
 
 def parse_time(text: str, now: datetime, zone: ZoneInfo, *, past: bool = True) -> datetime:

@@ -12,7 +12,7 @@ from bot.approvals.cards import OF_TOOLS
 from bot.conversations import scheduling
 from bot.delivery import blocks
 from bot.delivery.outbox import Button
-from bot.delivery.text import code_block, literal, plain, unlinked
+from bot.delivery.text import code_block, link, literal, plain, unlinked
 from bot.operations import budget as budgets
 from bot.operations import figures, inbox, listing, memory, stop
 from bot.operations.access import Reader
@@ -75,13 +75,18 @@ def triggers(ambient: Ambient, reader: Reader) -> list[Json]:
     found, now = listing.triggers(ambient, reader), ambient.now
     lines = []
     for each in found[:MAX_LINES]:
+        watch = each.watch
         facts = (
+            f"{watch.maker_name}'s watch, to {watch.place}" if watch else "",
             each.cadence,
+            "ends after one post" if watch and watch.once else "",
+            f"ends {relative(watch.until, now)}" if watch and watch.until else "",
             f"next {relative(max(each.next_run, now), now)}" if each.next_run else "",
             f"last OK {relative(each.last_ok, now)}" if each.last_ok else "",
             _short(each.reason, 200),
         )
-        lines.append(f"{_MARKS[each.health]} **{literal(each.name)}** {literal(' · '.join(filter(None, facts)))}")
+        line = f"{_MARKS[each.health]} **{literal(each.name)}** {literal(' · '.join(filter(None, facts)))}"
+        lines.append(f"{line} · {link('asked for here', watch.origin)}" if watch and watch.origin else line)
     return blocks.sections("\n".join(lines) or "There are no triggers that you can see.") + _more(len(found), MAX_LINES)
 
 

@@ -138,7 +138,7 @@ class Runs(Table):
             col(Trigger.paused_by).is_(None),
             readable(Trigger.person, context.reader),
         )
-        # A trigger's health is the owner's to know, wherever it posts.
+        # A trigger's health is the owner's to know, wherever it posts. A watch's is for those who read its place.
         audience = context.audience
         sees_all = audience is None or audience.asker is None or audience.people.is_owner(audience.alone or "")
         return [
@@ -151,7 +151,7 @@ class Runs(Table):
                 "last_ok_at": trigger.last_ok_at,
             }
             for trigger in _rows(query.order_by(col(Trigger.name)), context)
-            if sees_all or _is_shown(context, trigger.person, _destination(trigger))
+            if (sees_all and not trigger.maker) or _is_shown(context, trigger.person, _destination(trigger))
         ]
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cache
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
-from bot.people.directory import LOCAL, OWNER, People
+from bot.people.directory import INBOX, LOCAL, OWNER, People
 from bot.runs.services import Services
 from bot.store.tables import Trigger
 from bot.triggers.copies import entry_name, is_copy
@@ -41,6 +41,14 @@ def place_of(services: Services, trigger: Trigger) -> str:
         return services.settings.status_channel
     spec = spec_of(services, trigger)
     return (spec.channel if spec else None) or trigger.person or OWNER
+
+
+def place_in_words(services: Services, trigger: Trigger) -> str:
+    people, place = services.people, place_of(services, trigger)
+    if is_channel(place):
+        return people.channels.get(place).label
+    reader = people.reader(place) if place != INBOX else None
+    return f"the DM of {people.name(reader)}" if reader and reader != LOCAL else INBOX if reader else place
 
 
 def is_private(trigger: Trigger) -> bool:
@@ -140,8 +148,20 @@ def find(services: Services, audience: Audience, name: str) -> Trigger:
     known, ids = shown(services, audience), services.people.ids_of(audience.person)
     if alike := named(known, name):
         return next((each for each in alike if each.person in ids), alike[0])
+    raise NoSuchTrigger(not_found(known, audience, name))
+
+
+def not_found(known: Sequence[Trigger], audience: Audience, name: str) -> str:
     hint = offer(name, list(dict.fromkeys(map(entry_name, known))))
-    raise NoSuchTrigger(f"There is no trigger named '{name}'{'' if audience.alone else ' here'}{hint}")
+    return f"There is no trigger named '{name}'{'' if audience.alone else ' here'}{hint}"
+
+
+def locked(session: Session, triggers: Sequence[Trigger]) -> list[Trigger]:
+    """Those of the rows that are still there, as they are now, held to the end of the transaction."""
+    ids = [trigger.id for trigger in triggers]
+    query = select(Trigger).where(col(Trigger.id).in_(ids), col(Trigger.removed_at).is_(None))
+    rows = session.exec(query.order_by(col(Trigger.id)).with_for_update()).all()
+    return sorted(rows, key=lambda row: ids.index(row.id))
 
 
 def named(triggers: Sequence[Trigger], name: str) -> list[Trigger]:

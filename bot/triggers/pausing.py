@@ -1,17 +1,22 @@
-"""Switching one trigger off and on, and keeping its breaks. The caller has locked the row."""
+"""Switching triggers off and on, their breaks, and deleting them. A row passed with a session is locked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import Session, select
 
+from bot.delivery import notices, outbox
+from bot.delivery.text import literal
+from bot.people.audience import Audience
+from bot.people.directory import LOCAL, People
 from bot.runs.services import Services
 from bot.store import values
 from bot.store.database import signal
 from bot.store.runs import DUE
 from bot.store.tables import Goal, Trigger
-from bot.triggers import health
-from bot.triggers.access import spec_of
+from bot.triggers import copies, health, watches
+from bot.triggers.access import place_of, spec_of
 from bot.triggers.scheduling import plan
 
 MAX_BREAKS_KEPT = 50
@@ -73,6 +78,42 @@ def resume(session: Session, services: Services, trigger: Trigger) -> bool:
         plan(trigger, spec, services.people.zone(trigger.person), now)
         signal(session, DUE)
     return bool(changed)
+
+
+def require_access(services: Services, triggers: Sequence[Trigger]) -> None:
+    """Raises CannotResume for a watch that lost its access and has not got it back. It may ask Slack."""
+    for watch in (each for each in triggers if each.paused_by == health.LOST_ACCESS):
+        with services.db.read() as session:
+            shared = watches.shared_for(services.catalog.shared(session), watch)
+        audience = Audience(services.people, place_of(services, watch), watch.person, watch.maker)
+        if why := watches.refusal(audience, shared, services.catalog.spec(watch).source_names):
+            raise CannotResume(f"{watch.name} stays paused: {why}")
+
+
+def whole_entry(people: People, person: str, name: str, triggers: Sequence[Trigger]) -> str | None:
+    """The entry with `forEach`, if by that `name` they mean all its copies."""
+    first = triggers[0]
+    only_theirs = person != LOCAL and first.person in people.ids_of(person)
+    one_named = name.strip().casefold() in ("", first.name.casefold())
+    return copies.entry_name(first) if copies.is_copy(first) and not (only_theirs or one_named) else None
+
+
+def mark_entry(session: Session, entry: str | None, paused_by: str | None) -> None:
+    """So that the copies of people who join later are paused too, or no longer."""
+    if entry and paused_by:
+        values.put(session, copies.paused_key(entry), paused_by)
+    elif entry:
+        values.drop(session, copies.paused_key(entry))
+
+
+def delete(session: Session, services: Services, trigger_id: int, person: str) -> None:
+    """Delete one that was asked for in chat. A watch's maker is told if somebody else did, as they would wait on."""
+    people, trigger = services.people, session.get_one(Trigger, trigger_id)
+    maker, was_live = trigger.maker, trigger.removed_at is None
+    watches.remove(session, services, trigger, "it was deleted")
+    if was_live and maker and maker not in people.ids_of(person) and people.is_user(maker):
+        text = f"Your watch **{literal(trigger.name)}** was deleted by {literal(people.name(person))}."
+        outbox.post(session, services.clock.now(), text, to=maker, private_to=maker, kind=notices.KIND)
 
 
 def still_off(session: Session, services: Services, trigger: Trigger) -> str | None:

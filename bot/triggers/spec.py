@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar
+from zoneinfo import ZoneInfo
 
 from bot.config.expressions import Expression
 from bot.config.triggers import TriggerSpec
@@ -50,6 +51,12 @@ class TriggerType(TriggerSpec):
     ) -> Iterator[datetime]:
         """Times up to which it stays quiet if no source changes. A simulation only counts the polls before them."""
         return iter(())
+
+
+def cadence_of(spec: TriggerSpec, zone: ZoneInfo) -> str:
+    """Its pace and its hours, in English."""
+    cadence, hours = spec.describe_cadence(zone), spec.hours(zone)
+    return f"{cadence}, {hours.describe()}" if hours else cadence
 
 
 def typed(spec: TriggerSpec) -> TriggerType:

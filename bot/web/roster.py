@@ -59,7 +59,7 @@ def agents(ambient: Ambient) -> list[AgentView]:
     for trigger in listing.triggers(ambient):
         routines[whose.get(trigger.id, DEFAULT_AGENT)].append(trigger)
     named_specs = [
-        (entry_name(row) if row.file else "schedules from chat", spec)
+        (entry_name(row) if row.file else "watches" if row.maker else "schedules from chat", spec)
         for row in rows
         if (spec := spec_of(ambient, row))
     ]

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import RedirectResponse
 
 from bot.config.triggers import COPY_MARK, copy_name
-from bot.operations import inbox, listing, pause
+from bot.operations import inbox, listing, pause, watches
 from bot.operations.access import NotFound
 from bot.operations.dry_run import dry_run
 from bot.operations.goals import goals
@@ -20,7 +20,7 @@ router = APIRouter()
 PAGE = 100
 RUNS_SHOWN = 20
 Shown = Literal["all", "failing", "stumbling", "disabled", "off"]
-FORMS = ("wake", "dry-run", "pause", "resume")  # the ends of the addresses that a trigger's forms are sent to
+FORMS = ("wake", "dry-run", "pause", "resume", "delete")  # the ends of the addresses of a trigger's forms
 
 
 @router.get("/triggers")
@@ -59,6 +59,7 @@ def trigger(visit: ThisVisit, name: str) -> Response:
         trigger=view,
         editor=next((key for key, path in editable if path.name == view.file), None),
         entry=view.name.rpartition(COPY_MARK)[0] if view.person else view.name,
+        yaml=watches.as_yaml(visit.ambient, view.name) if view.watch and view.watch.what else None,
         goal=next((each for each in goals(visit.ambient) if each.trigger == view.name), None)
         if view.type == "goal"
         else None,
@@ -90,6 +91,11 @@ def pause_trigger(visit: ThisVisit, name: str) -> Response:
 @router.post("/triggers/{name:path}/resume")
 def resume_trigger(visit: ThisVisit, name: str) -> Response:
     return visit.done(pause.resume(visit.ambient, visit.site.actor, name))
+
+
+@router.post("/triggers/{name:path}/delete")
+def delete_watch(visit: ThisVisit, name: str) -> Response:
+    return visit.done(watches.delete(visit.ambient, visit.site.actor, name), go="/triggers")
 
 
 @router.post("/pause")

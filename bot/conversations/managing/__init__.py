@@ -1,0 +1,1 @@
+"""Seeing, changing and stopping watches and triggers by asking."""
