@@ -8,7 +8,8 @@ from sqlmodel import Session, select
 from bot.approvals import cards, sharing
 from bot.approvals.card_text import SHARE
 from bot.conversations.feedback.proposal import RULE
-from bot.operations import new_rules, schedules, skills
+from bot.conversations.watches.proposal import KIND as WATCH
+from bot.operations import new_rules, new_watches, schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
 from bot.operations.typed_text import clean_text
@@ -19,6 +20,7 @@ _APPLY: dict[str, Callable[[Session, datetime, Ambient, Approval], None]] = {
     "skill": lambda session, now, _, approval: skills.apply_decision(session, now, approval),
     SHARE: lambda session, now, _, approval: sharing.apply_decision(session, now, approval),
     "schedule": schedules.apply_decision,
+    WATCH: new_watches.apply_decision,
     RULE: new_rules.apply_decision,
 }
 
