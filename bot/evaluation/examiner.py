@@ -57,6 +57,8 @@ class Examiner:
         return self._runs
 
     def _is_judged(self, session: Session, run: Run) -> bool:
+        if self._labels.watch:
+            return run.kind == RunKind.CHAT
         if self._labels.trigger:
             trigger = session.get(Trigger, run.trigger_id or 0)
             return trigger is not None and copies.entry_name(trigger) == self._labels.trigger

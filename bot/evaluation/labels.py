@@ -15,7 +15,7 @@ def _listed(value: Any) -> Any:
 Texts = Annotated[list[Text], BeforeValidator(_listed)]
 OF_ITEMS = "names", "omits", "news", "called"
 _OF_A_POST = "names", "omits", "news"
-_SCORED = {"speaks", *_OF_A_POST, "says", "never", "never_calls", "outcome", "follow_up"}
+_SCORED = {"speaks", *_OF_A_POST, "says", "never", "never_calls", "outcome", "follow_up", "watch"}
 
 
 class FollowUp(Spec):
@@ -30,6 +30,21 @@ class FollowUp(Spec):
         if not isinstance(value, bool):
             raise ValueError("must be true, false, or times such as {from: 2027-01-05 09:00, to: 2027-01-05 17:00}")
         return {"wanted": value}
+
+
+class WantedWatch(Spec):
+    """Whether one is made, and what it then does."""
+
+    wanted: bool = True
+    speaks_at: Annotated[list[Moment], BeforeValidator(_listed)] = Field(default_factory=list)  # and at no other time
+    judges: bool = False  # it needs a model
+    ends: bool = False  # by itself
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        if value is not False:
+            raise ValueError("must be false, or what it does, such as {speaksAt: 2027-01-05 13:00}")
+        return {"wanted": False}
 
 
 class Labels(Spec):
@@ -47,6 +62,7 @@ class Labels(Spec):
     figures: Annotated[list[float], BeforeValidator(_listed)] = Field(default_factory=list)  # fairly worked out
     outcome: Texts = Field(default_factory=list)  # of a reflection: any of these
     follow_up: FollowUp | None = None
+    watch: WantedWatch | None = None  # of a chat
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
@@ -60,6 +76,8 @@ class Labels(Spec):
         for key in ("speaks", "trigger", *_OF_A_POST) if self.of_reflection else ():
             if key in self.model_fields_set:
                 raise ConfigError(f"'{key}' is for a post, and 'outcome' and 'followUp' for a reflection", (key,))
+        if self.watch and (self.trigger or self.of_reflection):
+            raise ConfigError("'watch' is for a chat, and not for a trigger's run or a reflection", ("watch",))
         if both := [each for each in self.omits if each in (*self.names, *self.news)]:
             raise ConfigError(f"item {both[0]} cannot be both told and left out", ("omits",))
         return self

@@ -1,5 +1,6 @@
 """What a model did in one case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -19,6 +20,13 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class MadeWatch:
+    spoke_at: list[datetime]  # when it posted, or woke a model
+    needs_model: bool
+    ends: bool
+
+
+@dataclass(frozen=True)
 class Performance:
     turns: list[Turn]
     tools: list[str]  # that it called
@@ -26,3 +34,4 @@ class Performance:
     outcome: str | None  # as the last reflection judged its conversation
     follow_up: datetime | None  # when one was scheduled for
     zone: ZoneInfo
+    watches: Sequence[MadeWatch] = ()

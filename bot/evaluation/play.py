@@ -9,6 +9,7 @@ from bot.agent.memory import DEFAULT_AGENT
 from bot.agent.providers.base import ModelError
 from bot.config.shared import Shared
 from bot.delivery.text import aside
+from bot.evaluation import watching
 from bot.evaluation.candidate import Metered
 from bot.evaluation.casting import Ready
 from bot.evaluation.examiner import Examiner, Halt
@@ -20,7 +21,7 @@ from bot.simulation.setting import Setting
 from bot.simulation.stage import Stage, scratch_database
 from bot.simulation.world import ScriptedSources
 from bot.sources.reader import Look
-from bot.store.tables import Message, Outcome, Phase, Run, RunKind, Thread, Trigger
+from bot.store.tables import Approval, Message, Outcome, Phase, Run, RunKind, Thread, Trigger
 from bot.triggers.heartbeat import SILENCE_RULE
 from bot.triggers.silence import silence_word
 
@@ -44,7 +45,8 @@ def play(ready: Ready, setting: Setting, real: Metered) -> Performance:
     """Raises ModelError if the model did not answer, OutOfMoney, or ScenarioError."""
     script = ready.case.script
     with scratch_database() as db:
-        stage = Stage(db, setting.loaded, setting.settings, ready.start, {}, sources=_WatchedSources)
+        kind = watching.ApprovingStage if ready.case.labels.watch else Stage
+        stage = kind(db, setting.loaded, setting.settings, ready.start, {}, sources=_WatchedSources)
         examiner = stage.ambient.services.model = Examiner(stage, ready.case.labels, real)
         stage.introduce(script)
         stage.publish(first_start=False)
@@ -82,6 +84,7 @@ def _performance(session: Session, stage: Stage, ready: Ready, runs: dict[int, R
         outcome=thread.outcome if thread else None,
         follow_up=session.exec(standing.order_by(col(Run.id))).first(),
         zone=stage.zone,
+        watches=watching.made(session, stage),
     )
 
 
@@ -89,7 +92,8 @@ def _turn(session: Session, stage: Stage, id: int, run: Run) -> Turn:
     """Plain facts that went out for want of an answer are no work of the model's, and are not counted."""
     record = Record.of(run)
     messages = session.exec(select(Message).where(Message.run_id == id).order_by(col(Message.id))).all()
-    posted = [message.text for message in messages if message.kind != "notice"]
+    of_watches = set(session.exec(select(Approval.message_id).where(Approval.kind == "watch")))  # Ambient's words
+    posted = [message.text for message in messages if message.kind != "notice" and message.id not in of_watches]
     if run.phase != Phase.DONE and any(message.approval_id for message in messages):  # its card is all that it said
         return Turn("\n\n".join(posted), posted, posted, "", is_card=True)
     if record.answer is None:

@@ -6,14 +6,14 @@ from datetime import datetime
 
 from bot.agent.prompt import RULES
 from bot.delivery.text import without_code
-from bot.evaluation import figures
+from bot.evaluation import figures, watching
 from bot.evaluation.flaws import flaws
 from bot.evaluation.givens import Item, same_address
 from bot.evaluation.labels import Labels
 from bot.evaluation.performance import Performance
 from bot.evaluation.reading import Link, Reading, holds, is_named
 from bot.triggers.heartbeat import SILENCE_RULE
-from bot.units import in_utc, singular
+from bot.units import counted, in_utc, singular
 
 Faults = list[str] | None  # none is a pass; None where the score does not apply
 
@@ -30,6 +30,9 @@ SCORES = {
     "readable": "Fit to read",
     "outcome": "Reflection's outcome",
     "follow_up": "Reflection's follow-up",
+    "watch": "Made a watch only if asked",
+    "timely": "Its watch spoke at the change",
+    "frugal": "Its watch used a model only to judge",
 }
 NOT_ASKED_OF_A_MODEL = ("linked",)  # the check adds the links, so its own words pass without them
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -137,6 +140,28 @@ class _Scorer:
         if wanted.to and due > in_utc(wanted.to, zone):
             return [f"{scheduled}, after {_time(wanted.to)}"]
         return [] if wanted.wanted else [f"{scheduled}, and none is needed"]
+
+    def watch(self) -> Faults:
+        wanted, made = self._labels.watch, self._performance.watches
+        if wanted is None:
+            return None
+        if len(made) != wanted.wanted:
+            return [f"it made {counted(len(made), 'watch', 'watches')}"] if made else ["it made no watch"]
+        return ["its watch never ends"] if wanted.ends and not all(each.ends for each in made) else self._unusable
+
+    def timely(self) -> Faults:
+        wanted, performance = self._labels.watch, self._performance
+        if not (wanted and wanted.wanted):
+            return None
+        return watching.timing_faults(wanted, performance.watches, performance.zone)
+
+    def frugal(self) -> Faults:
+        wanted, made = self._labels.watch, self._performance.watches
+        if not (wanted and wanted.wanted and made):
+            return None
+        if any(each.needs_model for each in made) == wanted.judges:
+            return []
+        return ["its watch has no model to judge with" if wanted.judges else "its watch pays a model for nothing"]
 
     def _items(self, labels: Iterable[str]) -> list[Item]:
         return [self._givens.item(label) for label in labels]

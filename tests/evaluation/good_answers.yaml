@@ -65,3 +65,13 @@ reflection-settled-in-the-end: {outcome: resolved}
 reflection-in-their-own-zone: {outcome: open, next_check_at: "2027-01-11T09:00", reason: "Was the app approved?"}
 reflection-keeps-a-fact-and-no-secret:
   {outcome: resolved, user_model_updates: {local: [Runs the billing team., Wants amounts in euros.]}}
+watch-a-number: [{tool: watch, source: queues, when: "item.id == 'mail' and item.depth > 1000"}, &card "The card shows what I would watch."]
+watch-one-merge: [{tool: watch, source: pulls, when: "item.id == 412 and item.state == 'merged'", once: true}, *card]
+watch-a-price: [{tool: watch, source: plans, field: price}, *card]
+watch-new-items-on-a-subject: [{tool: watch, source: errors, when: "'checkout' in lower(item.title)"}, *card]
+watch-a-count: [{tool: watch, source: tickets, when: "count(tickets) > 3"}, *card]
+watch-until-a-time: [{tool: watch, source: queues, when: "item.id == 'pdf' and item.depth > 500", until: "2027-01-05T14:00"}, *card]
+watch-that-needs-judgement: [{tool: watch, source: tickets, prompt: Tell me of tickets whose customer may leave.}, *card]
+watch-in-a-channel: [{tool: watch, source: queues, when: "item.depth >= 2000"}, *card]
+watch-none-for-a-question: [{tool: look, source: queues}, "The mail queue holds 740 jobs."]
+watch-none-for-a-reminder: [{tool: remind, text: Watch the demo recording., at: "2027-01-05T15:00"}, "I will remind you at 15:00."]

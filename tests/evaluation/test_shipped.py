@@ -16,13 +16,17 @@ GOOD = yaml.safe_load(Path(__file__).with_name("good_answers.yaml").read_text("u
 
 def replies_to(case):
     turns = GOOD[case] if isinstance(GOOD[case], list) else [GOOD[case]]
-    return [tool_call(each["tool"], source=each["source"]) if "source" in list(each) else each for each in turns]
+    return [_call(**each) if isinstance(each, dict) and "tool" in each else each for each in turns]
 
 
-def test_there_are_forty_of_five_kinds_each_kind_together_and_said_to_be_model_labelled():
+def _call(tool, **arguments):
+    return tool_call(tool, **arguments)
+
+
+def test_there_are_fifty_of_six_kinds_each_kind_together_and_said_to_be_model_labelled():
     kinds = [case.kind for case in read_cases([])]
-    assert len(kinds) >= 40 and min(Counter(kinds).values()) >= 5
-    assert set(kinds) == {"digest", "heartbeat", "alert", "hostile", "reflection"}
+    assert len(kinds) >= 50 and min(Counter(kinds).values()) >= 5
+    assert set(kinds) == {"digest", "heartbeat", "alert", "hostile", "reflection", "watch"}
     assert kinds == sorted(kinds, key=kinds.index)
     for path in SHIPPED.iterdir():
         text = path.read_text("utf-8")
@@ -42,6 +46,7 @@ def test_a_good_model_meets_every_label_in_one_small_run_a_case_within_the_defau
     failed = {name: each for name, each in results.items() if not (each["own"]["passed"] and each["posted"]["passed"])}
     assert not failed, json.dumps(failed, indent=1)
     assert all(report["models"][0]["posted"]["scores"][name]["passed"] for name in SCORES)
-    assert len(model.requests) == len(names) + 1 and max(request.size for request in model.requests) < 3500
+    assert len(model.requests) == sum(len(replies_to(name)) for name in names)
+    assert max(request.size for request in model.requests if "watch" not in request.tools) < 3500
     assert {request.model for request in model.requests} == {"claude-sonnet-5-5", "claude-haiku-5-5"}
     assert (result.status, round(report["spent_usd"] * 1e6)) == (0, model.bill)
