@@ -22,6 +22,7 @@ from bot.conversations.feedback.tool import IgnoreTool
 from bot.conversations.feedback.work import LessWork
 from bot.conversations.files.reading import attachments
 from bot.conversations.links import PastedLinks
+from bot.conversations.managing.tools import managing_tools
 from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
 from bot.conversations.watches.tool import WatchTool
@@ -106,6 +107,7 @@ class ChatWork(ThreadWork[Plan]):
             *ChannelReading(job, thread.channel).tools(),
             *PastedLinks(job, thread).tools(),
             WatchTool(job, thread, person).tool(),
+            *managing_tools(job, thread, person),
             IgnoreTool(job, thread, person).tool(),
         ]
         ours = [tool for tool in later if not _is_users_own(job.shared, tool.name)]

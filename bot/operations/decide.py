@@ -8,10 +8,12 @@ from sqlmodel import Session, select
 from bot.approvals import cards, sharing
 from bot.approvals.card_text import SHARE
 from bot.conversations.feedback.proposal import RULE
+from bot.conversations.managing import file_changes, watch_changes
 from bot.conversations.watches.proposal import KIND as WATCH
 from bot.operations import new_rules, new_watches, schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
+from bot.operations.editing import by_card
 from bot.operations.typed_text import clean_text
 from bot.store.tables import Approval, Run
 
@@ -21,6 +23,10 @@ _APPLY: dict[str, Callable[[Session, datetime, Ambient, Approval], None]] = {
     SHARE: lambda session, now, _, approval: sharing.apply_decision(session, now, approval),
     "schedule": schedules.apply_decision,
     WATCH: new_watches.apply_decision,
+    watch_changes.KIND: lambda session, now, ambient, card: watch_changes.apply_decision(
+        session, now, ambient.services, card
+    ),
+    file_changes.KIND: by_card.apply_decision,
     RULE: new_rules.apply_decision,
 }
 
