@@ -23,6 +23,7 @@ from bot.operations.ambient import Ambient
 from bot.people.directory import People
 from bot.runs.services import Services
 from bot.settings import Settings
+from bot.simulation.kept_week import KeptWeek
 from bot.sources.history import Recorder
 from bot.sources.reader import SourceReader
 from bot.store.catalog import Catalog
@@ -69,7 +70,7 @@ def open_ambient(
     services = Services(
         settings, db, catalog, clock, people, SourceReader(settings, db, clock), model, ToolRunner(settings), WORKS
     )
-    services.recorder = Recorder(db, clock)
+    services.recorder, services.replay = Recorder(db, clock), KeptWeek(services)
     return Ambient(services, Courier(db, settings, catalog, clock, people, slack, on_inbox))
 
 

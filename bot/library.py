@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from sqlalchemy.exc import DBAPIError
 
+from bot.cli.installation import unpublished
 from bot.cli.opening import steering
 from bot.config.fields import ConfigError
 from bot.engine.command import see_through
@@ -20,6 +21,7 @@ from bot.operations.why import why_run
 from bot.people.directory import LOCAL
 from bot.settings import Settings, SettingsError
 from bot.simulation import simulate as simulation
+from bot.simulation.replay import replay_file
 from bot.simulation.setting import setting_of
 from bot.store.database import UnusableDatabase, parse_url
 from bot.units import in_utc
@@ -53,9 +55,25 @@ def check(path: Location, *, after: datetime | None = None, count: int = 3, envi
 
 
 @_explained()
-def simulate(path: Location, *, start: datetime | None = None, days: float = 7, environ: Environ = None) -> Data:
-    """Run a file's triggers on a virtual clock, with quiet sources, no network and no spend."""
-    setting = setting_of(Path(path), _settings(Path(path).parent, environ).environ)
+def simulate(
+    path: Location,
+    *,
+    start: datetime | None = None,
+    days: float = 7,
+    replay: str | None = None,
+    environ: Environ = None,
+) -> Data:
+    """Run a file's triggers on a virtual clock, with quiet sources, no network and no spend.
+
+    With `replay`, such as "7d", the sources are as the installation in the file's directory has kept them.
+    """
+    settings = _settings(Path(path).parent, environ)
+    if replay is not None:
+        if start or days != 7:
+            raise Refused("`replay` plays what really happened, so it does not go with `start` or `days`.")
+        with unpublished(settings) as installation:
+            return replay_file(installation, settings, Path(path), replay)[0].model_dump(mode="json")
+    setting = setting_of(Path(path), settings.environ)
     begins = _moment(start, setting.settings)
     return simulation.simulate(setting.loaded, setting.settings, begins, days).model_dump(mode="json")
 

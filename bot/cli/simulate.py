@@ -1,5 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
@@ -7,19 +5,20 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from bot.app import open_ambient
 from bot.cli import terminal
 from bot.cli.environment import load_settings
+from bot.cli.installation import unpublished
+from bot.cli.replay import show
 from bot.engine.no_answer import WAKING_HOURS
 from bot.money import dollars
-from bot.operations.ambient import Ambient
+from bot.operations.ambient import Refused
 from bot.operations.words import parse_time
 from bot.schedule import describe_duration
 from bot.settings import Settings
+from bot.simulation.replay import replay_file
 from bot.simulation.scenario import read_script
 from bot.simulation.setting import setting_for, setting_of
 from bot.simulation.simulate import SimulatedRun, Simulation, Spend, simulate
-from bot.store.database import parse_url
 from bot.units import counted, in_utc
 
 MAX_TIMELINE = 40
@@ -32,13 +31,22 @@ def command(
     start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="By default, now.")] = None,
     days: Annotated[float | None, typer.Option(metavar="N", help="By default, 7.")] = None,
     scenario: Annotated[Path | None, typer.Option(help="Gives the sources items; else they are quiet.")] = None,
+    span: Annotated[
+        str | None,
+        typer.Option("--replay", metavar="7d", help="Play the sources' real changes of that long, and compare."),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print the whole timeline.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Run the real engine on a virtual clock, with no network and no spend."""
     settings = load_settings()
+    if span is not None:
+        if start or scenario or days is not None:
+            raise Refused("--replay plays what really happened, so it does not go with --from, --days or --scenario.")
+        _replay(settings, file, span, everything=everything, as_json=as_json)
+        return
     script = read_script(scenario) if scenario else None
-    with _installation(settings) as ambient:
+    with unpublished(settings) as ambient:
         zone = ambient.people.zone() if ambient else settings.timezone or settings.machine_zone
         environ = {**settings.environ, "AMBIENT_TIMEZONE": str(zone)}
         setting = setting_for(script, file, environ) if script else setting_of(file or settings.triggers, environ)
@@ -59,18 +67,17 @@ def command(
         _print(simulation, zone, quiet_sources=script is None, everything=everything)
 
 
-@contextmanager
-def _installation(settings: Settings) -> Iterator[Ambient | None]:
-    """The one whose history gives the costs, if there is one. Nothing is published to it."""
-    url = parse_url(settings.database_url)
-    if url.get_backend_name() == "sqlite" and not Path(url.database or "").exists():
-        yield None
-        return
-    ambient = open_ambient(settings)
-    try:
-        yield ambient
-    finally:
-        ambient.db.close()
+def _replay(settings: Settings, file: Path | None, span: str, *, everything: bool, as_json: bool) -> None:
+    with unpublished(settings) as ambient:
+        replayed, unset = replay_file(ambient, settings, file or settings.triggers, span)
+    if unset:
+        terminal.warn(f"Replayed as if these were set: {', '.join(unset)}.")
+    if as_json:
+        terminal.print_json(replayed)
+        if not replayed.has_history:
+            terminal.warn(replayed.note)
+    else:
+        show(replayed, ZoneInfo(replayed.timezone), everything=everything)
 
 
 def _print(simulation: Simulation, zone: ZoneInfo, *, quiet_sources: bool, everything: bool) -> None:

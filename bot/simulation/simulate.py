@@ -73,6 +73,7 @@ class Simulation(View):
     posts: list[SimulatedPost]
     days: list[DaySpend]
     triggers: list[TriggerSpend]
+    model_calls: int
     cost: Money = named("cost_usd")
     worst_case: Money = named("worst_case_usd")
     cap: Money = named("cap_usd")
@@ -121,6 +122,7 @@ def report(stage: Stage, habits: dict[str, Habit]) -> Simulation:
         posts=posts,
         days=days,
         triggers=triggers,
+        model_calls=sum(day.model_calls for day in days),
         cost=sum(day.cost for day in days),
         worst_case=sum(day.worst_case for day in days),
         cap=accounts.cap,

@@ -1,7 +1,7 @@
 """The real engine on a virtual clock and a throwaway database, with stand-ins for all that is outside."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -143,9 +143,9 @@ class Stage:
                     self._happen(script, script.scenario.events[index], index, end)
         self.run_before(end)
 
-    def run_before(self, end: datetime) -> None:
-        """Do all that is due before `end`, and stop the clock there."""
-        while self.clock.now() < end:
+    def run_before(self, end: datetime, goes_on: Callable[[], bool] = lambda: True) -> None:
+        """Do all that is due before `end`, and stop the clock there, or where it no longer `goes_on`."""
+        while self.clock.now() < end and goes_on():
             self._steady.learn(self.drain())
             if self.counts_steady_polls:
                 self._steady.skip(end)
@@ -195,9 +195,9 @@ class Stage:
             except (ValueError, SourceError) as error:
                 raise script.error(f"{name}: {error}", *keys, name) from None
             if spec.is_pushed and keys[0] == "events":
-                self._wake_for_webhook(name)
+                self.wake_for_webhook(name)
 
-    def _wake_for_webhook(self, source: str) -> None:
+    def wake_for_webhook(self, source: str) -> None:
         names = [entry.name for entry in self.loaded.triggers if source in entry.spec.waking_sources]
         with self.db.write() as session:
             for trigger in session.exec(select(Trigger)).all():

@@ -8,14 +8,16 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, col, func, select
 
 from bot.clock import next_utc_day
-from bot.config.expressions import Expression, ExpressionError
+from bot.config.expressions import Expression
 from bot.runs.record import Record
 from bot.runs.services import Services
 from bot.schedule import Every, Hours, next_slot
+from bot.simulation import ageing
 from bot.simulation.world import ScriptedSources
 from bot.sources.tables import TABLES
 from bot.store import tallies
-from bot.store.tables import Approval, Json, Message, Outcome, Run, Trigger
+from bot.store.tables import Approval, Message, Outcome, Run, Trigger
+from bot.triggers import rules
 from bot.triggers.cursors import GONE_AFTER, load
 from bot.triggers.spec import TriggerType, typed
 
@@ -105,44 +107,20 @@ class SteadyPolls:
             return None
         # Daily totals are kept by day, so each day has one real poll.
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
-        if condition := spec.condition:
-            seen = {note.source: items.get(note.source, []) for note in saw}
-            until = _first_change(condition, seen, run.last_for, cadence, until)
+        seen = {note.source: items.get(note.source, []) for note in saw}
+        made = [Expression(rule.expression) for rule in rules.of(session, trigger.id) if rule.maker and rule.expression]
+        hiding = [*spec.ignore, *made]
+        until = min(until, self._sources.same_until(trigger, spec, hiding, seen, run.last_for) or until)
+        for condition in filter(None, [spec.condition, *hiding]):
+            until = ageing.same_until(condition, seen, run.last_for, cadence, until)
         return _Steady(run.id, until, cadence, spec.hours(zone), frozenset(note.source for note in saw))
 
     def _deadlines(self, session: Session, trigger: Trigger, spec: TriggerType, now: datetime) -> Iterator[datetime]:
         """When it will have something to say although no source has changed. Its last poll before each is real."""
         cursors = load(session, trigger.id).values()
+        if end := spec.end(self._services.people.zone(trigger.person)):
+            yield end
         if any(count < GONE_AFTER for cursor in cursors for count in cursor.absences.values()):
             yield now
         marks = [mark for cursor in cursors for mark in cursor.state.values()]
         yield from spec.speaks_by(now, marks, self._sources.items_for(trigger.person))
-
-
-def _first_change(
-    condition: Expression, seen: dict[str, list[Json]], now: datetime, every: Every, until: datetime
-) -> datetime:
-    """Items grow older, so a condition on their age can turn with no change in them. Returns a time before that."""
-    if not any(word in condition.text.lower() for word in ("age", "now")):
-        return until
-    verdicts = _verdicts(condition, seen, now)
-    while now < until and (later := every.next_after(now)):
-        if verdicts is None or _verdicts(condition, seen, later) != verdicts:
-            return now
-        now = later
-    return until
-
-
-def _verdicts(condition: Expression, seen: dict[str, list[Json]], at: datetime) -> list[bool] | None:
-    def count(source: str) -> int:
-        if source not in seen:
-            raise ExpressionError(f"the last poll had no need to read {source}")
-        return len(seen[source])
-
-    try:
-        if not condition.per_item:
-            return [condition.evaluate(None, next(iter(seen)), at, count)]
-        judged = [source for source in seen if condition.item_source in (None, source)]
-        return [condition.evaluate(item, source, at, count) for source in judged for item in seen[source]]
-    except ExpressionError:
-        return None

@@ -1,10 +1,13 @@
 """Stand-ins for the sources and the actions. Neither touches a network, a program or a file."""
 
+from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.actions.proposals import ActionRunner, Result
 from bot.clock import Clock
+from bot.config.expressions import Expression
 from bot.config.sources import Source
 from bot.people.channels import is_channel, one_spelling
 from bot.settings import Settings
@@ -17,7 +20,8 @@ from bot.sources.shapes import pick
 from bot.sources.slack import SlackSource
 from bot.sources.tables import Table
 from bot.store.database import Database
-from bot.store.tables import Json
+from bot.store.tables import Json, Trigger
+from bot.triggers.spec import TriggerType
 
 T = TypeVar("T")
 
@@ -49,6 +53,12 @@ class ScriptedSources(SourceReader):
     def items_for(self, person: str | None) -> dict[str, list[Json]]:
         """By source. None is the owner."""
         return self._theirs(self._items, person)
+
+    def same_until(
+        self, trigger: Trigger, spec: TriggerType, rules: Sequence[Expression], names: Collection[str], now: datetime
+    ) -> datetime | None:
+        """When these sources next change in a way that bears on the trigger, if that is known beforehand."""
+        return None
 
     def fetch(self, context: Context) -> list[Json]:
         source, person = context.source, context.audience.person if context.audience else None

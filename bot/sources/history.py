@@ -57,7 +57,7 @@ class Recorder:
             row_id = _add(session, series, change, digest, seen_at, read_at)
         state.apply(change)
         text = json.dumps(state.whole)
-        self._kept.put(series, (row_id, text), len(text))
+        self._kept.put(series, ((row_id, digest), text), len(text))
 
     def failed(self, series: Series, error: str, seen_at: datetime, read_at: datetime) -> None:
         """Only the first failure in a row is kept, and none before a look has worked."""
@@ -77,11 +77,10 @@ class Recorder:
             return state
         if latest.digest == digest or latest.read_at > read_at:
             return None
-        row_id, text = self._kept.get(series) or (0, "{}")
-        if row_id == latest.id:
-            state.apply(json.loads(text))
-        for row in () if row_id == latest.id else series.read(session):
-            state.apply(row.change)
+        known, text = self._kept.get(series) or (None, "")
+        is_known = known == (latest.id, latest.digest)
+        for change in [json.loads(text)] if is_known else [row.change for row in series.read(session)]:
+            state.apply(change)
         return state
 
 

@@ -6,8 +6,10 @@ from datetime import timedelta
 
 from bot.config.load import Loaded
 from bot.operations.ambient import Ambient
+from bot.settings import Settings
 from bot.simulation.estimate import Estimate, estimate, planned_on
 from bot.simulation.model import habits_in
+from bot.simulation.replay import Replayed, replay
 from bot.simulation.simulate import Simulation, report
 from bot.simulation.stage import staged
 from bot.units import counted
@@ -15,6 +17,7 @@ from bot.web.editing.trial import as_it_would_run
 
 WEEK = timedelta(days=7)
 MAX_SECONDS = 15
+REPLAY_SECONDS = 5  # of work, for each of the two versions
 STEP_SECONDS = 0.5  # of work, between looks at the deadline
 _UNITS = {unit: timedelta(**{f"{unit}s": 1}) for unit in ("day", "hour", "minute", "second")}
 _one_at_a_time = threading.Lock()
@@ -36,8 +39,7 @@ def rehearse(ambient: Ambient, loaded: Loaded, span: timedelta = WEEK) -> Rehear
     """What would run, from now. When its time is up it stops short, and the result's `end` says where."""
     loaded, kept = as_it_would_run(ambient.services, loaded)
     deadline, habits = time.monotonic() + MAX_SECONDS, habits_in(ambient.db)
-    settings = ambient.settings.model_copy(update={"timezone": ambient.people.zone()})
-    with _one_at_a_time, staged(loaded, settings, ambient.now, habits) as stage:
+    with _one_at_a_time, staged(loaded, _in_owners_zone(ambient), ambient.now, habits) as stage:
         stage.cast.learn_from(ambient.db)
         stage.publish(first_start=False)
         planned = planned_on(stage)
@@ -48,3 +50,16 @@ def rehearse(ambient: Ambient, loaded: Loaded, span: timedelta = WEEK) -> Rehear
         played = report(stage, habits)
         whole = estimate(stage, planned, played, habits, end) if played.end < end else None
         return Rehearsal(**dict(played), estimate=whole, kept=kept)
+
+
+def replay_edit(ambient: Ambient, loaded: Loaded) -> Replayed:
+    """The kept week with this text, beside what is running. Raises Refused."""
+    loaded, _ = as_it_would_run(ambient.services, loaded)
+    with _one_at_a_time:
+        return replay(
+            ambient, loaded, _in_owners_zone(ambient), ambient.now, against_published=True, seconds=REPLAY_SECONDS
+        )
+
+
+def _in_owners_zone(ambient: Ambient) -> Settings:
+    return ambient.settings.model_copy(update={"timezone": ambient.people.zone()})

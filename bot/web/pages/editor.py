@@ -16,11 +16,13 @@ from bot.web.editing.document import Document, Key, paths
 from bot.web.editing.hidden import secrets_of
 from bot.web.editing.merge import Clash
 from bot.web.pages.editor_sheet import Posted, Sent, Sheet
-from bot.web.rehearsal import WEEK, rehearse
+from bot.web.rehearsal import WEEK, rehearse, replay_edit
 from bot.web.render import ThisVisit
 from bot.web.site import RowId
 
 router = APIRouter(prefix="/editor")
+
+MAX_POSTS = 10  # of each kind that a replay lists
 
 Text = Annotated[str, Form()]
 
@@ -137,6 +139,15 @@ def week(sheet: Sent) -> Response:
         raise Refused("Only a text that can be saved is simulated.")
     simulation = rehearse(sheet.visit.ambient, verdict.loaded)
     return sheet.visit.part("editor_week.html", week=simulation, span=WEEK, hide=sheet.document.mask.hide)
+
+
+@router.post("/{key}/past")
+def past(sheet: Sent) -> Response:
+    verdict = sheet.document.judge(sheet.text)
+    if not verdict.ok:
+        raise Refused("Only a text that can be saved is replayed.")
+    replayed = replay_edit(sheet.visit.ambient, verdict.loaded)
+    return sheet.visit.part("editor_past.html", past=replayed, most=MAX_POSTS, hide=sheet.document.mask.hide)
 
 
 @router.post("/{key}/save")
