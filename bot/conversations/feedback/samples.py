@@ -28,7 +28,7 @@ class Sample:
 
         A bot's name is nobody's secret, unless a template chose what to tell.
         """
-        told = {name: value for name, value in item.items() if isinstance(value, str) and stands_in(value, text)}
+        told: Json = {name: each for name, each in item.items() if isinstance(each, str) and stands_in(each, text)}
         if stands_in(title := items.title(item), text):
             told = {"id": item["id"], "title": title} | told
         if not by_template and (bot := bot_of(item)):

@@ -49,7 +49,7 @@ def choices(evidence: Evidence, now: datetime) -> list[Choice]:
     ranked = []
     for rule in filter(None, map(_parsed, sorted(traits, key=lambda text: not traits[text])[:MAX_TRIED])):
         count, is_maker = len(hidden_by(rule, known, now)), traits[rule.text]
-        if (count > 1 or is_maker) and count <= NEARLY_ALL * len(known):
+        if is_maker or 1 < count <= NEARLY_ALL * len(known):
             ranked.append((not is_maker, -len(hidden_by(rule, evidence.post, now)), in_words(rule), rule.text))
     found = [(label, when) for *_, label, when in sorted(ranked)[:MAX_CHOICES]]
     if len(evidence.post) <= FEW_ITEMS and not (evidence.now and len(known) == 1):
