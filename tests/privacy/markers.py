@@ -12,9 +12,10 @@ from contextlib import closing, suppress
 from bot.delivery.slack_messages import permalink
 from bot.operations import goals
 from bot.operations.ambient import Refused
+from bot.operations.decide import decide
 from bot.slack import commands, home
 from bot.slack.workspace import Workspace
-from bot.store.tables import Skill
+from bot.store.tables import Approval, Skill
 from tests.conversations.conftest import Talk, actor
 from tests.privacy.conftest import results_in
 from tests.standins.model import Answer
@@ -60,7 +61,19 @@ SOURCES = {  # who may know each one's marker
 }
 OPEN_TO_TRIGGERS = ("diary", "feed", "hiring")  # they set no readers
 BUILT_IN = ("threads", "approvals", "runs", "memory", "goals", "skill_drafts")
-COMMANDS = ("status", "memory", "follow-ups", "schedules", "skill", "why my_day", "why pay_day", "why round_up")
+_ONLY_IN_CHAT = ("read_channel", "list_schedules", "list_triggers", "watch", "ignore")
+COMMANDS = (
+    "status",
+    "list",
+    "rules",
+    "memory",
+    "follow-ups",
+    "schedules",
+    "skill",
+    "why my_day",
+    "why pay_day",
+    "why round_up",
+)
 
 
 class Office(Talk):
@@ -70,7 +83,7 @@ class Office(Talk):
         self.may_know = {"MARKABOUTX": {OWNER}, "MARKMORGANSX": {MEMBER}, "MARKSTRANGERX": {STRANGER}}
         self.answered = []  # by slash commands, as (person, text)
         self.links, self.offered, self.called = [], set(), set()
-        self._reads, self._writes = [], []
+        self._reads, self._writes, self._watches = [], [], []
         bench.model.script = self._repeat_everything
 
     def open(self):
@@ -108,7 +121,7 @@ class Office(Talk):
     def let_the_rest_happen(self):
         """Triggers, reflections, follow-ups, goals, and what commands and the Home tab show."""
         self._writes = ["remember", "write_note"]
-        everything = [call for call in self._all_reads() if call[0] not in ("read_channel", "list_schedules")]
+        everything = [call for call in self._all_reads() if call[0] not in _ONLY_IN_CHAT]
         for name in ("pay_day", "my_day", "round_up"):
             left = [call for call in everything if name == "my_day" or call[1].get("source") not in OPEN_TO_TRIGGERS]
             left = [call for call in left if call[0] != "delegate"]
@@ -158,7 +171,7 @@ class Office(Talk):
             connection.executescript(f"create table salaries as select 1 as id, '{marks['salaries']}' as pay")
 
     def _plant_in_conversation(self, person, place):
-        """In a message, its file, a fact, a note, a goal and, from a DM, a reminder and a skill."""
+        """In a message, its file, a fact, a note, a goal, a watch and, from a DM, a reminder and a skill."""
         name = place or person
         people = self.bench.slack.channel(place).members - {BOT} if place else {person}
         said, filed, fact, note, goal = (
@@ -166,6 +179,10 @@ class Office(Talk):
         )
         self._reads, self._writes = [("remember", {"fact": fact})], []
         self._reads.append(("write_note", {"name": "MEMORY.md", "text": note}))
+        self._watches.append(self._marker(name + "watch", people))
+        self._reads.append(
+            ("watch", {"source": "goals", "name": self._watches[-1], "when": "item.id == 0", "every": "30d"})
+        )
         if place is None:
             self._reads.append(("remind", {"text": self._marker(name + "remind", people), "cron": "0 9 1 1 *"}))
             body = self._marker(name + "skill", people)
@@ -175,8 +192,13 @@ class Office(Talk):
         message = self.say(person, said, place, files=[File("notes.txt", filed.encode())])
         self.links.append(message)
         self._reads = []
+        self._approve_watch(person)
         goals.track_thread(self.ambient, actor(person), channel=message.channel, thread_ts=message.ts, title=goal)
         self.bench.drain()
+
+    def _approve_watch(self, person):
+        [card] = self.bench.rows(Approval, Approval.kind == "watch", Approval.status == "pending")
+        assert decide(self.ambient, actor(person), card.id, True).taken
 
     def _all_reads(self):
         channels = ["#ops", "#private", BOARD, GROUP, "DOWNER", "DMEMBER", "DSTRANGER"]
@@ -190,6 +212,11 @@ class Office(Talk):
             ("read_note", {"name": "ALL.md"}),
             ("load_skill", {"name": "routine"}),
             ("list_schedules", {}),
+            ("list_triggers", {}),
+            ("list_triggers", {"name": self.chance.choice(["pay_day", *self._watches]).lower()}),
+            *(("watch", {"source": name, "when": "item.nope == 1"}) for name in self.chance.sample(sorted(SOURCES), 2)),
+            ("watch", {"source": self.chance.choice(sorted(SOURCES)), "every": "30d"}),
+            ("ignore", {"trigger": "pay_day", "when": self.chance.choice(["item.nope == 1", "item.id != ''"])}),
         ]
 
     def _batches(self):
@@ -223,6 +250,8 @@ _WRITES = {
     "send": lambda seen: {"text": seen},
     "remind": lambda seen: {"text": seen, "cron": "0 9 1 1 *"},
     "schedule": lambda seen: {"prompt": seen, "cron": "0 9 1 1 *"},
+    "switch_trigger": lambda seen: {"name": seen, "action": "resume"},
+    "change_trigger": lambda seen: {"name": "round_up", "rename": seen},
     "delete_schedule": lambda seen: {"name": "reminder"},
 }
 
@@ -238,7 +267,11 @@ def _filled(request, seen):
 
 def _may_move(call):
     name, arguments = call
-    return name in ("read_channel", "delegate") or (name == "look" and arguments["source"] not in BUILT_IN)
+    if name == "list_triggers":
+        return "name" in arguments
+    return name in ("read_channel", "delegate", "watch", "ignore") or (
+        name == "look" and arguments["source"] not in BUILT_IN
+    )
 
 
 def _link(message):
