@@ -41,6 +41,7 @@ COMMANDS = {
     "Steer it": {
         "wake": "Run a trigger now, or show what it would do",
         "goals": "List, set, pause or end goals",
+        "watches": "List the watches, or print or delete one",
         "rules": "List the rules with what each hid, or remove one",
         "approve": "Approve a card",
         "reject": "Reject a card",

@@ -147,7 +147,8 @@ class _Lister:
         """By default its own. They may read them in their DM, or by asking where it posts."""
         if self._is_owner or self._alone(trigger):
             return True
-        if (spec := access.spec_of(self._services, trigger)) is None:
+        spec = access.spec_of(self._services, trigger)
+        if spec is None or not self._ambient.people.is_user(self._person):
             return False
         shared = watches.shared_for(self._shared, trigger)
         there = Audience(self._ambient.people, access.place_of(self._services, trigger), asker=self._person)
@@ -189,5 +190,5 @@ def _unjudged(session: Session, rule: Rule, trigger: Trigger) -> str | None:
         if hid.rule == rule.id and hid.unjudged
     ]
     return (
-        f"At the last look it could not be judged for, and so did not hide, {' and '.join(notes)}." if notes else None
+        f"At the last look it could not be judged for {' and '.join(notes)}. Those are not hidden." if notes else None
     )

@@ -82,7 +82,8 @@ class Silence:
         if at < _minute(trigger.created_at):
             return f"it was only added at {self._when(trigger.created_at)}"
         if trigger.removed_at and at >= trigger.removed_at:
-            return f"it left the file at {self._when(trigger.removed_at)}"
+            how = "ended, or was deleted," if trigger.maker else "left the file"
+            return f"it {how} at {self._when(trigger.removed_at)}"
         if excuse := self._excused(at):
             return excuse
         if trigger.disabled_at and at >= trigger.disabled_at:

@@ -19,6 +19,7 @@ from bot.operations.words import when
 from bot.runs.record import Record
 from bot.sources import readers
 from bot.store.tables import Approval, Message, Run, Trigger
+from bot.triggers import watches
 
 MINUTE = timedelta(minutes=1)
 
@@ -107,7 +108,9 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     approvals = [approval_view(approval) for approval in session.exec(cards)]
     # A run may have read more than it said, so what it was shown is for those who may read every source.
     recorded = Record.of(run)
-    closed = readers.restricted(ambient.services.catalog.shared(session), [saw.source for saw in recorded.saw])
+    shared, trigger = ambient.services.catalog.shared(session), session.get(Trigger, run.trigger_id or 0)
+    shared = watches.shared_for(shared, trigger) if trigger else shared
+    closed = readers.restricted(shared, [saw.source for saw in recorded.saw])
     whole = sight.is_owner or run.private_to is not None or not (closed or recorded.tools)
     steps = list(record.steps(run, messages, approvals, now, zone, quoting=whole))
     if run.count > 1 and moment.startswith("at "):

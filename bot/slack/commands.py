@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.delivery import blocks
 from bot.delivery.text import literal
-from bot.operations import listing, memory, pause, schedules, skills
+from bot.operations import listing, memory, pause, schedules, skills, watches
 from bot.operations.access import Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import refusal_for
@@ -126,6 +126,12 @@ def _schedules(asked: Asked) -> list[Json]:
     return said("\n".join(lines) or "You have no reminders or schedules. Ask me for one in a DM.")
 
 
+def _delete(asked: Asked) -> list[Json]:
+    return said(
+        watches.delete(asked.ambient, asked.actor, asked.text.strip(_DRESSING) or asked.named("delete NAME")[0])
+    )
+
+
 def _switch(operation: Callable[[Ambient, Actor, str | None], str]) -> Callable[[Asked], list[Json]]:
     return lambda asked: said(operation(asked.ambient, asked.actor, asked.text.strip(_DRESSING) or None))
 
@@ -153,6 +159,7 @@ SUBCOMMANDS = {
     "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
     "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
     "resume": Subcommand("[NAME]", "Resume a trigger, or everything", _switch(pause.resume)),
+    "delete": Subcommand("NAME", "Delete a watch", _delete),
     "rules": Subcommand(
         "[page]", "The rules, with what each hid", lambda asked: rules.command(asked.ambient, asked.actor, asked.text)
     ),

@@ -7,6 +7,7 @@ is told the name is struck from the mark. The rest of the mark stays until the i
 from collections.abc import Callable, Sequence
 
 from bot.agent.ask import Finding
+from bot.config.sources import Source
 from bot.delivery.text import literal
 from bot.sources import items
 from bot.sources.github import GithubSource
@@ -14,7 +15,6 @@ from bot.store.catalog import digest
 from bot.store.tables import Json
 from bot.triggers import plain
 from bot.triggers.cursors import News
-from bot.triggers.kept_texts import MAX_KEPT_CHARS
 from bot.triggers.looks import MarkedLook
 
 UNLISTED = "no longer listed"
@@ -27,13 +27,17 @@ _UNTOLD_KINDS = ("ics", "threads", "goals", "memory")
 _NUMBERS = ("number", "short_id")
 
 
+def tells_what_leaves(source: Source) -> bool:
+    ages_out = source.type in _UNTOLD_KINDS or (isinstance(source, GithubSource) and source.list_ == "merged")
+    return source.lists_all and not ages_out
+
+
 class Departures:
     """Of one look. `place` is where the digest goes."""
 
     def __init__(self, marked: MarkedLook, place: str) -> None:
         source = marked.spec
-        ages_out = source.type in _UNTOLD_KINDS or (isinstance(source, GithubSource) and source.list_ == "merged")
-        self._marked, self.is_told = marked, source.lists_all and not ages_out
+        self._marked, self.is_told = marked, tells_what_leaves(source)
         # A table shows each audience its own rows, so a row that was shown in one place is not named in another.
         self._place = {PLACE: digest(place)[:8]} if source.in_our_database else {}
 
@@ -63,8 +67,9 @@ class Departures:
         """Whether a rule that was made since it was last listed hides it. Its name is then struck in silence."""
         marked = self._marked
         mark = marked.move.put.get(key, marked.marks[key])
-        whole = {name: value for name, value in mark.get("fields", {}).items() if not _is_cut(value)}
-        if not marked.sieve.hides_one(marked.source, marked.look, {**whole, **mark[NAME], "id": key}):
+        if not marked.sieve.hides_absent(
+            marked.source, marked.look, {**mark.get("fields", {}), **mark[NAME], "id": key}
+        ):
             return False
         if key not in marked.move.drop and "fields" in mark:
             marked.move.put[key] = _unnamed(mark)
@@ -96,10 +101,6 @@ def in_words(findings: Sequence[Finding]) -> list[str]:
 
 def _unnamed(mark: Json) -> Json:
     return {part: value for part, value in mark.items() if part not in (NAME, PLACE)}
-
-
-def _is_cut(value: object) -> bool:
-    return isinstance(value, str) and len(value) > MAX_KEPT_CHARS
 
 
 def _name_of(item: Json) -> Json:

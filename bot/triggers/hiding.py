@@ -6,17 +6,24 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
+from sqlmodel import col, select
+
+from bot.agent.ask import Said
 from bot.agent.progress import Progress
 from bot.config.expressions import Expression, ExpressionError
 from bot.runs.job import Job
 from bot.runs.record import Hid, Saw
+from bot.sources import items
 from bot.sources.reader import Look
-from bot.store.tables import Json, Rule, Trigger
+from bot.store.tables import Json, Message, Rule, Trigger
 from bot.triggers import rules
 from bot.triggers.hidden_items import Hidden
 
 UNSAVED = 0  # the id of an `ignore` of a trigger that is only being tried
 UNREAD, MISMATCH = "a field was not read", "a value is not of the kind that it needs"
+MIN_TITLE_CHARS = 6  # a shorter one may stand in a text by chance
+MAX_WHOLE_CHARS = 200  # a mark keeps only the start of a longer value
+MAX_POSTS_READ = 60
 
 Unread = Callable[[Json], Collection[str]]
 
@@ -42,6 +49,7 @@ class Sieve:
     def __init__(self, job: Job, trigger: Trigger) -> None:
         self._job, self._trigger = job, trigger
         self.to_count: list[Hidden] = []  # when the run's cursors move
+        self._titles: set[str] = set()  # of all that it has hidden
 
     @cached_property
     def stored(self) -> list[Rule]:
@@ -66,9 +74,11 @@ class Sieve:
         """The ids of the rules that are no older than this."""
         return {rule.id for rule in self.stored if time is None or rule.created_at >= time}
 
-    def predates(self, said_at: datetime | None) -> bool:
-        """Whether a model's earlier words are older than a rule, and so may tell of what that hides."""
-        return bool(self.newest and said_at and said_at <= self.newest.created_at)
+    def may_repeat(self, said: Said) -> bool:
+        """For a model's earlier words: not if they name a hidden item, nor if they are older than a rule."""
+        if self.newest and said.at and said.at < self.newest.created_at:
+            return False
+        return not any(title in said.text for title in self._titles)
 
     def sift(self, source: str, look: Look, unread: Unread | None = None) -> Sifted:
         """`unread` gives the fields of an item that tell nothing. By default they are those that were never read."""
@@ -94,7 +104,9 @@ class Sieve:
             if count or causes:
                 hid.append(Hid(rule=rule, count=count, unjudged=causes.total(), cause=next(iter(causes), None)))
         shown = {item["id"] for item in look.items} - by.keys()
-        return Sifted(_only(look, shown), _only(look, by), by, blind, hid)
+        hidden = _only(look, by)
+        self._titles |= {title for title in map(items.title, hidden.items) if len(title) >= MIN_TITLE_CHARS}
+        return Sifted(_only(look, shown), hidden, by, blind, hid)
 
     def shown(self, source: str, look: Look, saw: Saw | None = None) -> Look:
         """For a look that has no cursor: a side look, or a tool's."""
@@ -104,9 +116,21 @@ class Sieve:
         self.to_count += [Hidden.of(sifted.by[item["id"]], source, look, item) for item in sifted.hidden.items]
         return sifted.shown
 
-    def hides_one(self, source: str, look: Look, item: Json) -> bool:
-        """For an item that this look lacks, by what is remembered of it."""
-        return not self.shown(source, replace(look, items=[item], unnarrowed=None)).items
+    def hides_absent(self, source: str, look: Look, marked: Json) -> bool:
+        """For an item that this look lacks. Its mark has only the tracked fields, and its last post the others."""
+        if not self.in_force:
+            return False
+        known = {**self._told.get((source, marked["id"]), {}), **marked}
+        whole = {name: value for name, value in known.items() if not _may_be_cut(value)} | items.naming(marked)
+        return not self.shown(source, replace(look, items=[whole], unnarrowed=None)).items
+
+    @cached_property
+    def _told(self) -> dict[tuple[str, str], Json]:
+        """Items as the trigger's latest posts told of them."""
+        query = select(Message.about).where(Message.trigger == self._trigger.name).order_by(col(Message.id).desc())
+        with self._job.services.db.read() as session:
+            posts = session.exec(query.limit(MAX_POSTS_READ)).all()
+        return {(each["source"], each["item"]["id"]): each["item"] for about in reversed(posts) for each in about}
 
 
 def drop_overtaken_plan(job: Job, trigger: Trigger) -> None:
@@ -122,6 +146,10 @@ def drop_overtaken_plan(job: Job, trigger: Trigger) -> None:
 def _only(look: Look, ids: Collection[str]) -> Look:
     whole = look.unnarrowed and [item for item in look.unnarrowed if item["id"] in ids]
     return replace(look, items=[item for item in look.items if item["id"] in ids], unnarrowed=whole)
+
+
+def _may_be_cut(value: object) -> bool:
+    return isinstance(value, str) and len(value) > MAX_WHOLE_CHARS
 
 
 def _names_in(expression: Expression, now: datetime) -> set[str]:

@@ -40,7 +40,7 @@ class LastDigest:
         if len(turns) != 2 or not readers.may_know(job.audience, job.shared, json.loads(turns[0].text)):
             return {}
         said = turns[1]
-        if sieve.predates(said.at):
+        if not sieve.may_repeat(said):
             return {}
         when = f"{(said.at or job.now).astimezone(zone):%a %d %b %H:%M}"
         return {"context": {SAID_LAST_TIME: {"when": when, "text": said.text}}, "said_privately": said.private}

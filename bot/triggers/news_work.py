@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 from sqlmodel import Session
 
-from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer, Said
+from bot.agent.ask import Answer, Ask, Cause, Finding, NoAnswer
 from bot.agent.check.answer import checked
 from bot.approvals import cards
 from bot.delivery.text import aside, literal
@@ -64,8 +64,10 @@ class NewsWork(TriggerWork[S, P]):
             each.move.gone = [key for key in each.move.gone if key not in present]
             each.move.hidden = [key for key in each.move.hidden if key not in present]
         sieve = self.looks.sieve
-        if ask:
-            ask.history = [each for each in ask.history if self._may_repeat(ask, each)]
+        if ask:  # what a person wrote in their DM stays
+            ask.history = [
+                each for each in ask.history if (ask.personal and each.role == "user") or sieve.may_repeat(each)
+            ]
         hidden, sieve.to_count = sieve.to_count, []
         return self.plan(
             ask.model_copy(update={"timeout": ALERT_TIMEOUT}) if ask and impatient else ask,
@@ -81,10 +83,6 @@ class NewsWork(TriggerWork[S, P]):
             newest_rule=sieve.newest.id if sieve.newest else 0,
             **fields,
         )
-
-    def _may_repeat(self, ask: Ask, said: Said) -> bool:
-        """What the model said before a rule was made may tell of what that hides. A person's own words stay."""
-        return (ask.personal and said.role == "user") or not self.looks.sieve.predates(said.at)
 
     def _whose(self) -> list[str]:
         """Not for the owner, who set the accounts up, nor under a `message` that was written for one place."""

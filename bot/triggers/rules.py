@@ -60,8 +60,13 @@ def written_in(trigger: Trigger) -> list[str]:
 
 def follow_entry(session: Session, now: datetime, trigger: Trigger) -> None:
     """Give each `ignore` of its entry a row, by which it is listed and counted. Call it when its entry is stored."""
-    session.flush()
     written = written_in(trigger)
+    if "ignoring" not in session.info:  # one query for a whole file, most of whose entries have none
+        session.info["ignoring"] = set(session.exec(select(Rule.trigger_id).where(col(Rule.maker).is_(None))))
+    if not written and trigger.id not in session.info["ignoring"]:
+        return
+    session.flush()
+    session.info["ignoring"].add(trigger.id)
     stored = {rule.expression: rule for rule in of(session, trigger.id) if rule.maker is None}
     for text in stored.keys() - set(written):
         remove(session, stored[text])
