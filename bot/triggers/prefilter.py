@@ -19,6 +19,12 @@ from bot.triggers.looks import Looks, MarkedLook
 WHOLE = "(when)"  # the key of the mark of a condition that is about no one item
 
 Happening = Literal["new", "changed", "left"]
+Happenings = Annotated[
+    list[Happening],
+    BeforeValidator(
+        lambda value: [value] if isinstance(value, str) else value, json_schema_input_type=list[Happening] | Happening
+    ),
+]
 Endings = Callable[[str, Sequence[str]], dict[str, str]]  # what a source knows to have become of these of its items
 
 
@@ -26,9 +32,8 @@ class PreFilter(Spec):
     sources: Names = Field(description="The names of the sources that it reads.")
     when: Expression | None = Field(default=None, description="An expression that an item must meet to be news.")
     track: Names | None = Field(default=None, description="The fields whose change is news. By default, the source's.")
-    news: Annotated[list[Happening], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)] = Field(
+    news: Happenings = Field(
         default=["new", "changed"],
-        min_length=1,
         description="What is news of an item: that it is new or comes to meet `when`, has changed, or has left.",
     )
     may_lack: MayLack = "none"
@@ -52,6 +57,8 @@ class PreFilter(Spec):
     def _reads_its_own_sources(self) -> Self:
         if not self.sources:
             raise ConfigError("names no source", ("sources",))
+        if not self.news:
+            raise ConfigError("names nothing: give new, changed or left", ("news",))
         if self.when and (read := self.when.item_source) and read not in self.sources:
             raise ConfigError(
                 f"'when' reads '{read}', which is not among its sources ({', '.join(self.sources)});"
@@ -107,12 +114,10 @@ def _only(wanted: Sequence[Happening], found: list[News], marked: MarkedLook) ->
         is_new = each.finding.change == news.NEW or marked.marks.get(each.key, {}).get("held") is False
         if ("new" if is_new else "changed") in wanted:
             kept.append(each)
-            continue
-        marked.move.put[each.key] = each.mark
-        if each.finding.change == news.NEW:
-            marked.saw.new -= 1
         else:
-            marked.saw.changed -= 1
+            marked.move.put[each.key] = each.mark
+    new = sum(each.finding.change == news.NEW for each in kept)
+    marked.saw.new, marked.saw.changed = new, len(kept) - new
     return kept
 
 

@@ -50,7 +50,7 @@ class Card:
             **self._source(),
             "Speaks": what_is_watched(spec, is_page=look.kind == "page"),
             "Exactly": condition.text if condition else "",
-            "A model first judges": spec.prompt or "",
+            "Then asks a model": spec.prompt or "",
             "Now": self.now(),
             "Whose": look.whose or "",
             "Not read": "; ".join(look.problems[:MAX_NAMED]),

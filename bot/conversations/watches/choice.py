@@ -13,6 +13,7 @@ from bot.conversations.watches.wish import Wish
 from bot.money import usd
 from bot.schedule import describe_duration
 from bot.store.tables import Json
+from bot.triggers.departures import tells_what_leaves
 from bot.units import in_utc, parse_moment
 
 MIN_EVERY = timedelta(minutes=1)
@@ -95,7 +96,7 @@ def _heartbeat(wish: Wish, subject: Subject) -> Json:
 
 def _news(wish: Wish, subject: Subject) -> Json:
     """The pre-filter's keys for what is news of an item."""
-    when, can_leave = wish.when, subject.look.complete
+    when, can_leave = wish.when, subject.look.complete and tells_what_leaves(subject.source)
     is_listed = bool(when and _names_one(wish, subject) and subject.matching(Lenient(when.text)))
     if wish.field:
         return {"track": [wish.field]}

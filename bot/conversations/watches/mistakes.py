@@ -39,7 +39,7 @@ def check(wish: Wish, subject: Subject) -> None:
         raise _no_such_field(absent[0], subject, "" if is_fixed else " If it only comes later, begin with has(it) and.")
     try:
         for clause in parts.clauses(wish.when.tree):
-            _check_clause(clause, subject)
+            _check_clause(clause, subject, is_whole=clause is wish.when.tree)
         lenient = Lenient(wish.when.text)
         for item in subject.samples if wish.when.per_item else [{}]:
             lenient.evaluate(item, subject.name, subject.at, subject.count)
@@ -58,7 +58,7 @@ def _check_source(when: Expression, subject: Subject) -> None:
         raise ToolError(f"`when` counts {when.source}, but the source is {subject.name}.")
 
 
-def _check_clause(node: ast.expr, subject: Subject) -> None:
+def _check_clause(node: ast.expr, subject: Subject, *, is_whole: bool) -> None:
     """Alone, since an `and` may keep it from being worked out until the very day that it matters."""
     clause, errors, values = Expression(ast.unparse(node)), [], []
     for item in subject.samples if clause.per_item else [{}]:
@@ -70,7 +70,7 @@ def _check_clause(node: ast.expr, subject: Subject) -> None:
             errors.append(error)
     if errors and not values:
         raise errors[0]
-    if values and not any(isinstance(value, bool) for value in values):
+    if is_whole and any(value not in (True, False) for value in values):
         raise ExpressionError(f"'{clause}' is a value, and not a condition; compare it with something")
     match node:
         case ast.Compare(left, [ast.Eq() | ast.NotEq()], [ast.Constant(value=value)]) if value is not None:

@@ -39,12 +39,18 @@ class WatchTool:
         self.job, self.thread, self.person = job, thread, person
         self.people = job.services.people
         self.zone = self.people.zone(person)
+        self._pasted = PastedLinks(job, thread)
 
     def tool(self) -> Tool:
-        return Tool("watch", wish.DESCRIPTION, wish.SCHEMA, self.watch, changes=True)
+        schema = wish.schema(with_links=bool(self._pasted.tools()))
+        return Tool("watch", wish.DESCRIPTION, schema, self.watch, changes=True)
 
     def watch(self, arguments: Json) -> str:
         job, wished = self.job, Wish.of(arguments)
+        call = f"{proposal.KIND}:{job.run.id}:{digest(arguments)}"  # the same if it is repeated after a crash
+        with job.services.db.read() as session:
+            if earlier := session.exec(select(Approval).where(Approval.subject == call)).first():
+                return f"It has its card already, approval {earlier.id}: {earlier.verdict or 'it waits for approval'}."
         choice.check_every(wished)
         until = {"until": choice.end_of(wished.until, self.zone, job.now)} if wished.until else {}
         if wished.dm:
@@ -53,11 +59,11 @@ class WatchTool:
         subject = self._read(wished, links)
         if links:
             wished = _about_its_link(wished, subject)
-        self._check_counted(wished, subject)
+        self._admit(wished.when.counted if wished.when else (), subject.audience, subject.shared)
         mistakes.check(wished, subject)
         entry = {**choice.entry_for(wished, subject), **until}
         card = self._tried(words.name_for(wished, subject), entry, links, subject)
-        self._propose(card, f"{proposal.KIND}:{job.run.id}:{digest(arguments)}")
+        self._propose(card, call)
         where = "their DM" if job.audience.moved else "this thread"
         return (
             f"Not watching yet: a card in {where} waits for approval. It would post {card.place()}. Now: {card.now()}"
@@ -75,7 +81,7 @@ class WatchTool:
         """The source of the pasted link, by a name that says where it points and hides no other."""
         if wished.url is None:
             return {}
-        entry = PastedLinks(self.job, self.thread).source_for(
+        entry = self._pasted.source_for(
             wished.url, select=wished.select, ignore_lines=wished.ignore_lines, items=wished.items, id=wished.id
         )
         host = re.sub(r"[^a-z0-9]+", "_", (urlsplit(entry["url"]).hostname or "").removeprefix("www."))
@@ -90,9 +96,6 @@ class WatchTool:
         shared = job.shared.with_links(links) if links else job.shared
         self._admit([name], audience, shared)
         return Subject.read(job, name, shared, audience)
-
-    def _check_counted(self, wished: Wish, subject: Subject) -> None:
-        self._admit(wished.when.counted if wished.when else (), subject.audience, subject.shared)
 
     def _admit(self, names: Sequence[str], audience: Audience, shared: Shared) -> None:
         """Nothing of a source reaches the model, or the card, unless the watch's place may read it."""
@@ -138,15 +141,12 @@ class WatchTool:
         is_reply = ts != thread.thread_ts and not thread.opener_id
         return permalink("https://slack.com", thread.channel, ts, thread.thread_ts if is_reply else None)
 
-    def _propose(self, card: Card, subject: str) -> None:
-        """A call that is repeated after a crash finds its card by `subject`."""
+    def _propose(self, card: Card, call: str) -> None:
         job, thread, secrets = self.job, self.thread, self.job.shared.secrets
         shown, title = card.shown(), f"Watch “{card.spec.name}” for {self.people.name(self.person)}"
         if scrub(shown + title, secrets) != shown + title:
             raise ToolError("Not proposed: it holds a secret, which no card may show.")
         with job.claim.transaction() as (session, run):
-            if session.exec(select(Approval.id).where(Approval.subject == subject)).first() is not None:
-                return
             self._check_room(session, card.proposal)
             cards.propose(
                 session,
@@ -159,7 +159,7 @@ class WatchTool:
                 to=thread.channel,
                 thread_ts=None if thread.opener_id else thread.thread_ts,
                 parent_id=thread.opener_id,
-                subject=subject,
+                subject=call,
                 person=self.person,
             )
 

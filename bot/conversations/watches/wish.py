@@ -9,7 +9,7 @@ from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Duration, Names, Spec, parse_spec
 from bot.store.tables import Json
 
-MAX_PROMPT_CHARS = 2000
+MAX_TEXT_CHARS = 2000
 
 DESCRIPTION = (
     'For "tell me if/when…": watch a source, or a link that they pasted, and post here only when there is news. Free '
@@ -21,36 +21,38 @@ def _text(description: str) -> Json:
     return {"type": "string", "description": description}
 
 
-SCHEMA: Json = {
-    "type": "object",
-    "properties": {
-        "source": {"type": "string"},
-        "url": _text("Or the pasted link"),
-        "when": _text(
-            "What an item must meet: item.depth > 1000, 'checkout' in lower(item.title), "
-            "item.number == 412 and item.state == 'merged', age(item.date) > 4h, count(SOURCE) > 5. "
-            "A page has item.text, and item.number if `select` leaves one"
-        ),
-        "on": {
-            "type": "string",
-            "enum": ["new", "change", "gone"],
-            "description": "Rarely needed. gone: it leaves the list, as a merged PR leaves the open ones",
-        },
-        "field": _text("Only changes of this field"),
-        "prompt": _text("Only if judgement is needed: what a model is to look for in the news. It costs money"),
-        "every": _text("Such as 5m; for a link 15m or more"),
-        "for": _text("How long `when` must hold"),
-        "name": _text("A few words, as they would call it"),
-        "once": {"type": "boolean", "description": "End after its first post"},
-        "until": _text("End at this local time: YYYY-MM-DDTHH:MM"),
-        "dm": {"type": "boolean", "description": "Post in their DM instead"},
-        "select": _text("Page: CSS selector"),
-        "ignore_lines": {"type": "array", "items": {"type": "string"}, "description": "Page: lines that are no news"},
-        "items": _text("JSON link: JMESPath of the list"),
-        "id": _text("JSON link: JMESPath of what names an item"),
+_ALWAYS: Json = {
+    "source": {"type": "string"},
+    "url": _text("Or the pasted link"),
+    "when": _text(
+        "What an item must meet: item.depth > 1000, 'checkout' in lower(item.title), "
+        "item.number == 412 and item.state == 'merged', age(item.date) > 4h, count(SOURCE) > 5"
+    ),
+    "on": {
+        "type": "string",
+        "enum": ["new", "change", "gone"],
+        "description": "Rarely needed. gone: it leaves the list, as a merged PR leaves the open ones",
     },
-    "required": [],
+    "field": _text("Only changes of this field"),
+    "prompt": _text("Only if judgement is needed: what a model is to look for in the news. It costs money"),
+    "every": _text("Such as 5m; for a link 15m or more"),
+    "for": _text("How long `when` must hold"),
+    "name": _text("A few words, as they would call it"),
+    "once": {"type": "boolean", "description": "End after its first post, as for a merge"},
+    "until": _text("End at this local time: YYYY-MM-DDTHH:MM"),
+    "dm": {"type": "boolean", "description": "Post in their DM instead"},
 }
+_FOR_LINKS: Json = {
+    "select": _text("Page: CSS selector. A page has item.text, and item.number if that holds one number"),
+    "ignore_lines": {"type": "array", "items": {"type": "string"}, "description": "Page: lines that are no news"},
+    "items": _text("JSON link: JMESPath of the list"),
+    "id": _text("JSON link: JMESPath of what names an item"),
+}
+
+
+def schema(*, with_links: bool) -> Json:
+    """Every chat request pays for its words, so a link's options are there only where somebody has pasted one."""
+    return {"type": "object", "properties": _ALWAYS | (_FOR_LINKS if with_links else {}), "required": []}
 
 
 class Wish(Spec):
@@ -59,7 +61,7 @@ class Wish(Spec):
     when: Expression | None = None
     on: Literal["new", "change", "gone"] | None = None
     field: str | None = None
-    prompt: str | None = Field(default=None, max_length=MAX_PROMPT_CHARS)
+    prompt: str | None = None
     every: Duration | None = None
     for_: Duration | None = None
     name: str | None = None
@@ -84,6 +86,8 @@ class Wish(Spec):
     @classmethod
     def _one_line(cls, text: str) -> str:
         """So that no line of it passes for another line of the card."""
+        if len(text) > MAX_TEXT_CHARS:
+            raise ValueError(f"is longer than the limit of {MAX_TEXT_CHARS:,} characters")
         return " ".join(text.split())
 
     @model_validator(mode="after")

@@ -24,10 +24,9 @@ def what_is_watched(spec: TriggerSpec, *, is_page: bool = False) -> str:
             return f"when {in_words(spec.watch)}{held}{'' if spec.once else ', and when that is over'}"
         case StatusChangeSpec(field=str() as field):
             return f"when the {field} of an item changes, or an item is new"
-        case StatusChangeSpec(when=None):
-            return "of each incident, with its updates in a thread"
-        case StatusChangeSpec(when=when) if when:
-            return f"of each incident where {in_words(when)}, with its updates in a thread"
+        case StatusChangeSpec():
+            which = f" whose {in_words(spec.when)}" if spec.when else ""
+            return f"when there is an incident{which}{'' if spec.once else ', with its updates in a thread'}"
         case HeartbeatSpec(pre_filter=PreFilter() as pre_filter):
             return _of_a_page(pre_filter) if is_page else _of_a_list(pre_filter)
     return "at each of its times"
