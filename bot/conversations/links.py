@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from sqlmodel import col, select
 
@@ -19,6 +19,7 @@ from bot.agent.prompt import bounded, within
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.config.fields import ConfigError
 from bot.config.links import KINDS, WebSpec, inert, parse_link
+from bot.delivery.slack_text import PREVIEW
 from bot.delivery.text import BARE_URL
 from bot.runs.job import Job
 from bot.sources import shapes
@@ -133,7 +134,7 @@ class PastedLinks:
             turns = list(session.exec(written))
             if thread.private_to:
                 turns[:0] = dm_history.last_turns(session, thread.private_to, before=thread.created_at, but=thread.lane)
-        said = [turn.text for turn in reversed(turns) if turn.role == "user" and turn.person]
+        said = [turn.text.partition(PREVIEW)[0] for turn in reversed(turns) if turn.role == "user" and turn.person]
         return list(dict.fromkeys(link for text in said for link in links_in(text) if not _IN_SLACK.match(link)))
 
 
@@ -162,9 +163,8 @@ def _checked(keys: Json) -> Json:
     """An entry, without the keys that were not given. Raises ToolError."""
     entry = {key: value for key, value in keys.items() if value}
     try:
-        urlsplit(entry["url"])
         parse_link(entry)
-    except (ConfigError, ValueError) as error:
+    except ConfigError as error:
         raise ToolError(f"Not read: {error}") from None
     return entry
 

@@ -11,6 +11,7 @@ from typing import Any
 from bot.store.tables import Json
 
 MAX_DEPTH = 12  # of blocks within blocks
+PREVIEW = "(Link preview)"  # in a conversation, the line before words that are a page's and not the person's
 
 _ANGLED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _CHANNEL_NAME = re.compile(r"(<#\w+)\|[^<>]*>")
@@ -52,6 +53,11 @@ def text_of(message: Json, bot_user: str | None = None) -> str:
     return _once(body, attached) if message.get("bot_id") else _joined("\n\n", (body, attached))
 
 
+def is_preview(attachment: Json) -> bool:
+    """What Slack adds under a link, in the words of the page."""
+    return not attachment.get("is_share") and any(map(attachment.get, ("from_url", "original_url", "is_app_unfurl")))
+
+
 def objects(value: object) -> list[Json]:
     """The objects in what should be a list of them."""
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
@@ -79,7 +85,8 @@ class _Reader:
         title = part("title") and _link(part("title"), _string(attachment.get("title_link")))
         content = _joined("\n", (title, _once(part("text"), self.blocks(attachment.get("blocks"))), *fields))
         content = _once(part("pretext"), content or part("fallback"))
-        return _joined("\n", (part("author_name"), content, self.blocks(attachment.get("actions")), part("footer")))
+        said = _joined("\n", (part("author_name"), content, self.blocks(attachment.get("actions")), part("footer")))
+        return f"{PREVIEW}\n{said}" if said and self._bot_user and is_preview(attachment) else said
 
     def _node(self, node: Any, depth: int) -> str:
         """A block, an element or a text object."""

@@ -1,7 +1,7 @@
 """Slack's word that a message was edited or deleted, as an event or as found after downtime."""
 
 from bot.delivery.slack_messages import TOMBSTONE, WRITTEN, edit_ts, files_of
-from bot.delivery.slack_text import mentions, objects, text_of
+from bot.delivery.slack_text import is_preview, mentions, objects, text_of
 from bot.operations import amend
 from bot.operations.ambient import Ambient
 from bot.people.directory import is_dm_id
@@ -46,9 +46,5 @@ def handle(ambient: Ambient, gist: Json) -> None:
 
 def _said(message: Json, bot_user: str | None) -> Json:
     """Without the previews of its links, which Slack adds afterwards, as a change."""
-    attached = [each for each in objects(message.get("attachments")) if not _is_preview(each)]
+    attached = [each for each in objects(message.get("attachments")) if not is_preview(each)]
     return {"text": text_of(message | {"attachments": attached}, bot_user), "files": files_of(message)}
-
-
-def _is_preview(attachment: Json) -> bool:
-    return not attachment.get("is_share") and any(map(attachment.get, ("from_url", "original_url", "is_app_unfurl")))

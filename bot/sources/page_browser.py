@@ -16,10 +16,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Page, Route
+    from playwright.sync_api import Page
 
 NO_PLAYWRIGHT = "render: true needs Playwright; install Ambient with its extra, as in pip install '.[render]'"
 NO_BROWSER = "render: true needs Chromium; put chromium on PATH, or run: playwright install chromium"
+NO_SANDBOX = "Chromium cannot start its sandbox on this machine; see `render` in docs/sources.md"
 SETTLE_SECONDS = 5  # for a page that never stops asking for more
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -42,11 +43,15 @@ def rendered(url: str, headers: dict[str, str], select: str | None, seconds: flo
         if not os.path.exists(program):
             return {"error": NO_BROWSER}
         try:
-            with playwright.chromium.launch(executable_path=program) as browser:
+            # As root, Chromium does not start with its sandbox.
+            with playwright.chromium.launch(executable_path=program, chromium_sandbox=os.geteuid() != 0) as browser:
                 return _load(browser.new_page(accept_downloads=False), url, headers, select, end)
         except TimeoutError:
             return {"too_slow": True}
-        except Error as error:  # the rest of its words hold the address, which may be a secret
+        except Error as error:
+            if "sandboxing failed" in error.message or "No usable sandbox" in error.message:
+                return {"error": NO_SANDBOX}
+            # The rest of its words hold the address, which may be a secret.
             return {"error": f"the browser could not read it: {error.message.splitlines()[0].split(' at http')[0]}"}
 
 
@@ -56,15 +61,8 @@ def _load(page: Page, url: str, headers: dict[str, str], select: str | None, end
     def left(share: float = 1) -> float:
         return max((end - time.monotonic()) * share * 1000, 1)
 
-    def with_headers(route: Route) -> None:
-        """Fetched here, since the browser would take them along to wherever it is redirected."""
-        try:
-            route.fulfill(response=route.fetch(headers=route.request.headers | headers, max_redirects=0))
-        except Error:
-            route.abort()
-
     if headers:
-        page.route(lambda asked: _origin(asked) == _origin(url), with_headers)
+        _send_to_origin(page, url, headers)
     reply = page.goto(url, wait_until="domcontentloaded", timeout=left())
     status = reply.status if reply else 200
     if status >= 400:
@@ -76,6 +74,24 @@ def _load(page: Page, url: str, headers: dict[str, str], select: str | None, end
             page.wait_for_selector(f"css={select} >> visible=true", timeout=left(0.7))
     page.evaluate(_MARK_HIDDEN)
     return {"html": page.content(), "status": status}
+
+
+def _send_to_origin(page: Page, url: str, headers: dict[str, str]) -> None:
+    """Through Chromium's own protocol, since Playwright's routes take headers along to wherever they are redirected."""
+    from playwright.sync_api import Error
+
+    session = page.context.new_cdp_session(page)
+
+    def go_on(paused: dict[str, Any]) -> None:
+        request = paused["request"]
+        added = headers if _origin(request["url"]) == _origin(url) else {}
+        sent = {name.lower(): value for name, value in request["headers"].items()} | added
+        listed = [{"name": name, "value": value} for name, value in sent.items()]
+        with suppress(Error):  # the page has given that request up
+            session.send("Fetch.continueRequest", {"requestId": paused["requestId"], "headers": listed})
+
+    session.on("Fetch.requestPaused", go_on)
+    session.send("Fetch.enable")
 
 
 def _origin(url: str) -> tuple[str, str | None, int]:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from bot.sources.page_text import CURRENCY
+
+MAX_STRUCK = 50
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}(?!\d)){1,4}(?:[.,]\d{1,6})?|\d{1,15}(?:[.,]\d{1,15}){0,5}"
 _NUMBER = re.compile(rf"(?<![\d.,])(?P<minus>(?<![\w%])[-−])?(?P<digits>{_DIGITS})")
@@ -14,7 +17,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3}(?=\1))*[.,]\d{3}")
 
 def number_in(text: str, struck: Iterable[str] = ()) -> float | None:
     """Its only amount of money, or if it has none its only number. What is `struck` through does not count."""
-    for each in struck:
+    for each in islice(struck, MAX_STRUCK):
         text = text.replace(each, " ", 1) if each else text
     numbers = list(_NUMBER.finditer(text))
     prices = [each for each in numbers if _is_money(text, each)]
@@ -28,10 +31,12 @@ def _is_money(text: str, number: re.Match[str]) -> bool:
 
 
 def _value(number: re.Match[str]) -> float | None:
-    """A mark before the last three digits groups thousands, but for a lone point that has no € or the like after it."""
+    """A mark before the last three digits groups thousands, but for a lone point that has no € or the like by it."""
     digits = re.sub(r"[ '’]", "", number["digits"])
     marks = re.findall(r"[.,]", digits)
-    lone_point = marks == ["."] and not _SIGN_AFTER.match(number.string, number.end())
+    before = number.string[max(number.start() - 4, 0) : number.start()]
+    continental = _SIGN_AFTER.match(number.string, number.end()) or re.search(r"€|EUR|kr|R\$", before)
+    lone_point = marks == ["."] and not continental
     if not marks or (len(set(marks)) == 1 and _GROUPED.fullmatch(digits) and not lone_point):
         whole, fraction = digits, ""
     elif marks.count(marks[-1]) == 1:

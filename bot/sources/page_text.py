@@ -8,14 +8,17 @@ from __future__ import annotations
 
 import json
 import re
+import resource
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+MAX_MEMORY_BYTES = 1_500_000_000
 MAX_HINTS = 12
 HINT_CHARS = 100
 CURRENCY = r"[$€£¥₹₩₽₺₪]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)|(?<![^\W\d])(?:kr|zł|Kč)\b|(?<=\d)(?:USD|EUR)|円"
@@ -162,4 +165,6 @@ def _spellings(node: LexborNode) -> list[str]:
 
 
 if __name__ == "__main__":
+    with suppress(ValueError, OSError):  # macOS has no such limit
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     print(json.dumps(read(**json.load(sys.stdin.buffer))))
