@@ -160,7 +160,8 @@ def locked(session: Session, triggers: Sequence[Trigger]) -> list[Trigger]:
     """Those of the rows that are still there, as they are now, held to the end of the transaction."""
     ids = [trigger.id for trigger in triggers]
     query = select(Trigger).where(col(Trigger.id).in_(ids), col(Trigger.removed_at).is_(None))
-    rows = session.exec(query.order_by(col(Trigger.id)).with_for_update()).all()
+    query = query.order_by(col(Trigger.id)).with_for_update().execution_options(populate_existing=True)
+    rows = session.exec(query).all()
     return sorted(rows, key=lambda row: ids.index(row.id))
 
 

@@ -24,7 +24,7 @@ def as_yaml(session: Session, services: Services, watch: Trigger) -> str:
     zone = spec.zone(services.people.zone(watch.person))
     entry = {"name": watch.name, **watch.spec, "channel": place_of(services, watch), "timezone": zone.key}
     made = [rule for rule in rules.of(session, watch.id) if rule.maker]
-    in_force = [rule for rule in made if rule.hides_alerts or not rules.is_alerting(spec)]
+    in_force = [rule for rule in made if rules.applies(rule, spec)]
     if hiding := [rule.expression for rule in in_force if rule.expression]:
         entry["ignore"] = [*(each.text for each in spec.ignore), *hiding]
     if standing := [rule.instruction for rule in in_force if rule.instruction]:

@@ -133,6 +133,10 @@ def _changes(lines: list[str], start: int, values: Keys) -> tuple[list[str], flo
             lines = splice.change_entry(lines, below, {end: (end, value[end]) for end in ("start", "end")})
         else:
             changes[word] = None if value is None else (word, value)
+    paces = [word for word in changes if camel(word) not in (HOURS, "enabled")]
+    if len(paces) == 2:  # one takes the place of the other, and keeps its comment
+        old, new = sorted(paces, key=lambda word: changes[word] is not None)
+        changes[old] = changes.pop(new)
     return lines, changes
 
 

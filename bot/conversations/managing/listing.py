@@ -73,7 +73,7 @@ def _what(asking: Asking, trigger: Trigger) -> Json:
     zone = people.zone(trigger.person)
     timing = {
         "pace": cadence_of(spec, zone),
-        "ends": " or ".join(filter(None, [spec.once and "after one post", _time(asking, spec.end(zone))])),
+        "ends": " or ".join(filter(None, ["after one post" * spec.once, _time(asking, spec.end(zone))])),
         "model": "at every run" if spec.always_asks else "only for news" if spec.needs_model else "never",
     }
     if watches.is_watch(trigger):
@@ -100,4 +100,4 @@ def _state(asking: Asking, trigger: Trigger, everything_off: str | None) -> str:
 
 
 def _time(asking: Asking, time: datetime | None) -> str | None:
-    return time and f"{time.astimezone(asking.zone):%a %Y-%m-%d %H:%M}"
+    return f"{time.astimezone(asking.zone):%a %Y-%m-%d %H:%M}" if time else None

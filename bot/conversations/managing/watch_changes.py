@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from bot.actions.proposals import Result
 from bot.agent.check.answer import checked_words
@@ -20,8 +20,8 @@ from bot.runs.services import Services
 from bot.schedule import Every, describe_duration
 from bot.store.catalog import digest
 from bot.store.database import signal
-from bot.store.runs import DUE
-from bot.store.tables import Approval, Json, Trigger
+from bot.store.runs import DUE, UNFINISHED
+from bot.store.tables import Approval, Json, Run, Trigger
 from bot.triggers import access, names
 from bot.triggers.scheduling import adopt, plan
 from bot.triggers.spec import cadence_of
@@ -83,6 +83,8 @@ def _carry_out(session: Session, services: Services, proposal: Json) -> Result:
 
 def _as_it_was(session: Session, watch: Trigger) -> Trigger:
     """Its row, locked. What was judged free of a card must not meet another person's change."""
+    # A rename writes to its runs. A worker locks its run and then the trigger, so we must too.
+    session.exec(select(Run.id).where(Run.lane == watch.lane, UNFINISHED).with_for_update())
     row = next(iter(access.locked(session, [watch])), None)
     if row is None or row.spec != watch.spec:
         raise ToolError(_GONE if row is None else "Somebody has just changed it. Look at it again.")
