@@ -148,8 +148,13 @@ def ask_for_answer(ambient: Ambient, session: Session, thread: Thread, turn: Tur
 
 
 def thread_under(ambient: Ambient, session: Session, post: Message, person: str) -> Thread:
-    """The thread of a post, locked. One that is neither in Slack nor in the inbox gets a thread in the inbox."""
-    if post.channel and post.ts and (post.parts or post.channel == INBOX):
+    """The thread of a post, locked. The dashboard also shows posts under which this person cannot write.
+
+    Those get a thread in the inbox: they are unsent, or outside Slack, or in somebody else's DM.
+    """
+    reader = post.private_to or ambient.people.reader(post.to)
+    is_anothers = is_dm_id(post.channel or "") and reader not in (None, *ids_of(ambient, person))
+    if post.channel and post.ts and (post.parts or post.channel == INBOX) and not is_anothers:
         channel, thread_ts = post.channel, post.thread_ts or post.ts
     else:
         channel, thread_ts = INBOX, f"about-{post.key}"

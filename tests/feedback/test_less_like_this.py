@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import delete, update
 
 from bot.operations.ambient import Refused
+from bot.people.directory import LOCAL
 from bot.store.tables import Charge, Message, Rule, Run
 from bot.triggers.scheduling import add_trigger
 from tests.feedback.conftest import BACKLOG, IN_DM, IN_OPS, NO_BOT, WITH_MODEL, KeptWeek, config, pr
@@ -228,6 +229,14 @@ def test_a_copy_gets_a_rule_of_its_own(team):
     assert [each.channel for each in team.bench.slack.messages(containing="library 4")] == [
         team.bench.slack.channel(OWNER).id
     ]
+
+
+def test_the_operator_is_answered_in_the_inbox_about_a_post_in_somebody_elses_dm(team):
+    post = team.begin(IN_DM.replace("}", f", channel: {MEMBER}}}")).news(pr(3))
+    team.click(LOCAL, post, "Less like this")
+    assert [each.channel for each in team.bench.messages("card")] == ["inbox"] and team.thread(post) == []
+    team.react(MEMBER, post)
+    assert team.card.channel == post.channel
 
 
 def test_posts_that_no_rule_can_change(team):

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from bot.approvals import cards
 from bot.config.expressions import Expression
@@ -43,8 +43,9 @@ class Card(BaseModel):
 
 def cards_in(session: Session, thread: Thread) -> list[Approval]:
     """The rules that were proposed there, oldest first."""
-    query = select(Approval).join(Run, Run.id == Approval.run_id)  # type: ignore[arg-type]
-    return sorted(session.exec(query.where(Run.lane == thread.lane, Approval.kind == RULE)), key=lambda card: card.id)
+    its_runs = select(Run.id).where(Run.lane == thread.lane)
+    query = select(Approval).where(Approval.kind == RULE, col(Approval.run_id).in_(its_runs))
+    return list(session.exec(query.order_by(col(Approval.id))))
 
 
 def post(session: Session, now: datetime, run: Run, thread: Thread, person: str, card: Card) -> bool:
