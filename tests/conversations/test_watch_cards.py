@@ -176,3 +176,16 @@ def test_a_yes_stores_nothing_that_could_no_longer_work_and_says_why(talk, bench
     ask(talk, source="errors")
     bench.reload("triggers: []\n")
     assert "the source errors was removed" in approve(talk) and bench.rows(Trigger) == []
+
+
+def test_the_card_counts_posts_on_the_history_that_another_trigger_left(idle, bench):
+    reader = "triggers: [{name: q, type: threshold, watch: queue.depth > 9999, every: 30m, budgetUsd: 0}]"
+    talk = start(idle, CONFIG.replace("triggers: []", reader))
+    for depth in (1200, 5, 1300):
+        posts_after(talk, "queue", [{"id": "mail", "depth": depth}], "1h")
+    ask(talk, source="queue", when="item.depth > 1000", once=True)
+    assert "Last week: it would have spoken 1 time since" in card(talk).shown
+    ask(talk, source="queue")
+    assert "Last week: it would have spoken 3 times since" in card(talk).shown
+    ask(talk, **DEEP)
+    assert "Last week: it would have spoken 3 times since" in card(talk).shown  # two alerts and a recovery
