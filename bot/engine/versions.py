@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from sqlmodel import Session
 
@@ -29,7 +30,7 @@ class Version:
 def written(loaded: Loaded) -> Json:
     """As it is stored, with ${NAME} unexpanded. Comments and the folder of the files are no part of it."""
     shared = {key: value for key, value in loaded.shared.raw.items() if key != "directory"}
-    return {"shared": shared, "triggers": [entry.raw for entry in loaded.triggers]}
+    return {"shared": shared, "triggers": [[Path(entry.file).name, entry.raw] for entry in loaded.triggers]}
 
 
 def listed(session: Session) -> list[Version]:

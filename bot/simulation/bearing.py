@@ -28,8 +28,8 @@ class Bearing:
     rules: Sequence[Expression]
     track: Sequence[str] | None  # that of the source's entry
 
-    def times(self, past: Past) -> list[datetime]:
-        """In order. The change before each is among them, as a post tells what an item was at the look before."""
+    def times(self, past: Past, *, exact_words: bool) -> list[datetime]:
+        """In order. For `exact_words` the change before each is among them, as a post tells what an item was."""
         judged = [each for each in (self.spec.condition, *self.rules) if each and each.per_item]
         if past.start.about.get("confined") or any(each.counted or reads_age(each) for each in judged):
             return [step.at for step in past.steps]
@@ -42,7 +42,7 @@ class Bearing:
                 times += [*before, step.at]
                 before = []
             else:
-                before = [step.at]
+                before = [step.at] if exact_words else []
             known |= gists
         return times
 

@@ -45,9 +45,9 @@ def restored(session: Session, version: Version, edited: Loaded, settings: Setti
     needed = {match["name"] for match in VARIABLE.finditer(json.dumps(stored)) if match["default"] is None}
     unset = {name: PLACEHOLDER.format(name) for name in needed if not settings.environ.get(name)}
     environ, entries = settings.environ | unset, []
-    for raw in stored["triggers"]:
+    for file, raw in stored["triggers"]:
         with suppress(ConfigError):  # a plug-in that it needs has gone, or a variable has changed
             spec = parse_trigger(raw, environ)
-            entries.append(Entry(spec.name, raw, spec, str(settings.triggers), 1))
+            entries.append(Entry(spec.name, raw, spec, file, 1))
     shared = Shared.parse(stored["shared"] | {"directory": str(edited.shared.directory)}, environ)
     return Earlier(version, Loaded(entries, shared), settings.model_copy(update={"environ": environ}))

@@ -1,7 +1,8 @@
 """What cards say of the kept week, for an audience that may read it."""
 
 from datetime import datetime, timedelta
-from functools import partial
+from itertools import chain
+from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, func, select
 
@@ -13,6 +14,7 @@ from bot.delivery import notices
 from bot.people.audience import Audience
 from bot.runs.replay import PastNews, Replay, Spoke
 from bot.runs.services import Services
+from bot.simulation.bearing import Bearing
 from bot.simulation.past_sources import Pasts
 from bot.simulation.replaying import as_far_back_as_time_allows, replaying
 from bot.sources import narrowing, readers
@@ -23,9 +25,11 @@ from bot.store import catalog
 from bot.store.tables import Charge, Json, Message, Tally, Trigger
 from bot.triggers import watches
 from bot.triggers.scheduling import add_trigger, add_trigger_run
-from bot.triggers.spec import typed
+from bot.triggers.spec import TriggerType, typed
 
-MAX_SECONDS = 1.2  # of work on a week; a trigger with more to do is played on the week's last part
+# A person waits. A trigger with more to do than this is played on the last part of the week.
+MAX_CHANGES = 60  # that could make it speak
+MAX_SECONDS = 3  # of work
 STALE_AFTER = timedelta(days=3)  # without a look. A weekend is shorter
 _OF_PLACE = ("channel", "mention", "forEach")  # an entry is played into the inbox, as the place changes no count
 
@@ -44,29 +48,12 @@ class KeptWeek(Replay):
     def speaks(self, entry: Json, shared: Shared, audience: Audience) -> Spoke | None:
         """None unless each of its sources has a history. Raises ConfigError if the entry is not a trigger's."""
         entry = {"name": "watch"} | {key: value for key, value in entry.items() if key not in _OF_PLACE}
-        pasts = {name: self._pasts(name, shared, audience) for name in parse_trigger(entry, None).source_names}
+        spec = typed(parse_trigger(entry, None))
+        pasts = {name: self._pasts(name, shared, audience) for name in spec.source_names}
         if not pasts or not all(pasts.values()):
             return None
-        since = max(min(past.since for past in views.values()) for views in pasts.values())
-        now = self._services.clock.now()
-        return as_far_back_as_time_allows(partial(self._play, entry, shared, audience, pasts, now), since, now)
-
-    def _play(
-        self, entry: Json, shared: Shared, audience: Audience, pasts: Pasts, end: datetime, start: datetime
-    ) -> Spoke:
-        services = self._services
-        zone = services.people.zone(audience.person)
-        settings = services.settings.model_copy(update={"timezone": zone})
-        pasts = {name: {days: past.since_time(start) for days, past in each.items()} for name, each in pasts.items()}
-        with replaying(Loaded(shared=shared), settings, start, pasts, {}) as replay:
-            with replay.stage.db.write() as session:
-                catalog.store_shared(session, {key: value for key, value in shared.raw.items() if key != "attention"})
-                trigger = add_trigger(session, start, entry, zone)
-                if typed(parse_trigger(entry, None)).needs_baseline_run:
-                    add_trigger_run(session, start, trigger, "baseline")
-            replay.play(end, MAX_SECONDS)
-            with replay.stage.db.read() as session:
-                return _spoke(session, start, trigger)
+        trial = _Trial(self._services, entry, spec, shared, pasts, self._services.people.zone(audience.person))
+        return as_far_back_as_time_allows(trial.play, trial.since, trial.end)
 
     def _pasts(self, name: str, shared: Shared, audience: Audience) -> dict[str, Past]:
         """By which days of a calendar were read. The audience must be among its readers now, and have been then."""
@@ -101,6 +88,38 @@ class KeptWeek(Replay):
             if audience.alone in people.ids_of(watch.person) if watch.person else audience.is_at(watch.spec["channel"]):
                 return watch
         return None
+
+
+class _Trial:
+    """One entry on the pasts of its sources. Posts are only counted, which takes fewer real polls than their words."""
+
+    def __init__(
+        self, services: Services, entry: Json, spec: TriggerType, shared: Shared, pasts: Pasts, zone: ZoneInfo
+    ) -> None:
+        self._entry, self._spec, self._shared, self._pasts, self._zone = entry, spec, shared, pasts, zone
+        self._settings = services.settings.model_copy(update={"timezone": zone})
+        self._changes: dict[str, list[datetime]] = {}  # the times of those that bear on it, by source
+        for name, views in pasts.items() if spec.is_polled else ():
+            bearing = Bearing(name, spec, spec.ignore, services.sources.source(name, shared).track)
+            self._changes[name] = sorted(at for past in views.values() for at in bearing.times(past, exact_words=False))
+        too_many = sorted(chain(*self._changes.values()))[:-MAX_CHANGES]
+        self.since = max([*too_many, *(min(past.since for past in views.values()) for views in pasts.values())])
+        self.end = services.clock.now()
+
+    def play(self, start: datetime) -> Spoke:
+        """Raises OutOfTime."""
+        raw = {key: value for key, value in self._shared.raw.items() if key != "attention"}  # it only holds posts back
+        with replaying(Loaded(shared=self._shared), self._settings, start, self._pasts, {}) as replay:
+            with replay.stage.db.write() as session:
+                catalog.store_shared(session, raw)
+                trigger = add_trigger(session, start, self._entry, self._zone)
+                if self._spec.needs_baseline_run:
+                    add_trigger_run(session, start, trigger, "baseline")
+            replay.sources.bearing = {(trigger.id, name): times for name, times in self._changes.items()}
+            replay.stage.steady.exact_reasons = False
+            replay.play(self.end, MAX_SECONDS)
+            with replay.stage.db.read() as session:
+                return _spoke(session, start, trigger)
 
 
 def _spoke(session: Session, since: datetime, trigger: Trigger) -> Spoke:

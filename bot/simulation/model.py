@@ -67,7 +67,7 @@ class ScriptedModel:
         self.calls += 1
         with self._db.read() as session:  # runs go one at a time, so the open charge is this request's
             charge = session.exec(select(Charge).where(Charge.status == Status.OPEN)).one()
-        answer = self.answers.popleft() if self.answers else self._unscripted(request, charge)
+        answer = self.answers.popleft() if self.answers else self._unscripted(request)
         if answer.error:
             raise ModelError(*_ERRORS[answer.error])
         text = answer.text if answer.json_ is None else json.dumps(answer.json_)
@@ -84,14 +84,14 @@ class ScriptedModel:
         usual = Habit(charge.request_bytes // TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, 0)
         return usage_of(self._habits.get(charge.trigger or "", usual), charge.request_bytes, request["max_tokens"])
 
-    def _unscripted(self, request: Json, charge: Charge) -> ScriptedAnswer:
+    def _unscripted(self, request: Json) -> ScriptedAnswer:
         if schema := request.get("output_config", {}).get("format", {}).get("schema"):
             return ScriptedAnswer(json_=_least(schema))
         if finds_nothing(request):
             return ScriptedAnswer(text=OK)
-        return ScriptedAnswer(text=self._words(charge))
+        return ScriptedAnswer(text=self._words(request))
 
-    def _words(self, charge: Charge) -> str:
+    def _words(self, request: Json) -> str:
         return f"(The stand-in model's answer {self.calls}.)"
 
 

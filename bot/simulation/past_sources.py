@@ -57,7 +57,7 @@ class PastSources(ScriptedSources):
         super().__init__(*arguments)
         self._shared = Shared()
         self._tapes: dict[str, dict[str, _Tape]] = {}
-        self._times: dict[tuple[int, str], list[datetime]] = {}  # by trigger and source
+        self.bearing: dict[tuple[int, str], list[datetime]] = {}  # the times of changes, by trigger and source
 
     def load(self, shared: Shared, pasts: Pasts) -> None:
         """`shared` holds the sources, links among them."""
@@ -140,11 +140,12 @@ class PastSources(ScriptedSources):
         return [(step.at, name) for name in pushed for step in self._tape(name).past.steps]
 
     def _times_for(self, trigger: Trigger, spec: TriggerType, rules: Sequence[Expression], name: str) -> list[datetime]:
-        if (trigger.id, name) not in self._times:
+        if (trigger.id, name) not in self.bearing:
             bearing = Bearing(name, spec, rules, self.source(name, self._shared).track)
-            times = (time for tape in self._tapes[name].values() for time in bearing.times(tape.past))
-            self._times[trigger.id, name] = sorted(times)
-        return self._times[trigger.id, name]
+            pasts = (tape.past for tape in self._tapes[name].values())
+            times = (time for past in pasts for time in bearing.times(past, exact_words=True))
+            self.bearing[trigger.id, name] = sorted(times)
+        return self.bearing[trigger.id, name]
 
     def _tape(self, name: str, days: str | None = None) -> _Tape:
         """Of a calendar that was not read for these days, the one that looks furthest ahead."""

@@ -186,7 +186,8 @@ class _Play:
             session.add(
                 Trigger(**row.model_dump(include={"id", "name", "type", "spec", "file", "person"}), created_at=start)
             )
-        session.add_all(Rule(**rule.model_dump() | {"hidden": 0, "created_at": start}) for rule in self._rules)
+        for rule in self._rules:
+            session.add(Rule(**rule.model_dump(exclude={"hidden", "created_at"}), created_at=start))
 
 
 def _drop_idle(session: Session, playing: Replaying) -> list[str]:

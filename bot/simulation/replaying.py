@@ -9,21 +9,17 @@ from typing import TypeVar
 
 from sqlmodel import col, select
 
-from bot.agent.ask import Ask
 from bot.config.load import Loaded
-from bot.runs.state import State
 from bot.schedule import Every
 from bot.settings import Settings
-from bot.simulation.model import Habit, ScriptedModel
+from bot.simulation.model import Habit
 from bot.simulation.past_sources import Pasts, PastSources
 from bot.simulation.stage import Stage, scratch_database
-from bot.store.tables import Charge, Run, Trigger
-from bot.triggers import plain
+from bot.simulation.telling import TellingModel
+from bot.store.tables import Trigger
 from bot.triggers.scheduling import add_trigger_run
 from bot.triggers.spec import typed
-from bot.units import counted
 
-REACHES = "Would reach the model:"
 MAX_TRIES = 3
 MARGIN = 0.6  # of the stretch that there was time for, another try takes this much
 
@@ -36,23 +32,15 @@ class OutOfTime(Exception):
         self.played = played
 
 
-class _Telling(ScriptedModel):
-    def _words(self, charge: Charge) -> str:
-        with self._db.read() as session:
-            state = State.of(session.get_one(Run, charge.run_id))
-        ask, frame = (state.plan or {}).get("ask"), state.progress and state.progress.frame
-        sent = Ask.model_validate(ask).findings[: frame.findings_sent if frame else None] if ask else []
-        if news := [each for each in sent if each.change]:
-            return f"{REACHES}\n{plain.bullets(news)}"
-        return f"{REACHES} its prompt" + (f" and {counted(len(sent), 'item')}" if sent else "")
-
-
 class Replaying:
     def __init__(self, stage: Stage, pasts: Pasts, habits: dict[str, Habit]) -> None:
         assert isinstance(stage.sources, PastSources)
         self.stage, self.sources = stage, stage.sources
-        self.sources.load(stage.loaded.shared, pasts)
-        stage.model = stage.ambient.services.model = _Telling(stage.db, habits)
+        from_start = {
+            name: {days: past.since_time(stage.start) for days, past in views.items()} for name, views in pasts.items()
+        }
+        self.sources.load(stage.loaded.shared, from_start)
+        stage.model = stage.ambient.services.model = TellingModel(stage.db, habits)
 
     def play(self, end: datetime, seconds: float | None, wakes: Iterable[Wake] = ()) -> None:
         """Up to and including `end`. Raises OutOfTime after so many `seconds` of its own work."""

@@ -82,7 +82,7 @@ class Stage:
         self.ambient = Ambient(
             services, Courier(db, settings, catalog, self.clock, people, None, others=self.workspace)
         )
-        self._steady = SteadyPolls(services, self.sources)
+        self.steady = SteadyPolls(services, self.sources)
         self.counts_steady_polls = True
         self.mishaps: list[str] = []  # events that could not happen, such as a reaction with no card to go on
 
@@ -146,9 +146,9 @@ class Stage:
     def run_before(self, end: datetime, goes_on: Callable[[], bool] = lambda: True) -> None:
         """Do all that is due before `end`, and stop the clock there, or where it no longer `goes_on`."""
         while self.clock.now() < end and goes_on():
-            self._steady.learn(self.drain())
+            self.steady.learn(self.drain())
             if self.counts_steady_polls:
-                self._steady.skip(end)
+                self.steady.skip(end)
             self.clock.set(min(due.next_after(self.db, self.clock.now()) or end, end))
 
     def drain(self) -> list[Run]:
@@ -156,7 +156,7 @@ class Stage:
 
     def _happen(self, script: Script, event: Event, index: int, end: datetime) -> None:
         only_sources = event.model_fields_set <= {"at", "for_", "sources", "fail", "answers"}
-        self._steady.forget([*event.sources, *event.fail] if only_sources else None)
+        self.steady.forget([*event.sources, *event.fail] if only_sources else None)
         whose = event.for_ and self.person(script, event.for_, "events", index, "for")
         self._give(script, event.sources, whose, "events", index, "sources")
         for name in event.fail:

@@ -41,6 +41,7 @@ class SteadyPolls:
     def __init__(self, services: Services, sources: ScriptedSources) -> None:
         self._services, self._sources = services, sources
         self._steady: dict[int, _Steady] = {}  # by trigger id
+        self.exact_reasons = True  # False saves a real poll after each change, where nobody reads the quiet runs
 
     def forget(self, sources: Collection[str] | None = None) -> None:
         """These sources have changed; with none named, anything may have."""
@@ -99,7 +100,9 @@ class SteadyPolls:
         trigger = session.get_one(Trigger, run.trigger_id)
         spec, zone = typed(self._services.catalog.spec(trigger)), self._services.people.zone(trigger.person)
         cadence, saw = spec.cadence(zone), Record.of(run).saw
-        if not isinstance(cadence, Every) or run.count < 2 or not spec.is_polled:  # one quiet run may be a baseline
+        # One quiet run may be a baseline, and its reason may not be that of the polls which would be counted on it.
+        settled = run.count > 1 or not (self.exact_reasons or any(note.baseline for note in saw))
+        if not (isinstance(cadence, Every) and settled and spec.is_polled):
             return None
         items = self._sources.items_for(trigger.person)
         # The rows of a table age, and so do the messages of a channel.

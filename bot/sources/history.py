@@ -92,7 +92,7 @@ def _latest_digest(session: Session, series: Series) -> str | None:
 def _add(session: Session, series: Series, change: Json, digest: str, seen_at: datetime, read_at: datetime) -> int:
     if latest := prepared.execute(session, _LATEST, **vars(series)).first():
         seen_at = max(seen_at, latest.seen_at)
-    times = {"seen_at": seen_at, "read_at": read_at}
+    times: Json = {"seen_at": seen_at, "read_at": read_at}
     row = SourceChange(**vars(series), change=change, digest=digest, size=size_of(change), **times)
     session.add(row)
     session.flush()

@@ -84,7 +84,9 @@ def prune(db: Database, now: datetime, shared: Shared) -> None:
     before = now - KEEP_FOR
     with db.write() as session:
         live = select(Trigger.id).where(col(Trigger.removed_at).is_(None))
-        session.exec(delete(SourceChange).where(SourceChange.watch_id != 0, col(SourceChange.watch_id).not_in(live)))
+        session.exec(
+            delete(SourceChange).where(col(SourceChange.watch_id) != 0, col(SourceChange.watch_id).not_in(live))
+        )
         forget_unwanted(session, shared)  # a look that was under way may have been kept after publishing did this
     with db.read() as session:
         aged = sizes(session, SourceChange.seen_at <= before)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from bot.sources import narrowing
 from bot.sources.history_changes import Snapshot, touched_by
 from bot.sources.history_limits import beside, last_read
 from bot.sources.history_series import Series
-from bot.store.tables import Json
+from bot.store.tables import Json, SourceChange
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Past:
     @classmethod
     def read(cls, session: Session, series: Series, since: datetime, now: datetime) -> "Past | None":
         """None if nothing has read it between these times."""
-        steps = [Step(row.seen_at, row.change) for row in series.read(session) if row.seen_at <= now]
+        rows = select(SourceChange.seen_at, SourceChange.change).where(*series.rows, SourceChange.seen_at <= now)
+        steps = [Step(at, dict(change)) for at, change in session.exec(rows.order_by(col(SourceChange.id)))]
         if not steps or (until := max(steps[-1].at, last_read(session, series) or since)) <= since:
             return None
         start = Snapshot()

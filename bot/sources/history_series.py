@@ -25,7 +25,7 @@ OPT_IN = ("imap", "slack", "ics")  # the kinds that hold what people wrote to ea
 
 Window = tuple[datetime, datetime]
 
-_KEY = SourceChange.source, SourceChange.watch_id, SourceChange.view, SourceChange.fingerprint
+_KEY: tuple[Any, ...] = SourceChange.source, SourceChange.watch_id, SourceChange.view, SourceChange.fingerprint
 
 
 def is_kept(source: Source) -> bool:
@@ -97,6 +97,6 @@ class Series:
 
 def sizes(session: Session, *where: Any) -> dict[Series, int]:
     """Each series that has such rows, with their bytes. The one that changed last comes last."""
-    grouped = select(*_KEY).add_columns(func.sum(SourceChange.size)).where(*where).group_by(*_KEY)
+    grouped = select(*_KEY, func.sum(SourceChange.size)).where(*where).group_by(*_KEY)
     rows = session.connection().execute(grouped.order_by(func.max(SourceChange.id)))
     return {Series(*key): size for *key, size in rows}

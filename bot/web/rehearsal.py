@@ -17,7 +17,7 @@ from bot.web.editing.trial import as_it_would_run
 
 WEEK = timedelta(days=7)
 MAX_SECONDS = 15
-REPLAY_SECONDS = 5  # of work, for each of the two versions
+REPLAY_SECONDS = 8  # of work, for each of the two versions
 STEP_SECONDS = 0.5  # of work, between looks at the deadline
 _UNITS = {unit: timedelta(**{f"{unit}s": 1}) for unit in ("day", "hour", "minute", "second")}
 _one_at_a_time = threading.Lock()
