@@ -14,7 +14,6 @@ from sqlmodel import col, select
 from bot.agent import dm_history
 from bot.agent.check.seen import note_result
 from bot.agent.data import as_json, clip
-from bot.agent.persona import Persona
 from bot.agent.prompt import bounded, within
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.config.fields import ConfigError
@@ -45,10 +44,8 @@ class PastedLinks:
         self._job, self._thread = job, thread
 
     def tools(self) -> list[Tool]:
-        """None where there is no link to read, or where the user's own tool has the name."""
-        shared = self._job.shared
-        theirs = "default" in shared.agents and NAME in Persona.named(shared, None).allowed
-        if (theirs and (NAME in shared.actions or shared.mcp_servers)) or not self._pasted:
+        """None where there is no link to read."""
+        if not self._pasted:
             return []
         about = (
             "Read a link that a person pasted here: a page, a feed or JSON. `find` keeps the parts that hold a text."

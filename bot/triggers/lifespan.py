@@ -68,6 +68,6 @@ def _end(session: Session, now: datetime, trigger: Trigger, how: str) -> None:
         return
     if how == PASSED and not trigger.removed_at and not trigger.paused_by:  # or silence would be taken for no news
         text = f"The watch **{literal(trigger.name)}** has ended, as planned."
-        place = trigger.spec.get("channel") or trigger.person
+        place = trigger.spec["channel"]
         outbox.post(session, now, text, to=place, private_to=trigger.person, kind=notices.KIND, unasked=True)
     health.retire(session, trigger, now)

@@ -18,8 +18,10 @@ from bot.operations.pause import pause
 from bot.operations.wake import wake, wake_for_webhook
 from bot.store.tables import Approval, Run, Worker
 from tests.conftest import START
+from tests.conversations import watching
 from tests.conversations.conftest import Talk, actor
 from tests.harness import Bench
+from tests.standins.model import tool_call
 from tests.standins.slack import MEMBER, OWNER
 
 RELEASES = Path(__file__).with_name("releases")
@@ -71,11 +73,19 @@ def live_through(bench):
     talk.insights.append({"outcome": "resolved", "skill_draft": skill, "user_model_updates": facts})
     talk.say(MEMBER, "How do I rotate a key?", "#general")
     wake_for_webhook(ambient, "deploys", {"Authorization": f"Bearer {ENVIRON['DEPLOY_SECRET']}"}, b'{"title": "2.4"}')
+    _watch_with_a_rule(talk)
     bench.run_for("2h")
     decide(ambient, owner, bench.rows(Approval, Approval.kind == "action")[0].id, True)
     bench.drain()
     goals.create(ambient, owner, "Empty the queues")
     _die_while_asking(bench, wake(ambient, owner, "digest").id)
+
+
+def _watch_with_a_rule(talk):
+    watching.watch(talk, source="queue", when="item.depth > 2500", every="1h", name="very deep")
+    talk.answers.append(tool_call("ignore", trigger="very deep", when="item.name == 'pdf'"))
+    talk.say(OWNER, "In very deep, never mind the pdf queue")
+    watching.approve(talk)
 
 
 def _die_while_asking(bench, run_id):
