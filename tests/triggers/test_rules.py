@@ -1,5 +1,6 @@
 """What a rule hides wakes no model and reaches no prompt, and nothing else changes."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -152,6 +153,18 @@ def test_an_item_that_stops_matching_is_news_though_no_tracked_field_changed(ben
     assert "Fix bug1 (no longer hidden by a rule)" in told and "Fix bug2 (new)" in told
     assert then(bench, fix(1, draft=False), fix(2, draft=False)) == ""
     assert then(bench, fix(1, draft=True), fix(2, draft=True)) == "" and counts(bench) == [2]
+
+
+def test_a_field_that_was_not_read_hides_nothing_and_makes_no_old_item_news(bench, monkeypatch):
+    bench.feed("prs", [bump(2)])
+    bench.start(config(PLAIN, IGNORE))
+    look, unread = bench.ambient.services.sources.look, {key: {"author": None} for key in "23"}
+    monkeypatch.setattr(bench.ambient.services.sources, "look", lambda *a, **k: replace(look(*a, **k), unread=unread))
+    told = then(bench, bump(2), bump(3))
+    assert "lib3" in told and "lib2" not in told
+    assert "could not be judged for 2 items: a field was not read" in why(bench.ambient, "t").text
+    monkeypatch.undo()
+    assert then(bench, bump(2), bump(3)) == "" and counts(bench) == [2]
 
 
 def test_it_stays_news_when_it_must_wait_for_the_next_run(bench):

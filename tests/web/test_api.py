@@ -3,6 +3,7 @@ import re
 from itertools import islice
 
 from bot.delivery import outbox
+from bot.triggers import rules
 from tests.paths import ROOT
 from tests.standins.slack import MEMBER
 from tests.web.configs import DIGEST, with_a_card
@@ -52,8 +53,11 @@ def test_every_route_that_reads_answers_as_it_is_described(dashboard):
     api = with_a_card(dashboard).api
     api.post("/api/goals", json={"title": "Empty the queue"})
     api.post("/api/skills", json={"text": SKILL})
+    bench, trigger = dashboard.bench, dashboard.bench.trigger("backlog")
+    with bench.db.write() as session:
+        rules.add(session, bench.clock.now(), trigger, expression="depth < 0", maker=MEMBER)
     paths = api.get("/api/openapi.json").json()["paths"]
-    names = {"name": "backlog", "run_id": 1, "goal_id": 1, "skill": "deploy", "source": "queue"}
+    names = {"name": "backlog", "run_id": 1, "goal_id": 1, "rule_id": 1, "skill": "deploy", "source": "queue"}
     readable = [path for path, methods in paths.items() if "get" in methods and path != "/api/events"]
     assert {path: api.get(path.format(**names)).status_code for path in readable} == dict.fromkeys(readable, 200)
     assert api.get("/api/sources/queue").json() == [{"id": "emails", "name": "emails", "depth": 1200}]
