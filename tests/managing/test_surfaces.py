@@ -33,9 +33,12 @@ def test_slack_lists_a_watch_to_those_who_may_see_it(team, bench):
     home.publish(workspace, MEMBER)
     assert "theirs" in str(bench.slack.calls_to("views.publish")[-1].args)
     assert "no reminders" in command(MEMBER, "schedules")
-    wake(team.ambient, actor(MEMBER), "mail <queue>")
+    bench.run_for("1m")
     team.depth(2000)
-    assert dry_run(team.ambient, "mail <queue>").outcome == "post"
+    assert dry_run(team.ambient, "mail <queue>").outcome == "post" and team.alerts() == []
+    wake(team.ambient, actor(MEMBER), "mail <queue>")
+    bench.drain()
+    assert len(team.alerts()) == 1
 
 
 def test_the_runs_source_keeps_a_failing_watch_of_a_private_channel_there(team, bench):

@@ -149,7 +149,7 @@ def test_a_channels_members_may_stop_its_watch_and_nobody_else(team, bench):
     bench.slack.channel(OPS).members.add(MEMBER)
     team.call(MEMBER, "switch_trigger", "#ops", name="mail_queue", action="delete")
     assert bench.trigger("mail queue").removed_at
-    assert bench.slack.messages(APPROVER, containing="mail queue was deleted by Morgan")
+    assert bench.slack.messages(APPROVER, containing="*mail queue* was deleted by Morgan")
 
 
 def test_a_watch_that_lost_its_access_resumes_once_it_is_back(team, bench):

@@ -73,7 +73,7 @@ def _what(asking: Asking, trigger: Trigger) -> Json:
     zone = people.zone(trigger.person)
     timing = {
         "pace": cadence_of(spec, zone),
-        "ends": " or ".join(filter(None, ["after one post" * spec.once, _time(asking, spec.end(zone))])),
+        "ends": " or ".join(filter(None, ["after one post" if spec.once else None, _time(asking, spec.end(zone))])),
         "model": "at every run" if spec.always_asks else "only for news" if spec.needs_model else "never",
     }
     if watches.is_watch(trigger):
