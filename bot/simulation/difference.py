@@ -1,7 +1,7 @@
 """How the posts and the cost of one replay differ from another's."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 from bot.money import dollars
 from bot.operations.views import Money, View, named
@@ -26,17 +26,23 @@ class Difference(View):
     changed: list[ChangedPost]  # in their words, their place or their time
 
 
-def difference(before: Simulation, after: Simulation, renamed: Mapping[str, str]) -> Difference:
-    """`renamed` gives the name that a trigger of `before` has in `after`."""
+def difference(
+    before: Simulation, after: Simulation, renamed: Mapping[str, str], left_out: Collection[str]
+) -> Difference:
+    """`renamed` gives the name that a trigger of `before` has in `after`. `left_out` ones count on neither."""
 
     def trigger(post: SimulatedPost) -> str:
         return renamed.get(post.trigger or "", post.trigger or "")
 
-    _, old, new = _match(before.posts, after.posts, lambda post: (trigger(post), post.at, post.to, post.text))
+    old, new = ([post for post in side.posts if post.trigger not in left_out] for side in (before, after))
+    spends = [(sign, each) for sign, side in ((-1, before), (1, after)) for each in side.triggers]
+    calls = sum(sign * each.model_calls for sign, each in spends if each.name not in left_out)
+    cost = sum(sign * each.cost for sign, each in spends if each.name not in left_out)
+    _, old, new = _match(old, new, lambda post: (trigger(post), post.at, post.to, post.text))
     moved, old, new = _match(old, new, lambda post: (trigger(post), post.text))
     reworded, old, new = _match(old, new, lambda post: (trigger(post), post.at))
     changed = [ChangedPost(before=was, after=now) for was, now in sorted(moved + reworded, key=lambda pair: pair[1].at)]
-    posts, calls, cost = len(new) - len(old), after.model_calls - before.model_calls, after.cost - before.cost
+    posts = len(new) - len(old)
     parts = [
         _more_or_fewer(posts, "post") or (f"as many posts, but {counted(len(new), 'other')}" if new else ""),
         f"{counted(len(changed), 'post')} changed" if changed else "",

@@ -45,7 +45,7 @@ class Compared(View):
 class Replayed(Simulation):
     note: str
     history: list[Coverage]
-    not_played: list[str]  # triggers none of whose sources has a history
+    not_played: list[str]  # triggers none of whose sources has a history, in either version; they are not compared
     cut_short: bool  # there was time only for the last part of the history
     compared_with: Compared | None
     difference: Difference | None
@@ -114,14 +114,15 @@ def replay(
         raise Refused("There is too much to replay in the time allowed; `ambient simulate --replay 7d` has no limit.")
     after, before = played[0], played[-1]
     renamed = {name: after.names[id] for id, name in before.names.items() if id in after.names}
+    not_played = sorted({*after.not_played, *before.not_played})
     return Replayed(
         **dict(after.simulation),
         note=NOT_THE_MODEL,
         history=history.coverage,
-        not_played=sorted({*after.not_played, *before.not_played}),
+        not_played=not_played,
         cut_short=after.simulation.start > history.since,
         compared_with=_compared(other, before.simulation) if other else None,
-        difference=difference(before.simulation, after.simulation, renamed) if other else None,
+        difference=difference(before.simulation, after.simulation, renamed, not_played) if other else None,
     )
 
 

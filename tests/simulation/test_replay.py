@@ -98,6 +98,8 @@ def test_a_source_without_history_is_named_and_its_trigger_is_not_played(bench):
     result = replayed(bench, PRS.replace("/prs", "/other"))
     assert not result.has_history and "somewhere else" in result.history[0].note
     more = PRS.replace("triggers:", "  jobs: {type: http, url: 'https://jobs.invalid'}\ntriggers:")
+    moved = replayed(bench, more.replace("preFilter: prs", "preFilter: jobs"))
+    assert moved.not_played == ["prs"] and moved.difference.summary == "nothing would differ"
     result = replayed(bench, more + "  - {name: idle, type: threshold, watch: count(jobs) == 0}")
     assert result.not_played == ["idle"] and result.difference.summary == "nothing would differ"
     assert [(each.source, each.changes, bool(each.since)) for each in result.history] == [
