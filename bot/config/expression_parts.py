@@ -54,6 +54,10 @@ def asks_if_there(node: ast.AST) -> bool:
     return is_call(node, "has")
 
 
+def can_hold_without_a_field(expression: Expression) -> bool:
+    return any(isinstance(node, ast.Or | ast.IfExp) or asks_if_there(node) for node in ast.walk(expression.tree))
+
+
 def value_at(item: Mapping[str, Any], path: Path) -> Any:
     """ABSENT if the item has no such field. It is None where a step on the way is null, or an empty list."""
     value: Any = item

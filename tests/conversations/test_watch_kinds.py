@@ -79,6 +79,13 @@ def test_an_item_that_lacks_a_field_or_has_it_null_stops_nothing(talk, bench):
     assert "pay fails" in post and "Other" not in post
 
 
+@pytest.mark.parametrize("wish", [{"when": "'pay' in item.title"}, {"field": "title"}])
+def test_a_field_that_its_source_renames_is_a_failure_and_not_silence(talk, bench, wish):
+    watch(talk, source="errors", **wish)
+    posts_after(talk, "errors", [{"id": 3, "headline": "pay fails"}])
+    assert "has the field 'title'" in live(talk)[0].last_error
+
+
 def test_a_field_that_an_empty_source_could_not_prove_fails_aloud_at_its_first_items(talk, bench):
     bench.feed("errors", [])
     assert "it is empty, so its fields could not be checked" in watch(talk, source="errors", when="'x' in item.titel")

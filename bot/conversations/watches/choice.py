@@ -77,7 +77,7 @@ def _status_change(wish: Wish, subject: Subject) -> Json | None:
         return None
     keys: Json = {"type": "status_change", "source": subject.name}
     if wish.field:
-        return None if wish.when else keys | {"field": wish.field, "mayLack": _may_lack(subject)}
+        return None if wish.when else keys | {"field": wish.field, "mayLack": _may_lack(wish, subject)}
     if subject.source.type != "statuspage" or (wish.when and wish.when.counted):
         return None
     return keys | ({"when": wish.when.text, "mayLack": "all"} if wish.when else {})
@@ -89,7 +89,7 @@ def _heartbeat(wish: Wish, subject: Subject) -> Json:
         pre_filter["when"] = wish.when.text
     pre_filter |= _news(wish, subject)
     if wish.when or wish.field:
-        pre_filter["mayLack"] = _may_lack(subject)
+        pre_filter["mayLack"] = _may_lack(wish, subject)
     # What it has said is nobody's affair but its readers', so it shares no history with other heartbeats.
     return {"type": "heartbeat", "preFilter": pre_filter, **({"conversation": "isolated"} if wish.prompt else {})}
 
@@ -124,6 +124,14 @@ def _names_one(wish: Wish, subject: Subject) -> bool:
     return bool(wish.when and subject.source.type != "page" and parts.names_one_item(wish.when, subject.name))
 
 
-def _may_lack(subject: Subject) -> str:
-    """Where no item could prove the names of the fields, the first items to come must."""
-    return "all" if subject.samples else "some"
+def _may_lack(wish: Wish, subject: Subject) -> str:
+    """With `some`, a field that is misspelt or renamed is a failure, and not silence.
+
+    That would be wrong for a field that only some items have, or that the condition can hold without.
+    """
+    when, paths = wish.when, [tuple(wish.field.split("."))] if wish.field else []
+    if when and subject.samples and parts.can_hold_without_a_field(when):
+        return "all"
+    paths += parts.fields(when.tree, subject.name) if when else ()
+    is_optional = any(parts.value_at(item, path) is parts.ABSENT for item in subject.samples for path in paths)
+    return "all" if is_optional else "some"
