@@ -43,11 +43,15 @@ class Replaying:
         stage.model = stage.ambient.services.model = TellingModel(stage.db, habits)
 
     def play(self, end: datetime, seconds: float | None, wakes: Iterable[Wake] = ()) -> None:
-        """Up to and including `end`. Raises OutOfTime after so many `seconds` of its own work."""
+        """Up to and including `end`. Raises OutOfTime after so many `seconds` of its own work.
+
+        It may take twice that while it is on course to finish, as a shorter try would be no quicker.
+        """
         stage, began = self.stage, time.thread_time()
 
         def goes_on() -> bool:
-            return seconds is None or time.thread_time() - began < seconds
+            done = (stage.clock.now() - stage.start) / (end - stage.start)
+            return seconds is None or time.thread_time() - began < seconds * max(1, 2 * done)
 
         def reach(moment: datetime) -> None:
             stage.run_before(moment, goes_on)

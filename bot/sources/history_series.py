@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import Select
 from sqlmodel import Session, col, delete, func, select
 
 from bot.config.shared import Shared
@@ -97,6 +98,6 @@ class Series:
 
 def sizes(session: Session, *where: Any) -> dict[Series, int]:
     """Each series that has such rows, with their bytes. The one that changed last comes last."""
-    grouped = select(*_KEY, func.sum(SourceChange.size)).where(*where).group_by(*_KEY)
+    grouped = Select[*tuple[Any, ...]](*_KEY, func.sum(SourceChange.size)).where(*where).group_by(*_KEY)
     rows = session.connection().execute(grouped.order_by(func.max(SourceChange.id)))
     return {Series(*key): size for *key, size in rows}

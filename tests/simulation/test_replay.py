@@ -204,7 +204,7 @@ def test_a_card_that_would_take_too_long_plays_the_last_part_and_says_since_when
     a_week(bench)
     ticks = iter(range(10**6))
     monkeypatch.setattr("bot.simulation.replaying.time.thread_time", lambda: next(ticks))
-    monkeypatch.setattr(kept_week, "MAX_SECONDS", 10)
+    monkeypatch.setattr(kept_week, "MAX_SECONDS", 6)
     spoke = bench.ambient.services.replay.speaks(WATCH, shared_of(bench), of(bench, ANA))
     later = [row for row in bench.rows(SourceChange) if row.seen_at > spoke.since]
     assert 0 < spoke.posts == len(later) < 5
