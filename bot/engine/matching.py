@@ -5,6 +5,7 @@ from datetime import datetime
 from sqlmodel import Session
 
 from bot.config.fields import camel
+from bot.delivery.outbox import OWNER
 from bot.engine.placing import Placed
 from bot.people.directory import LOCAL
 from bot.schedule import Once
@@ -53,12 +54,19 @@ class Matching:
         self.session.add(row)
         if before := [old for old in just_left if copies.is_copy(old) != bool(placed.person)]:
             copies.take_over(self.session, row, before)
+            copies.pass_on_rules(self.session, row, before, self._reader_of(placed))
             row.removed_at = row.removed_at and self.now  # it has missed nothing while it was away
         elif placed.person:
             row.paused_by = row.paused_by or values.get(self.session, copies.paused_key(entry.name))
             if isinstance(entry.spec.cadence(placed.zone), Once) and any(map(_has_fired, self._copies_of(entry.name))):
                 row.last_slot_at = self.now  # so a time that had passed when they joined is not made up
         return row
+
+    def _reader_of(self, placed: Placed) -> set[str]:
+        """The ids of the one person who gets its posts. Nobody's own rules should come to hide a channel's news."""
+        if placed.person and (person := placed.person.id):
+            return self.owner_ids if person in self.owner_ids else {person}
+        return self.owner_ids if not placed.person and placed.entry.spec.channel in (None, OWNER) else set()
 
     def _copies_of(self, entry: str) -> list[Trigger]:
         return [row for row in self.rows.values() if copies.is_copy(row) and copies.entry_name(row) == entry]

@@ -1,12 +1,12 @@
 """An entry with `forEach` is stored once for each person, as a trigger of the file that is theirs alone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlmodel import Session, col, delete
 
 from bot.config.triggers import COPY_MARK
 from bot.store.tables import Cursor, Trigger
-from bot.triggers import cursors
+from bot.triggers import cursors, rules
 
 
 def is_copy(trigger: Trigger) -> bool:
@@ -28,6 +28,14 @@ def take_over(session: Session, heir: Trigger, before: Sequence[Trigger]) -> Non
     session.exec(delete(Cursor).where(col(Cursor.trigger_id) == heir.id))
     for cursor in cursors.load(session, latest.id).values():
         session.add(Cursor(trigger_id=heir.id, **cursor.model_dump(exclude={"trigger_id"})))
+
+
+def pass_on_rules(session: Session, heir: Trigger, before: Sequence[Trigger], whose: Collection[str]) -> None:
+    """As `take_over`, once the heir has an id. It gets those that the person with these ids made."""
+    for rule in [each for row in before for each in rules.of(session, row.id) if each.maker in whose]:
+        its_own = {(each.expression, each.instruction) for each in rules.of(session, heir.id) if each.maker}
+        if (rule.expression, rule.instruction) not in its_own:
+            rule.trigger_id = heir.id
 
 
 def paused_key(entry: str) -> str:

@@ -97,3 +97,18 @@ def test_a_files_ignore_says_where_to_edit_it_and_a_watchs_can_be_removed(bench)
     assert bench.trigger("w").spec["ignore"] == ["size > 5"]
     bench.run_for("10m")
     assert seen(bench, MEMBER, "w") == [["2"]]
+
+
+@pytest.mark.parametrize(("place", "kept"), [("", ["each"]), (', channel: "#general"', [])])
+def test_a_rule_follows_its_maker_when_an_entry_loses_or_gains_for_each(bench, place, kept):
+    def triggers_of_made_rules():
+        return sorted(rule.trigger for rule in listing.listed(bench.ambient) if rule.made_by)
+
+    add(bench, "each/olive", OWNER)
+    rule = add(bench, "each/max", MEMBER)
+    bench.reload(CONFIG.replace(", forEach: people", place))
+    assert triggers_of_made_rules() == kept
+    bench.reload(CONFIG)
+    bench.run_for("10m")
+    assert triggers_of_made_rules() == ["each/olive"]
+    assert listing.show(bench.ambient, rule, MEMBER.id, items=0).hidden == 1 and bench.posts() == []
