@@ -23,11 +23,15 @@ _GONE = "That post is no longer kept."
 
 
 def post_meant(session: Session, message: Message) -> Message | None:
-    """The trigger's post that this message is, or follows up. None for all else that the bot says."""
+    """The trigger's post that this message is, or follows up. None for all else that the bot says.
+
+    An action's card is the post of its item.
+    """
     parent = session.get(Message, message.parent_id) if message.kind == "reply" and message.parent_id else None
     post = parent or message
     run = session.get(Run, post.run_id) if post.run_id else None
-    is_a_triggers = post.kind == "post" and message.trigger and (run is None or run.kind == RunKind.TRIGGER)
+    tells_news = post.kind == "post" or (post.kind == "card" and post.about)
+    is_a_triggers = tells_news and message.trigger and (run is None or run.kind == RunKind.TRIGGER)
     return post if is_a_triggers or post.kind == ROLL_UP else None
 
 

@@ -46,8 +46,8 @@ def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> s
 def _thumbs_down(ambient: Ambient, actor: Actor, message: Message, approval: Approval | None) -> str | None:
     """Somebody who is no user may only be showing their mood, and is told nothing."""
     is_user = ambient.people.is_user(actor.id)
-    if approval:
-        return DECIDED_NOTHING if is_user and approval.status == "pending" else None
+    if approval and approval.status == "pending":
+        return DECIDED_NOTHING if is_user else None
     with ambient.db.read() as session:
         post = less.post_meant(session, message)
     if post is None or ambient.people.is_bot(actor.id):

@@ -282,3 +282,15 @@ def test_a_choice_that_cannot_be_a_rule_makes_no_card(team):
     for value in ("1:1:count(prs) > 1", "1:9:item.id == 1"):
         team.press_value(OWNER, "less_of", value)
     assert [run.outcome for run in team.runs("chat")] == ["failed", "failed"] and team.cards() == []
+
+
+def test_a_thumbs_down_on_an_actions_card_leads_to_a_rule_once_that_is_decided(team):
+    team.begin()
+    actions = 'actions: {merge: {type: http, method: POST, url: "${WEB}/merge"}}\n'
+    team.bench.reload(actions + team.bench.path.read_text().replace("budgetUsd: 0", "budgetUsd: 0, propose: merge"))
+    card = team.news(pr(3))
+    assert "decided nothing" in team.react(OWNER, card)
+    team.react(OWNER, card, "x")
+    team.react(OWNER, card)
+    assert team.cards() == ["rejected", "pending"] and NO_BOT in team.card.visible
+    assert team.card.thread_ts == card.ts
