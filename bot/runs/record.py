@@ -20,8 +20,13 @@ class Hid(BaseModel):
 
     rule: int
     count: int = 0
+    of_lines: bool = False  # it counts lines of a page, and not items
     unjudged: int = 0  # items for which it could not be judged, and which it therefore did not hide
     cause: str | None = None  # of the first of those
+
+    @property
+    def amount(self) -> str:
+        return counted(self.count, "line") if self.of_lines else f"{self.count:,}"
 
 
 class Saw(BaseModel):
@@ -40,7 +45,7 @@ class Saw(BaseModel):
     @property
     def amounts(self) -> list[str]:
         """Such as "12 pull requests" and "7 hidden by rule 3"."""
-        hidden = (f"{each.count:,} hidden by rule {each.rule}" for each in self.hid if each.count)
+        hidden = (f"{each.amount} hidden by rule {each.rule}" for each in self.hid if each.count)
         return [counted(self.count, singular(self.noun), self.noun), *hidden]
 
 

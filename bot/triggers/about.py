@@ -9,6 +9,7 @@ from bot.config.secrets import scrub_data
 from bot.config.shared import Shared
 from bot.sources.tables import TABLES
 from bot.store.tables import Json
+from bot.triggers import diffs
 
 MAX_ITEMS = 50
 MAX_BYTES = 32_000
@@ -19,10 +20,16 @@ MAX_TEXT_BYTES = 400
 def about(findings: Sequence[Finding], shared: Shared) -> list[Json]:
     """Our own rows are left out, as a copy would outlast a fact that is forgotten or a message that is erased."""
     kept = [each for each in findings if not each.left and (each.source in shared.sources or each.source not in TABLES)]
-    entries = (
-        {"source": each.source, "item": _small(scrub_data(each.item, shared.secrets))} for each in kept[:MAX_ITEMS]
-    )
-    return within(entries, MAX_BYTES, as_json)
+    return within((_entry(each, shared) for each in kept[:MAX_ITEMS]), MAX_BYTES, as_json)
+
+
+def _entry(finding: Finding, shared: Shared) -> Json:
+    """That of a page also has the lines that have come."""
+    entry: Json = {"source": finding.source, "item": _small(scrub_data(finding.item, shared.secrets))}
+    if finding.by_lines and finding.diff:
+        lines = (line for diff in finding.diff.values() for line in diff.splitlines())
+        entry["lines"] = [line.removeprefix(diffs.ADDED) for line in lines if line.startswith(diffs.ADDED)]
+    return entry
 
 
 def _small(item: Json) -> Json:

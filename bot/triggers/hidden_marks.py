@@ -8,7 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from bot.store.tables import Json
+from bot.triggers import page_lines
 from bot.triggers.cursors import Move
+from bot.triggers.hidden_items import Hidden
 from bot.triggers.hiding import Sifted
 
 VEIL = "(hidden) "  # before an item's id, as the key of its veil
@@ -51,6 +53,20 @@ def part(marks: dict[str, Json], sifted: Sifted, in_force: Collection[int], move
             if rule in in_force and "fields" in marks.get(key, {}):
                 _make_news(key, parted.shown, move, was_shown=veils[key]["was_shown"])
     return parted
+
+
+def hidden_lines(marks: dict[str, Json]) -> set[str]:
+    """The ids of the lines of a page that the last look hid."""
+    return set(marks.get(page_lines.HIDDEN, {}).get("ids", ()))
+
+
+def new_lines(marks: dict[str, Json], sifted: Sifted, move: Move) -> list[Hidden]:
+    """The hidden lines of a page that the last look did not hide. Also plans their mark into `move`."""
+    before, lines = hidden_lines(marks), sifted.lines[: page_lines.MAX_MARKED]
+    ids = {each.key for each in lines}
+    if sifted.shown.items and ids != before:
+        move.put[page_lines.HIDDEN] = {"ids": sorted(ids)}
+    return [each for each in lines if each.key not in before]
 
 
 def item_of(veil: str) -> str:

@@ -16,7 +16,7 @@ from bot.runs.record import Hid, Saw
 from bot.sources import items
 from bot.sources.reader import Look
 from bot.store.tables import Json, Message, Rule, Trigger
-from bot.triggers import rules
+from bot.triggers import page_lines, rules
 from bot.triggers.hidden_items import Hidden
 
 UNSAVED = 0  # the id of an `ignore` of a trigger that is only being tried
@@ -37,6 +37,7 @@ class Sifted:
     by: dict[str, int] = field(default_factory=dict)  # the rule that hides each item, by the item's id
     unread: set[tuple[str, int]] = field(default_factory=set)  # items, each with a rule that needs an unread field
     hid: list[Hid] = field(default_factory=list)
+    lines: list[Hidden] = field(default_factory=list)  # those that were taken out of a page that is shown
 
     def note(self, saw: Saw) -> None:
         saw.count, saw.noun = len(self.shown.items) + len(self.hidden.items), self.shown.noun
@@ -88,7 +89,7 @@ class Sieve:
         unread = unread or (lambda item: [name for name, at in look.unread.get(item["id"], {}).items() if at is None])
         hid = []
         for rule, expression in self.in_force:
-            if expression.item_source not in (None, source):
+            if expression.item_source not in (None, source) or _is_about_lines(expression, look):
                 continue
             needed, count, causes = _names_in(expression, now), 0, Counter[str]()
             for item in (item for item in look.items if item["id"] not in by):
@@ -106,7 +107,37 @@ class Sieve:
         shown = {item["id"] for item in look.items} - by.keys()
         hidden = _only(look, by)
         self._titles |= {title for title in map(items.title, hidden.items) if len(title) >= MIN_TITLE_CHARS}
-        return Sifted(_only(look, shown), hidden, by, blind, hid)
+        sifted = Sifted(_only(look, shown), hidden, by, blind, hid)
+        if any(_is_about_lines(expression, look) for _, expression in self.in_force):
+            self._take_out_lines(source, sifted)
+        return sifted
+
+    def rule_for_line(self, source: str, line: str) -> int | None:
+        """The one that hides this line of a page."""
+        if not self._about_lines:
+            return None
+        item, now = page_lines.as_item(line), self._job.now
+        return next((rule for rule, each in self._about_lines if rules.hides(each, item, source, now)), None)
+
+    @cached_property
+    def _about_lines(self) -> list[tuple[int, Expression]]:
+        return [(rule, expression) for rule, expression in self.in_force if page_lines.are_read_by(expression)]
+
+    def _take_out_lines(self, source: str, sifted: Sifted) -> None:
+        look = sifted.shown
+
+        def take(line: str) -> bool:
+            if (rule := self.rule_for_line(source, line)) is not None:
+                sifted.lines.append(Hidden.of(rule, source, look, page_lines.as_item(line)))
+            return rule is not None
+
+        def left_of(page: Json) -> Json:
+            text = page.get(page_lines.TEXT)
+            return page | {page_lines.TEXT: page_lines.without(text, take)} if text else page
+
+        sifted.shown = replace(look, items=list(map(left_of, look.items)))
+        counts = Counter(each.rule for each in sifted.lines)
+        sifted.hid += [Hid(rule=rule, count=count, of_lines=True) for rule, count in counts.items()]
 
     def shown(self, source: str, look: Look, saw: Saw | None = None) -> Look:
         """For a look that has no cursor: a side look, or a tool's."""
@@ -114,6 +145,7 @@ class Sieve:
         if saw:
             sifted.note(saw)
         self.to_count += [Hidden.of(sifted.by[item["id"]], source, look, item) for item in sifted.hidden.items]
+        self.to_count += sifted.lines
         return sifted.shown
 
     def hides_absent(self, source: str, look: Look, marked: Json) -> bool:
@@ -146,6 +178,10 @@ def drop_overtaken_plan(job: Job, trigger: Trigger) -> None:
 def _only(look: Look, ids: Collection[str]) -> Look:
     whole = look.unnarrowed and [item for item in look.unnarrowed if item["id"] in ids]
     return replace(look, items=[item for item in look.items if item["id"] in ids], unnarrowed=whole)
+
+
+def _is_about_lines(expression: Expression, look: Look) -> bool:
+    return look.kind == page_lines.KIND and page_lines.are_read_by(expression)
 
 
 def _may_be_cut(value: object) -> bool:

@@ -78,11 +78,16 @@ def pack(text: str, room: int) -> str:
     return next((form for form in forms if len(form) <= room), _NOTHING)
 
 
+def unpack(kept: str) -> str | None:
+    """None where there was no room for the whole text."""
+    return zlib.decompress(b64decode(kept[1:])).decode() if kept.startswith(_WHOLE) else None
+
+
 def changed_lines(kept: str, text: str, secrets: frozenset[str], compare: Compare = diffs.changes) -> str:
     """Secrets go before any line is cut. The old text may hold what has become one since."""
     data, new = b64decode(kept[1:]), diffs.lines_of(text)
-    if kept.startswith(_WHOLE):
-        old = diffs.lines_of(scrub(zlib.decompress(data).decode(), secrets))
+    if (whole := unpack(kept)) is not None:
+        old = diffs.lines_of(scrub(whole, secrets))
         return diffs.written(compare(old, new), old, new)
     sums = [data[at : at + _SUM_BYTES] for at in range(0, len(data), _SUM_BYTES)]
     return diffs.written(compare(sums, list(map(_sum, new))), None, new)

@@ -229,6 +229,7 @@ class Looks:
         move.drop += [key for veil in whole.gone(parted.absent) for key in (veil, hidden_marks.item_of(veil))]
         newly = [item for item in sifted.hidden.items if item["id"] in parted.newly_hidden]
         sieve.to_count += [Hidden.of(sifted.by[item["id"]], source, whole.look, item) for item in newly]
+        sieve.to_count += hidden_marks.new_lines(whole.marks, sifted, move)
         new_rules = sieve.made_since(whole.cursor.read_at if whole.cursor else None)
         hidden = replace(whole, look=sifted.hidden, marks=parted.hidden, saw=Saw(source=source))
         return replace(

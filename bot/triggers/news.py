@@ -114,7 +114,7 @@ def _add_lines(finding: Finding, marked: MarkedLook, texts: KeptTexts) -> None:
     values = {name: field_of(finding.item, name) for name in finding.previous}
     finding.diff = texts.diff(values, finding.previous, before)
     if page_versions.is_page(marked):
-        page_versions.add_lines(finding, before, marked.secrets)
+        page_versions.add_lines(finding, before, marked)
 
 
 def _finding(source: str, item: Json, mark: Json, before: Json | None) -> Finding | None:

@@ -12,7 +12,7 @@ from bot.agent.ask import Finding
 from bot.sources.page import PageSource
 from bot.store.catalog import digest
 from bot.store.tables import Json
-from bot.triggers import diffs, kept_texts
+from bot.triggers import diffs, hidden_marks, kept_texts, page_lines
 from bot.triggers.looks import MarkedLook
 
 TEXT = "text"  # the field
@@ -51,7 +51,7 @@ def settle(marked: MarkedLook, item: Json, mark: Json, before: Json | None) -> b
     """Complete a page's new mark. False for a flip, whose mark stays that of the version that was last told."""
     before, now, tracked = before or {}, marked.move.read_at, dict(mark["fields"])
     if TEXT in tracked and isinstance(item.get(TEXT), str):
-        _settle_text(item[TEXT], mark, before)
+        _settle_text(marked, item[TEXT], mark, before)
         tracked[TEXT] = mark[TOLD]["lines"]
     seen = digest([tracked, mark.get("held")])[:16]
     last = Versions.model_validate(before[VERSIONS]) if VERSIONS in before else None
@@ -64,17 +64,42 @@ def settle(marked: MarkedLook, item: Json, mark: Json, before: Json | None) -> b
     return not is_flip
 
 
-def add_lines(finding: Finding, before: Json, secrets: frozenset[str]) -> None:
+def add_lines(finding: Finding, before: Json, marked: MarkedLook) -> None:
     """Give a page's finding the lines that have changed since it was last told."""
     if TEXT in (finding.previous or {}) and (kept := before.get(TOLD, {}).get("packed")):
-        lines = kept_texts.changed_lines(kept, finding.item[TEXT], secrets, diffs.changes_but_moves)
+        if marked.sieve.in_force and (told := _told_and_not_hidden(marked, before)) is not None:
+            kept = kept_texts.pack(told, kept_texts.MAX_PACKED_IN_ALL)
+        lines = kept_texts.changed_lines(kept, finding.item[TEXT], marked.secrets, diffs.changes_but_moves)
         finding.diff, finding.by_lines = {TEXT: lines}, True
 
 
-def _settle_text(text: str, mark: Json, before: Json) -> None:
-    lines, told = [diffs.unspaced(line) for line in diffs.lines_of(text)], before.get(TOLD, {})
-    sums = {"lines": digest(sorted(lines))[:16], "letters": digest("".join(lines))[:16]}
-    if any(told.get(name) == each for name, each in sums.items()):
+def _settle_text(marked: MarkedLook, text: str, mark: Json, before: Json) -> None:
+    sums, told = _sums(text), before.get(TOLD, {})
+    if _is_same(sums, told):
         mark[TOLD], mark["fields"][TEXT] = told, before["fields"][TEXT]
-    else:
-        mark[TOLD] = sums | {"packed": kept_texts.pack(text, kept_texts.MAX_PACKED_IN_ALL)}
+        return
+    mark[TOLD] = sums | {"packed": kept_texts.pack(text, kept_texts.MAX_PACKED_IN_ALL)}
+    if _only_rules_changed(marked, text, before):
+        mark["fields"][TEXT] = before["fields"][TEXT]
+
+
+def _only_rules_changed(marked: MarkedLook, text: str, before: Json) -> bool:
+    """A line that a new rule hides was not removed, and one that a removed rule hid was not added."""
+    were_hidden = hidden_marks.hidden_lines(marked.marks)
+    if not (were_hidden or marked.sieve.in_force) or (told := _told_and_not_hidden(marked, before)) is None:
+        return False
+    return _is_same(_sums(page_lines.without(text, lambda line: page_lines.id_of(line) in were_hidden)), _sums(told))
+
+
+def _told_and_not_hidden(marked: MarkedLook, before: Json) -> str | None:
+    told = kept_texts.unpack(before.get(TOLD, {}).get("packed", ""))
+    return told and page_lines.without(told, lambda line: marked.sieve.rule_for_line(marked.source, line) is not None)
+
+
+def _sums(text: str) -> Json:
+    lines = [diffs.unspaced(line) for line in diffs.lines_of(text)]
+    return {"lines": digest(sorted(lines))[:16], "letters": digest("".join(lines))[:16]}
+
+
+def _is_same(sums: Json, other: Json) -> bool:
+    return any(other.get(name) == each for name, each in sums.items())

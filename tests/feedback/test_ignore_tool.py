@@ -120,3 +120,12 @@ def test_an_ignore_of_the_file_is_not_proposed_again(team):
     assert team.ignore({"when": NO_BOT}) == ["reviews has that rule already."]
     team.react(OWNER, post)
     assert "hides such items already" in team.texts(post)[0] and team.cards() == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "warns"), [("type: heartbeat, every: 1h", False), ("type: cron, schedule: 0 9 * * *", True)]
+)
+def test_an_instructions_card_says_if_what_the_model_leaves_out_is_still_named(team, kind, warns):
+    team.begin(f"{{name: reviews, {kind}, sources: [prs]}}")
+    [told] = team.ignore({"instruction": "Leave out chores."})
+    assert ("still named" in team.card.visible) == ("still named" in told) == warns

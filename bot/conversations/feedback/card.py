@@ -21,23 +21,29 @@ from bot.units import counted
 
 MAX_TITLES = 5
 NO_HISTORY = "It has no sources of its own, so I cannot say what the rule would have hidden last week."
+NAME_ALL_NEWS = ("cron", "status_change", "calendar", "threshold")  # whatever their model says
+STILL_NAMED = "News that the model leaves out is still named briefly in the post. Only a rule on its fields hides it."
 UNDO = "Not what you meant? Reject it, and say here what you want less of. /ambient rules removes a rule later"
 
 
 def for_rule(expression: Expression, evidence: Evidence, now: datetime, zone: ZoneInfo) -> Card:
+    evidence = evidence.about(expression)
     trigger, alerts = evidence.subject.trigger, rules.is_alerting(evidence.spec)
-    name = literal(trigger.name)
-    which = f"item of {literal(expression.item_source)}" if expression.item_source else "item"
+    name, noun = literal(trigger.name), "line" if evidence.of_lines else "item"
+    which = f"{noun} of {literal(expression.item_source)}" if expression.item_source else noun
     what = f"From now on, **{name}** would skip every {which} where {unlinked(visible(in_words(expression)))}."
     weeks = [week for week in evidence.weeks if expression.item_source in (None, week.source)]
-    pasts = [_past(expression, week, now, zone) for week in weeks] or [(NO_HISTORY, [])]
+    pasts = [
+        _past_lines(expression, week, now) if evidence.of_lines else _past(expression, week, now, zone)
+        for week in weeks
+    ] or [(NO_HISTORY, [])]
     known = trial.concerned(expression, evidence.known)
     warnings = [f"⚠️ **This silences alerts.** {name} would raise none for these items." if alerts else ""]
     if known and len(hidden_by(expression, known, now)) == len(known):
         whose = f"{name} may never speak of {literal(', '.join(week.source for week in weeks))} again"
-        warnings.append(f"⚠️ **It hides everything** that I could try it on ({counted(len(known), 'item')}): {whose}.")
+        warnings.append(f"⚠️ **It hides everything** that I could try it on ({counted(len(known), noun)}): {whose}.")
     parts = [
-        f"{what} They would not be posted, and would wake no model.",
+        f"{what} It would not post them, nor show them to a model.",
         *warnings,
         *(f"{literal(words)}\n{_titles(hidden)}".strip() for words, hidden in pasts),
         literal(_present(expression, evidence, now)),
@@ -59,6 +65,7 @@ def for_instruction(instruction: str, trigger: Trigger, spec: TriggerSpec) -> Ca
         f"From now on, the model of **{name}** would be told this at every run.",
         f"⚠️ **This may silence alerts** of {name}." if alerts else "",
         gist,
+        STILL_NAMED if spec.type in NAME_ALL_NEWS else "",
         aside(UNDO),
     ]
     return Card(
@@ -66,7 +73,7 @@ def for_instruction(instruction: str, trigger: Trigger, spec: TriggerSpec) -> Ca
         title=f"A standing instruction for {'the alerts of ' if alerts else ''}{trigger.name}",
         intro="\n\n".join(filter(None, parts)),
         shown=visible(instruction),
-        gist=gist,
+        gist=f"{gist} {STILL_NAMED}" if spec.type in NAME_ALL_NEWS else gist,
     )
 
 
@@ -82,6 +89,14 @@ def _past(expression: Expression, week: Week, now: datetime, zone: ZoneInfo) -> 
     if not week.samples:
         return f"{since}, {week.source} has had no news for it to hide.", []
     return f"{since}, {share} that {'was' if len(week.samples) == 1 else 'were'} news in {week.source}.", hidden
+
+
+def _past_lines(expression: Expression, week: Week, now: datetime) -> tuple[str, list[Sample]]:
+    hidden = hidden_by(expression, week.samples, now)
+    if not week.samples:
+        return f"In the last 7 days it has posted no changed line of {week.source}.", []
+    changed = f"{counted(len(week.samples), 'changed line')} of {week.source}"
+    return f"Going by the posts of the last 7 days, it would have hidden {len(hidden):,} of {changed}.", hidden
 
 
 def _titles(hidden: Sequence[Sample]) -> str:

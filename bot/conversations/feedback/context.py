@@ -18,6 +18,7 @@ from bot.triggers.spec import TriggerType, typed
 
 LATEST_POSTS = 10
 MAX_BYTES = 1_200
+BY_LINE = "A rule hides lines of a page, as in 'Updated' in line"
 
 
 def posted_here(job: Job, session: Session, thread: Thread) -> Json:
@@ -38,6 +39,7 @@ def describe(subject: Subject, spec: TriggerType) -> Json:
     entry = {
         "trigger": subject.trigger.name,
         "item_fields": ", ".join(field_names([each.item for each in samples])),
+        "hint": BY_LINE if any("lines" in each for post in subject.posts for each in post.about) else "",
         "bots": list(bots)[:MAX_BOTS],
     }
     return {key: value for key, value in entry.items() if value}

@@ -8,15 +8,17 @@ from functools import cache
 from sqlmodel import col, select
 
 from bot.config.expressions import Expression
+from bot.conversations.feedback import lines
 from bot.conversations.feedback.samples import Sample, stands_in
 from bot.conversations.feedback.subjects import Subject
 from bot.delivery.text import plain
 from bot.runs.job import Job
 from bot.sources import items, readers
 from bot.sources.errors import SourceError
+from bot.sources.page import PageSource
 from bot.store.privacy import readable
 from bot.store.tables import Json, Message
-from bot.triggers import rules, watches
+from bot.triggers import page_lines, rules, watches
 from bot.triggers.spec import TriggerType, typed
 
 WEEK = timedelta(days=7)
@@ -40,6 +42,12 @@ class Evidence:
     now: list[Sample] = field(default_factory=list)
     weeks: list[Week] = field(default_factory=list)
     post_is_hidden: bool = False  # rules hide all that the post told
+    of_lines: bool = False  # its samples are lines of pages, and those of its post and weeks the changed ones
+    by_line: "Evidence | None" = None  # for a trigger that reads a page
+
+    def about(self, expression: Expression) -> "Evidence":
+        """The samples that such a rule judges."""
+        return self.by_line if self.by_line and page_lines.are_read_by(expression) else self
 
     @property
     def known(self) -> list[Sample]:
@@ -75,7 +83,8 @@ def gather(job: Job, subject: Subject, named: str | None = None) -> Evidence:
     def left(samples: Iterable[Sample]) -> list[Sample]:
         return [each for each in samples if not any(hidden_by(rule, [each], now) for rule in in_force)]
 
-    evidence, posted = Evidence(subject, spec), told_in(_weeks_posts(job, subject), spec, is_open)
+    posts = _weeks_posts(job, subject)
+    evidence, posted = Evidence(subject, spec), told_in(posts, spec, is_open)
     for name in sources:
         past = services.replay.news(name, shared, job.audience) if name in is_open else None
         samples = _whole(name, past.items[::-1]) if past else [each for each in posted if each.source == name]
@@ -88,6 +97,18 @@ def gather(job: Job, subject: Subject, named: str | None = None) -> Evidence:
         told = [each for each in distinct([*present, *evidence.known]) if stands_in(items.title(each.shown), text)]
     evidence.post = left(told)
     evidence.post_is_hidden = bool(told) and not evidence.post
+    if pages := [name for name in sources if isinstance(shared.sources.get(name), PageSource)]:
+        latest = distinct([*evidence.now, *(each for week in evidence.weeks for each in week.samples), *evidence.post])
+        here, changed = lines.changed_in(subject.posts, is_open), left(distinct(lines.changed_in(posts, is_open)))
+        evidence.by_line = Evidence(
+            subject,
+            spec,
+            post=left(here),
+            now=left(lines.of_pages(each for each in latest if each.source in pages and each.source in is_open)),
+            weeks=[Week(name, None, [each for each in changed if each.source == name]) for name in pages],
+            of_lines=True,
+        )
+        evidence.post_is_hidden |= bool(here) and not evidence.by_line.post and len(told) == 1
     return evidence
 
 

@@ -10,9 +10,11 @@ from pydantic import BaseModel
 from bot.config.expression_parts import Path
 from bot.config.expression_words import in_words
 from bot.config.expressions import ITEM, Expression, ExpressionError
+from bot.conversations.feedback import lines
 from bot.conversations.feedback.evidence import Evidence, hidden_by
 from bot.conversations.feedback.samples import MAX_NAME_CHARS, Sample, bot_of, leaves, names_its_maker
 from bot.sources import items
+from bot.triggers.page_lines import LINE
 
 NEARLY_ALL = 0.85
 MAX_BOTS = 5
@@ -52,13 +54,23 @@ def choices(evidence: Evidence, now: datetime) -> list[Choice]:
         if is_maker or 1 < count <= NEARLY_ALL * len(known):
             ranked.append((not is_maker, -len(hidden_by(rule, evidence.post, now)), in_words(rule), rule.text))
     found = [(label, when) for *_, label, when in sorted(ranked)[:MAX_CHOICES]]
-    if len(evidence.post) <= FEW_ITEMS and not (evidence.now and len(known) == 1):
+    if evidence.by_line and evidence.by_line.post:
+        found = [*found, *_by_wording(evidence.by_line)][:MAX_CHOICES]
+    elif len(evidence.post) <= FEW_ITEMS and not (evidence.now and len(known) == 1):
         found += [
             (f"Only “{items.title(each.shown)}”", f"{_field(evidence, each, ('id',))} == {each.shown['id']!r}")
             for each in evidence.post
             if "id" in each.shown
         ]
     return [Choice(label=label, trigger_id=trigger.id, when=when) for label, when in found if _parsed(when)]
+
+
+def _by_wording(evidence: Evidence) -> list[tuple[str, str]]:
+    """For the changed lines of a page."""
+    wordings = {words: each for each in evidence.post if (words := lines.wording(each.shown[LINE]))}
+    return [
+        (f"Lines with “{words}”", f"{words!r} in {_field(evidence, each, (LINE,))}") for words, each in wordings.items()
+    ]
 
 
 def _traits(evidence: Evidence, sample: Sample) -> Iterator[tuple[str, bool]]:

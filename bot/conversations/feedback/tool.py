@@ -104,9 +104,10 @@ class IgnoreTool:
 
     def _rule(self, when: str, subject: Subject, spec: TriggerSpec) -> Card:
         job, expression = self._job, trial.parsed(when, spec, self._job.shared)
-        evidence = gather(job, subject, expression.item_source)
+        evidence = gather(job, subject, expression.item_source).about(expression)
         trial.check(expression, evidence, job.now)
-        if not any(use.result.startswith(trial.NEAR_MISS) for use in job.progress.uses):
+        if not any(use.result.startswith(trial.ASKED_AGAIN) for use in job.progress.uses):
+            trial.check_whole_page(expression, evidence, job.now)
             trial.check_near_miss(expression, evidence, job.now)
         return card.for_rule(expression, evidence, job.now, job.services.people.zone(self._person))
 

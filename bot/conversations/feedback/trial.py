@@ -13,9 +13,11 @@ from bot.config.shared import Shared
 from bot.config.triggers import TriggerSpec
 from bot.conversations.feedback.evidence import Evidence, hidden_by
 from bot.conversations.feedback.samples import MAX_NAME_CHARS, Sample, field_names
-from bot.triggers import rules
+from bot.triggers import page_lines, rules
 
 NEAR_MISS = "It hides none of the real items."
+WHOLE_PAGE = "It hides the whole page, with every later change."
+ASKED_AGAIN = (NEAR_MISS, WHOLE_PAGE)  # once, after which the rule is taken as meant
 MAX_NEAR = 5
 SHORTEST_PART = 3  # of a text that is looked for in others
 
@@ -64,6 +66,14 @@ def check_near_miss(expression: Expression, evidence: Evidence, now: datetime) -
     if near:
         shown = block("values", as_json(list(near)[:MAX_NEAR]))
         raise ToolError(f"{NEAR_MISS} Mend it if one of these is meant, or else send it again:\n{shown}")
+
+
+def check_whole_page(expression: Expression, evidence: Evidence, now: datetime) -> None:
+    """For a rule such as `'Visitors' in text`, where one line is meant."""
+    pages = {week.source for week in evidence.by_line.weeks} if evidence.by_line else ()
+    reads_text = (page_lines.TEXT,) in fields(expression.tree, expression.item_source)
+    if reads_text and hidden_by(expression, (each for each in evidence.known if each.source in pages), now):
+        raise ToolError(f"{WHOLE_PAGE} To hide only some lines, write as in 'Updated' in line. Or else send it again.")
 
 
 def unjudged(expression: Expression, samples: Sequence[Sample], now: datetime) -> int:
