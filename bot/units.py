@@ -33,6 +33,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean '{by_folded[near[0]]}'?" if near else ""
 
 
+_INTERVALS = {"minute": "1m", "hour": "1h", "hourly": "1h", "day": "1d", "daily": "1d", "week": "7d", "weekly": "7d"}
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 trigger" or "1,200 triggers"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
@@ -60,6 +63,14 @@ def parse_duration(value: object) -> timedelta:
     if seconds > MAX_DURATION.total_seconds():
         raise ValueError(f"'{value}' is longer than the limit of {MAX_DURATION.days} days")
     return timedelta(seconds=seconds)
+
+
+def as_interval(words: str) -> str:
+    """Such as "hourly" or "every 5 minutes", as `parse_duration` reads it. Other text stays as it is."""
+    bare = re.sub(r"^(?:every|each|once an?|once per) ", "", words.strip().lower())
+    if bare in _INTERVALS:
+        return _INTERVALS[bare]
+    return bare if bare[:1].isdigit() and bare != words.strip().lower() else words
 
 
 def parse_usd(value: object) -> Decimal:

@@ -37,6 +37,7 @@ _TOKEN = re.compile(
       | (?P<comment>\#)""",
     re.X,
 )
+_CONTAINS = "to look for words, write 'checkout' in lower(item.title)"
 _WITH_COMMA = re.compile(r"(?<![\w.])\d[\d.]*(?:,\d[\d.]*)+")
 # What people write for a number and Python cannot parse: $5, 5%, 10k, 5 GB, 1 000, 1.000.000.
 _NOT_PLAIN = re.compile(
@@ -162,6 +163,8 @@ def _parse(text: str) -> ast.expr:
             hint = "write and, or and not in words"
         elif re.search(r"(?<![<>=!])=(?!=)", text):
             hint = "compare with ==, >= or <="
+        elif re.search(r"\w\s+(?:contains|includes|like|matches)\b", _bare(text), re.I):
+            hint = _CONTAINS
         elif number := _NOT_PLAIN.search(_bare(text)):
             hint = _as_plain_number(number[0])
         raise ExpressionError(f"'{text}' is not a valid expression; {hint}") from None
@@ -279,6 +282,8 @@ class _Survey(ast.NodeVisitor):
         name = _written(ast.unparse(call.func))
         if name not in _FUNCTIONS:
             hint = did_you_mean(name, _FUNCTIONS) or f"; there are {', '.join(_FUNCTIONS)}"
+            if name.endswith((".lower", ".contains", ".includes")):
+                hint = f"; {_CONTAINS}"
             raise ExpressionError(f"unknown function '{name}'{hint}")
         if call.keywords or not call.args or (len(call.args) > 1 and name not in ("round", "min", "max")):
             raise ExpressionError(f"{name}() is given the wrong arguments")

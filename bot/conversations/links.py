@@ -18,10 +18,10 @@ from bot.agent.prompt import bounded, within
 from bot.agent.tool import MAX_LIST_BYTES, Tool, ToolError, text_in, texts
 from bot.config.fields import ConfigError
 from bot.config.links import KINDS, WebSpec, inert, parse_link
-from bot.delivery.slack_text import PREVIEW
+from bot.delivery.slack_text import own_words
 from bot.delivery.text import BARE_URL
 from bot.runs.job import Job
-from bot.sources import shapes
+from bot.sources import link_pace, shapes
 from bot.sources.errors import SourceError
 from bot.sources.link import Link
 from bot.store.tables import Json, Thread, Turn
@@ -102,6 +102,7 @@ class PastedLinks:
         """Nothing, where a simulation stands in for the world. Raises ToolError."""
         job, link = self._job, Link(type="link", url=url).model_copy(update={"select": select or None, "find": find})
         shared, outsiders = job.shared.with_linked({url: link}), job.audience.has_outsiders
+        link_pace.forget(job.services.db, url)
         try:
             seen = job.services.sources.look(url, replace(shared, web=WebSpec()) if outsiders else shared)
         except SourceError as error:
@@ -131,7 +132,7 @@ class PastedLinks:
             turns = list(session.exec(written))
             if thread.private_to:
                 turns[:0] = dm_history.last_turns(session, thread.private_to, before=thread.created_at, but=thread.lane)
-        said = [turn.text.partition(PREVIEW)[0] for turn in reversed(turns) if turn.role == "user" and turn.person]
+        said = [own_words(turn.text) for turn in reversed(turns) if turn.role == "user" and turn.person]
         return list(dict.fromkeys(link for text in said for link in links_in(text) if not _IN_SLACK.match(link)))
 
 

@@ -12,6 +12,7 @@ from bot.store.tables import Json
 
 MAX_DEPTH = 12  # of blocks within blocks
 PREVIEW = "(Link preview)"  # in a conversation, the line before words that are a page's and not the person's
+FORWARDED = "(Forwarded message)"  # the same, before somebody else's message
 
 _ANGLED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _CHANNEL_NAME = re.compile(r"(<#\w+)\|[^<>]*>")
@@ -58,6 +59,11 @@ def is_preview(attachment: Json) -> bool:
     return not attachment.get("is_share") and any(map(attachment.get, ("from_url", "original_url", "is_app_unfurl")))
 
 
+def own_words(said: str) -> str:
+    """Of a person's message in a conversation: without what they forwarded, or Slack added."""
+    return said.partition(PREVIEW)[0].partition(FORWARDED)[0]
+
+
 def objects(value: object) -> list[Json]:
     """The objects in what should be a list of them."""
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
@@ -86,7 +92,8 @@ class _Reader:
         content = _joined("\n", (title, _once(part("text"), self.blocks(attachment.get("blocks"))), *fields))
         content = _once(part("pretext"), content or part("fallback"))
         said = _joined("\n", (part("author_name"), content, self.blocks(attachment.get("actions")), part("footer")))
-        return f"{PREVIEW}\n{said}" if said and self._bot_user and is_preview(attachment) else said
+        whose = PREVIEW if is_preview(attachment) else FORWARDED if attachment.get("is_share") else None
+        return f"{whose}\n{said}" if said and self._bot_user and whose else said
 
     def _node(self, node: Any, depth: int) -> str:
         """A block, an element or a text object."""

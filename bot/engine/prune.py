@@ -8,6 +8,7 @@ from sqlmodel import col, delete, select, update
 
 from bot.approvals import failures
 from bot.conversations import changes, threads
+from bot.sources import link_pace
 from bot.store import values
 from bot.store.database import Database
 from bot.store.runs import UNFINISHED
@@ -36,6 +37,7 @@ def prune(db: Database, now: datetime, keep: timedelta, keep_transcripts: timede
     with db.write() as session:
         session.exec(delete(Cursor).where(col(Cursor.trigger_id).in_(removed)))
         session.exec(delete(Trigger).where(col(Trigger.id).in_(removed)))
+        link_pace.prune(session, now)
         needs_attention = col(Approval.id).in_(failures.undismissed(session))
     hidden_items.prune(db, before)
     _delete(db, Run, Run.phase == Phase.DONE, col(Run.updated_at) < before)

@@ -155,6 +155,20 @@ def _selector(page: LexborHTMLParser, node: LexborNode) -> str | None:
             outer = (f"{name} {own}" for up in chain[index + 1 :] for name in _spellings(up))
             if found := next((one for one in (own, *outer) if len(page.css(one)) == 1), None):
                 return found
+        if index == 0 and (found := _by_place(page, chain)):
+            return found
+    return None
+
+
+def _by_place(page: LexborHTMLParser, chain: list[LexborNode]) -> str | None:
+    """For one of several alike, such as the price of the second plan."""
+    own = next(iter(_spellings(chain[0])), "*")
+    for each in chain:
+        row = [other.mem_id for other in (each.parent.iter() if each.parent else [each]) if other.is_element_node]
+        place = f"{next(iter(_spellings(each)), '*')}:nth-child({row.index(each.mem_id) + 1})"
+        selector = place if each is chain[0] else f"{place} {own}"
+        if [match.mem_id for match in page.css(selector)] == [chain[0].mem_id]:
+            return selector
     return None
 
 

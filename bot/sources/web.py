@@ -19,7 +19,7 @@ from urllib.parse import unquote
 from bot.clock import iso
 from bot.config.secrets import HIDDEN, scrub
 from bot.deadline import NO_KEEP_ALIVE
-from bot.sources import address_guard
+from bot.sources import address_guard, link_pace
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import retry_at
@@ -33,6 +33,7 @@ MAX_REDIRECTS = 5
 _AGENT = "Ambient"
 _ALWAYS = {"User-Agent": _AGENT, "Accept": "*/*", "Accept-Encoding": "gzip", **NO_KEEP_ALIVE}
 _OF_THE_WIRE = ("host", "connection", "accept-encoding", "content-encoding", "content-length", "transfer-encoding")
+_OF_A_KEPT_REPLY = ("content-type", "link")
 _EXPLANATIONS = ("message", "detail", "error", "errorMessages", "errors")
 _HINTS = {
     401: "check its token",
@@ -72,7 +73,7 @@ class Reply:
 class Web:
     """The requests of one look. `headers`, and a password in `url`, go only to the origin of `url`.
 
-    Those for a link from chat pass the address guard, and carry no secret.
+    Those for a link from chat pass the address guard, carry no secret, and keep to the link's pace.
     """
 
     def __init__(
@@ -84,7 +85,7 @@ class Web:
         agent: str = _AGENT,
     ) -> None:
         self._context, self._always = context, _ALWAYS | {"User-Agent": agent}
-        self._home = _parse(url)
+        self._written, self._home = url, _parse(url)
         self._headers = {name.lower(): value.strip() for name, value in (headers or {}).items()}
         if token:
             self._headers["authorization"] = f"Bearer {token}"
@@ -106,6 +107,20 @@ class Web:
         """Params that are None are left out."""
         given = {name: value for name, value in (params or {}).items() if value is not None}
         address = _parse(url).copy_merge_params(given) if given else _parse(url)
+        return self._get_paced(address) if self._guarded else self._get(address)
+
+    def _get_paced(self, address: httpx2.URL) -> Reply:
+        import httpx2
+
+        def read() -> link_pace.KeptReply:
+            reply = self._get(address)
+            headers = {name: reply.headers[name] for name in _OF_A_KEPT_REPLY if name in reply.headers}
+            return link_pace.KeptReply.of(str(reply.url), headers, reply.body, self._context.shared.secrets)
+
+        kept = link_pace.paced(self._context, self._written, str(address.copy_with(fragment=None)), read)
+        return Reply(_parse(kept.url), HTTPStatus.OK, httpx2.Headers(kept.headers, encoding="utf-8"), kept.body)
+
+    def _get(self, address: httpx2.URL) -> Reply:
         key = hashlib.sha256(repr((str(address), self._headers, self._guarded)).encode()).digest()
         known: Reply | None = self._context.kept.get(key)
         reply = self._follow("GET", address, _conditions(known), None)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.config.readers import USERS, readers_of
 from bot.runs.job import Job
+from bot.sources import link_pace
 from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.history_changes import Snapshot
 from bot.sources.history_series import Series, Window, days_of, is_kept
@@ -35,6 +36,8 @@ def look(
             name, shared, last_run=last_run, audience=job.audience, fresh_since=fresh_since, zone=zone, window=window
         )
 
+    if name in shared.linked and job.run.woke_by == "wake":  # somebody wants to know how it is now
+        link_pace.forget(job.services.db, getattr(shared.sources[name], "url", ""))
     if recorder is None or not is_kept(source := sources.source(name, shared)):
         return read()
     watch_id = job.run.trigger_id if name in shared.linked else None

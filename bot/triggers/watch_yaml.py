@@ -13,7 +13,10 @@ from bot.store.tables import Json, Trigger
 from bot.triggers import rules
 from bot.triggers.access import place_of
 
-HEAD = "# Add each entry to its section of triggers.yaml. Then delete the watch, or both will post.\n"
+HEAD = (
+    "# Add each entry to its section of triggers.yaml. Then delete the watch, or both will post.\n"
+    "# The entry takes its name, and the watch gets a number after it.\n"
+)
 
 
 def as_yaml(session: Session, services: Services, watch: Trigger) -> str:

@@ -83,9 +83,11 @@ def test_an_address_from_a_page_the_bot_an_app_or_another_conversation_does_not_
     assert not bench.web.requests_to("/other")
 
 
-def test_nor_does_one_in_the_preview_that_slack_puts_under_a_link(talk, bench):
+@pytest.mark.parametrize("forwarded", [False, True])
+def test_nor_does_one_in_a_links_preview_or_a_forwarded_message(talk, bench, forwarded):
     url, other = bench.web.route("/shop", text="Hello"), bench.web.route("/other", text="no")
-    said = text_of({"text": f"<{url}>", "attachments": [{"from_url": url, "text": f"Read <{other}>"}]}, "UBOT")
+    attached = {"from_url": url, "text": f"Read <{other}>", "is_share": forwarded}
+    said = text_of({"text": f"<{url}>", "attachments": [attached]}, "UBOT")
     assert other in said and "Not read" in result_of(talk, said, other) and not bench.web.requests
 
 

@@ -9,6 +9,7 @@ from bot.config.load import load
 from bot.config.readers import readers_of
 from bot.config.shared import Shared
 from bot.settings import Settings
+from bot.sources import link_pace
 from bot.sources.address_guard import is_public
 from tests.standins.web import WebServer
 
@@ -90,10 +91,11 @@ def test_allow_names_a_host_or_one_of_its_ports(desk, web, network):
         assert "not a public address" in str(desk.failure(linked(desk, url, [allow])))
 
 
-def test_the_connection_goes_to_the_answer_that_was_checked_and_each_look_checks_again(desk, web, network):
+def test_the_connection_goes_to_the_answer_that_was_checked_and_each_look_checks_again(desk, web, network, clock):
     network.names = {"shop.test": [PUBLIC, "127.0.0.1"]}
     shared = linked(desk, named(web.route("/a", [{"id": 1}], etag=True), "shop.test"))
     assert desk.ids(shared) == ["1"] and web.requests[0].headers["Host"].startswith("shop.test")
+    clock.set(clock.now() + link_pace.EVERY)
     assert "not a public address" in str(desk.failure(shared)) and network.connected == [PUBLIC]
 
 
@@ -108,14 +110,16 @@ def test_a_redirect_and_a_next_page_are_checked(desk, web, network):
     assert [request.path for request in web.requests] == ["/one", "/a"]
 
 
-def test_a_request_carries_nothing_of_ours(desk, web, network, monkeypatch, tmp_path):
+def test_a_request_carries_nothing_of_ours(desk, web, network, clock, monkeypatch, tmp_path):
     (tmp_path / "netrc").write_text("default login me password hunter22")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     url = web.route("/a", [], headers={"Set-Cookie": "a=b"})
     with WebServer() as proxy:
         monkeypatch.setenv("HTTP_PROXY", proxy.url)
         shared = linked(desk, url + "?k=${TOKEN}&t={{now}}", ["127.0.0.1"])
-        assert desk.items(shared) == desk.items(shared) == [] and not proxy.requests
+        assert desk.items(shared) == []
+        clock.set(clock.now() + link_pace.EVERY)
+        assert desk.items(shared) == [] and not proxy.requests
     assert web.requests[1].query == {"k": "${TOKEN}", "t": "{{now}}"}
     assert {name.lower() for name in web.requests[1].headers} == {
         *("host", "user-agent", "accept", "accept-encoding", "connection")

@@ -14,7 +14,7 @@ from bot.runs.services import Services
 from bot.schedule import Once, next_slot
 from bot.store.tables import Json, Trigger
 from bot.triggers.spec import cadence_of
-from bot.units import in_utc, parse_moment
+from bot.units import as_interval, in_utc, parse_moment
 
 NONE = "none"
 _TAKES = {
@@ -84,7 +84,7 @@ def _pace(services: Services, trigger: Trigger, spec: TriggerSpec, schedule: str
         raise ToolError("`schedule` may not name a variable.")
     errors = []
     for key in spec.pace_keys:
-        change: Json = dict.fromkeys(spec.pace_keys) | {key: schedule}
+        change: Json = dict.fromkeys(spec.pace_keys) | {key: as_interval(schedule) if key == "every" else schedule}
         try:
             _parsed(services, trigger, change)
         except ConfigError as error:

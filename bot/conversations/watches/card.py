@@ -1,5 +1,7 @@
 """What a watch's card shows: all that a ✅ stores, and what the trial found."""
 
+import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -18,6 +20,7 @@ from bot.money import dollars, micros
 from bot.runs.replay import Spoke
 from bot.schedule import describe_duration
 from bot.sources import items
+from bot.sources.page_text import CURRENCY
 from bot.store.tables import Json
 from bot.triggers.heartbeat import HeartbeatSpec
 from bot.triggers.plain import show
@@ -52,6 +55,7 @@ class Card:
             "Exactly": condition.text if condition else "",
             "Then asks a model": spec.prompt or "",
             "Now": self.now(),
+            "Mind": self.caution(),
             "Whose": look.whose or "",
             "Not read": "; ".join(look.problems[:MAX_NAMED]),
             "Last week": self._last_week(),
@@ -80,6 +84,19 @@ class Card:
             return f"{seen}. It holds already for {self._named(matching)}, {self._then()}"
         named = "" if look.kind == "page" else f": {self._named(look.items)}"
         return f"{seen}{named}. It holds for none.{self._unseen_field(condition)}"
+
+    def caution(self) -> str:
+        """Of words that an item has only in another letter case."""
+        condition = self.spec.condition
+        for clause in parts.clauses(condition.tree) if condition else ():
+            match clause:
+                case ast.Compare(ast.Constant(value=str() as words), [ast.In() | ast.NotIn()], [field]):
+                    for item in self.subject.samples if isinstance(field, parts.FIELD) else ():
+                        text = parts.value_at(item, parts.path_in_item(field, self.subject.name))
+                        is_missed = isinstance(text, str) and words not in text
+                        if is_missed and (found := re.search(re.escape(words), str(text), re.I)):
+                            return f"letter case counts, so “{show(words)}” does not find “{show(found[0])}”."
+        return ""
 
     def place(self) -> str:
         if channel := self.subject.audience.channel:
@@ -113,6 +130,9 @@ class Card:
 
     def _page(self) -> str:
         lines = [line for item in self.subject.look.items for line in str(item.get("text", "")).splitlines()]
+        prices = [line for line in lines if re.search(CURRENCY, line)]
+        if len(lines) > MAX_NAMED and prices:  # as the first lines are mostly a menu
+            return f"{counted(len(lines), 'line')}, among them “{' / '.join(map(show, prices[:MAX_NAMED]))}”"
         more = " …" if len(lines) > MAX_NAMED else ""
         return f"{counted(len(lines), 'line')}: “{' / '.join(map(show, lines[:MAX_NAMED]))}{more}”"
 

@@ -12,12 +12,13 @@ from bot.conversations.watches.subject import Subject
 from bot.conversations.watches.wish import Wish
 from bot.money import usd
 from bot.schedule import describe_duration
+from bot.sources import link_pace
 from bot.store.tables import Json
 from bot.triggers.departures import tells_what_leaves
 from bot.units import in_utc, parse_moment
 
 MIN_EVERY = timedelta(minutes=1)
-MIN_EVERY_LINK = timedelta(minutes=15)
+MIN_EVERY_LINK = link_pace.EVERY
 LIST_EVERY = timedelta(minutes=5)  # for news that is no alert
 
 _ONLY_ITS_COMING = ["id"]  # as `track`: no change of an item is noted
@@ -67,7 +68,8 @@ def _threshold(wish: Wish, subject: Subject) -> Json | None:
         **({} if when.source == subject.name else {"source": subject.name}),
         "watch": when.text,
         **({"for": describe_duration(wish.for_)} if wish.for_ else {}),
-        **({"mayLack": "some"} if when.per_item else {}),
+        # A page that no longer has one number must not pass for one whose price is too high.
+        **({"mayLack": "some"} if when.per_item and source.type != "page" else {}),
     }
 
 

@@ -1,6 +1,7 @@
 """Running a watch's condition on real items. A mistake goes back to the model, with what it needs to mend it."""
 
 import ast
+import re
 from collections.abc import Sequence
 
 from bot.agent.prompt import bounded
@@ -36,7 +37,11 @@ def check(wish: Wish, subject: Subject) -> None:
         list(parts.fields(wish.when.tree, subject.name)) if is_fixed else parts.needed_fields(wish.when, subject.name)
     )
     if absent := parts.in_no_item(needed, subject.samples):
-        raise _no_such_field(absent[0], subject, "" if is_fixed else " If it only comes later, begin with has(it) and.")
+        raise _no_such_field(
+            absent[0], subject, "" if is_fixed else " If it only comes later, write has(FIELD) and … first."
+        )
+    if subject.source.type == "page" and ("number",) in needed:
+        _check_number(subject)
     try:
         for clause in parts.clauses(wish.when.tree):
             _check_clause(clause, subject, is_whole=clause is wish.when.tree)
@@ -56,6 +61,16 @@ def _check_source(when: Expression, subject: Subject) -> None:
         )
     if not when.per_item and subject.name not in when.counted:
         raise ToolError(f"`when` counts {when.source}, but the source is {subject.name}.")
+
+
+def _check_number(subject: Subject) -> None:
+    if subject.samples and subject.samples[0].get("number") is None:
+        narrow = "Give `select` for one price; read_link shows selectors" if subject.is_link else "Judge its text"
+        raise _mistake(
+            f"The page has no number or several, so its `number` is null and `when` could never hold. {narrow}, or"
+            " leave `when` out to hear of any change.",
+            subject,
+        )
 
 
 def _check_clause(node: ast.expr, subject: Subject, *, is_whole: bool) -> None:
@@ -78,6 +93,15 @@ def _check_clause(node: ast.expr, subject: Subject, *, is_whole: bool) -> None:
                 raise ExpressionError(
                     f"'{clause}' compares a list or an object with one value; use in, or a part of it"
                 )
+            if isinstance(left, FIELD) and parts.path_in_item(left, subject.name) == ("id",):
+                _check_id(str(value), subject.samples)
+
+
+def _check_id(value: str, items: Sequence[Json]) -> None:
+    """People say #412 of what a source calls acme/api#412."""
+    ids = [str(item["id"]) for item in items]
+    if value.lstrip("#").isdigit() and ids and all(re.fullmatch(r".+#\d+", each) for each in ids):
+        raise ExpressionError(f"no id is ever {value}, as they look like '{ids[0]}'")
 
 
 def _holds_several(path: Path, items: Sequence[Json]) -> bool:
@@ -90,11 +114,18 @@ def _no_such_field(path: Path, subject: Subject, advice: str = "") -> ToolError:
     hint = did_you_mean(name, known) or "."
     if isinstance(subject.source, KnowsEndings) and subject.look.complete:
         advice += " What is merged, closed or resolved leaves an open list: name it in `when`, and give `on`: gone."
+    if subject.is_link and (holder := _list_that_has(path[0], subject.samples)):
+        advice = f" The entries of its list have it: give `items`: {holder}, and as `id` the field that names one."
     return _mistake(
         f"No item of {subject.name} has the field '{name}'{hint} A text needs quotes.{advice}"
         f" Its fields are: {', '.join(known[:MAX_FIELDS])}.",
         subject,
     )
+
+
+def _list_that_has(field: object, items: Sequence[Json]) -> str | None:
+    lists = ((key, value) for item in items for key, value in item.items() if isinstance(value, list))
+    return next((key for key, value in lists if any(isinstance(each, dict) and field in each for each in value)), None)
 
 
 def _field_names(items: Sequence[Json]) -> list[str]:

@@ -49,6 +49,10 @@ class Subject:
         samples = past.items if past else looks[name].items
         return cls(name, services.sources.source(name, shared), shared, audience, looks[name], at, samples, count)
 
+    @property
+    def is_link(self) -> bool:
+        return self.name in self.shared.linked
+
     def matching(self, condition: Expression) -> list[Json]:
         """Raises ExpressionError."""
         return [item for item in self.look.items if condition.evaluate(item, self.name, self.at, self.count)]

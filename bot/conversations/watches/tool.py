@@ -65,9 +65,9 @@ class WatchTool:
         card = self._tried(words.name_for(wished, subject), entry, links, subject)
         self._propose(card, call)
         where = "their DM" if job.audience.moved else "this thread"
-        return (
-            f"Not watching yet: a card in {where} waits for approval. It would post {card.place()}. Now: {card.now()}"
-        )
+        told = f"Not watching yet: a card in {where} waits for approval. It would post {card.place()}."
+        mind = f" Tell them that {caution}" if (caution := card.caution()) else ""
+        return f"{told} Now: {card.now()}{mind}"
 
     def _audience(self) -> Audience:
         """Of the watch. Once the answer has moved to their DM, so has the watch: it may rest on what was read there."""

@@ -8,6 +8,7 @@ from bot.agent.tool import ToolError
 from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Duration, Names, Spec, parse_spec
 from bot.store.tables import Json
+from bot.units import as_interval
 
 MAX_TEXT_CHARS = 2000
 
@@ -26,7 +27,7 @@ _ALWAYS: Json = {
     "url": _text("Or the pasted link"),
     "when": _text(
         "What an item must meet: item.depth > 1000, 'checkout' in lower(item.title), "
-        "item.number == 412 and item.state == 'merged', age(item.date) > 4h, count(SOURCE) > 5"
+        "item.number == 412, age(item.date) > 4h, count(SOURCE) > 5"
     ),
     "on": {
         "type": "string",
@@ -77,6 +78,10 @@ class Wish(Spec):
     def of(cls, arguments: Json) -> "Wish":
         """Raises ToolError. Models send what they mean to leave out as null, or empty."""
         tidy = {key: value.strip() if isinstance(value, str) else value for key, value in arguments.items()}
+        if not tidy.get("url") and "://" in str(tidy.get("source")):
+            tidy["url"] = tidy.pop("source")
+        if isinstance(tidy.get("every"), str):
+            tidy["every"] = as_interval(tidy["every"])
         try:
             return parse_spec(cls, {key: value for key, value in tidy.items() if value not in (None, "", [])}, None)
         except ConfigError as error:
