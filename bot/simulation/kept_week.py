@@ -123,6 +123,8 @@ class _Trial:
 
 
 def _spoke(session: Session, since: datetime, trigger: Trigger) -> Spoke:
-    said = select(func.count()).where(Message.trigger == trigger.name, Message.kind != notices.KIND)
+    said = select(func.count()).where(
+        Message.trigger == trigger.name, Message.kind != notices.KIND, col(Message.parent_id).is_(None)
+    )
     calls, cost = select(func.count(col(Charge.id))), select(func.sum(Tally.cost))
     return Spoke(since, session.exec(said).one(), session.exec(calls).one(), session.exec(cost).one() or 0)

@@ -12,7 +12,7 @@ from bot.agent.ask import Finding
 from bot.sources.page import PageSource
 from bot.store.catalog import digest
 from bot.store.tables import Json
-from bot.triggers import diffs, hidden_marks, kept_texts, page_lines
+from bot.triggers import diffs, hidden_marks, kept_texts, page_lines, page_swaps
 from bot.triggers.looks import MarkedLook
 
 TEXT = "text"  # the field
@@ -52,7 +52,7 @@ def settle(marked: MarkedLook, item: Json, mark: Json, before: Json | None) -> b
     before, now, tracked = before or {}, marked.move.read_at, dict(mark["fields"])
     if TEXT in tracked and isinstance(item.get(TEXT), str):
         _settle_text(marked, item[TEXT], mark, before)
-        tracked[TEXT] = mark[TOLD]["lines"]
+        tracked[TEXT] = [mark[TOLD]["lines"], mark[TOLD].get(page_swaps.PRICES)]
     seen = digest([tracked, mark.get("held")])[:16]
     last = Versions.model_validate(before[VERSIONS]) if VERSIONS in before else None
     versions = last.after(seen, now) if last else Versions(current=seen, since=now)
@@ -69,7 +69,7 @@ def add_lines(finding: Finding, before: Json, marked: MarkedLook) -> None:
     if TEXT in (finding.previous or {}) and (kept := before.get(TOLD, {}).get("packed")):
         if marked.sieve.in_force and (told := _told_and_not_hidden(marked, before)) is not None:
             kept = kept_texts.pack(told, kept_texts.MAX_PACKED_IN_ALL)
-        lines = kept_texts.changed_lines(kept, finding.item[TEXT], marked.secrets, diffs.changes_but_moves)
+        lines = kept_texts.changed_lines(kept, finding.item[TEXT], marked.secrets, page_swaps.changes)
         finding.diff, finding.by_lines = {TEXT: lines}, True
 
 
@@ -98,8 +98,8 @@ def _told_and_not_hidden(marked: MarkedLook, before: Json) -> str | None:
 
 def _sums(text: str) -> Json:
     lines = [diffs.unspaced(line) for line in diffs.lines_of(text)]
-    return {"lines": digest(sorted(lines))[:16], "letters": digest("".join(lines))[:16]}
+    return {"lines": digest(sorted(lines))[:16], "letters": digest("".join(lines))[:16], **page_swaps.sums(lines)}
 
 
 def _is_same(sums: Json, other: Json) -> bool:
-    return any(other.get(name) == each for name, each in sums.items())
+    return any(other.get(name) == sums[name] for name in ("lines", "letters")) and not page_swaps.is_swap(sums, other)

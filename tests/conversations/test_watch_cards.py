@@ -188,4 +188,4 @@ def test_the_card_counts_posts_on_the_history_that_another_trigger_left(idle, be
     ask(talk, source="queue")
     assert "Last week: it would have spoken 3 times since" in card(talk).shown
     ask(talk, **DEEP)
-    assert "Last week: it would have spoken 3 times since" in card(talk).shown  # two alerts and a recovery
+    assert "Last week: it would have spoken 2 times since" in card(talk).shown  # a recovery does not count

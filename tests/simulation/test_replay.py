@@ -278,7 +278,7 @@ def test_a_card_plays_only_the_changes_that_bear_on_it_and_at_most_so_many(bench
     monkeypatch.setattr(kept_week, "MAX_CHANGES", 4)
     week, asked = bench.ambient.services.replay, (shared_of(bench), of(bench, ANA))
     level = week.speaks({"type": "threshold", "watch": "prs.depth > 100", "every": "1m", "budgetUsd": 0}, *asked)
-    assert (level.posts, bench.clock.now() - level.since) == (4, timedelta(hours=8))  # two alerts and their recoveries
+    assert (level.posts, bench.clock.now() - level.since) == (2, timedelta(hours=8))  # recoveries do not count
     any_change = week.speaks(WATCH, *asked)
     assert (any_change.posts, bench.clock.now() - any_change.since) == (4, timedelta(hours=4))
 
