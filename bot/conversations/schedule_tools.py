@@ -14,7 +14,7 @@ from bot.approvals import cards
 from bot.budget import ledger
 from bot.config.fields import ConfigError
 from bot.config.triggers import parse_trigger
-from bot.conversations import reminders
+from bot.conversations import reminders, threads
 from bot.conversations.scheduling import local_time
 from bot.delivery.outbox import INBOX
 from bot.money import dollars, usd
@@ -99,11 +99,9 @@ class ScheduleTools:
                     shown=shown,
                     proposal={"trigger": raw},
                     run=run,
-                    to=thread.channel,
-                    thread_ts=None if thread.opener_id else thread.thread_ts,
-                    parent_id=thread.opener_id,
                     subject=subject,
                     person=self.person,
+                    **threads.place_of(thread),
                 )
         where = "their DM" if self.job.audience.moved else "this thread"
         return f"Not scheduled yet: a card in {where} shows the times and the cost, and waits for approval."

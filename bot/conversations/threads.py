@@ -100,11 +100,14 @@ def speakers(session: Session, thread: Thread) -> list[str]:
     return sorted(person for person in session.exec(people) if person)
 
 
+def place_of(thread: Thread) -> dict[str, Any]:
+    """As `outbox.post` and `cards.propose` take it."""
+    under = {"parent_id": thread.opener_id} if thread.opener_id else {"thread_ts": thread.thread_ts}
+    return {"to": thread.channel, **under}
+
+
 def post(session: Session, now: datetime, thread: Thread, text: str, kind: str, **options: Any) -> Message:
-    place: dict[str, Any] = {"parent_id": thread.opener_id} if thread.opener_id else {"thread_ts": thread.thread_ts}
-    return outbox.post(
-        session, now, text, to=thread.channel, kind=kind, private_to=thread.private_to, **place, **options
-    )
+    return outbox.post(session, now, text, kind=kind, private_to=thread.private_to, **place_of(thread), **options)
 
 
 def written_since(session: Session, thread: Thread, turn_id: int, *, any_role: bool = False) -> bool:

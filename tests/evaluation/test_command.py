@@ -14,6 +14,7 @@ from tests.paths import ROOT
 from tests.standins.model import Answer, tool_call
 
 SONNET, HAIKU = "claude-sonnet-5-5", "claude-haiku-5-5"
+OF_WATCHES = "watch", "timely", "frugal"
 QUIET = "--case", "heartbeat-disks-healthy"
 CONFIG = """
     sources:
@@ -59,7 +60,7 @@ def test_two_models_side_by_side_where_the_good_passes_and_the_bad_fails_every_s
 
     assert [request.model for request in model.requests] == [SONNET, HAIKU] * len(bad)
     assert result.out.split()[:2] == [SONNET, HAIKU]
-    for name, heading in SCORES.items():
+    for name, heading in (each for each in SCORES.items() if each[0] not in OF_WATCHES):
         good_own, good_posted, bad_own, _ = (cell.split("/") for cell in row(result, heading))
         assert good_posted[0] == good_posted[1] and bad_own[0] < bad_own[1], heading
         assert good_own[0] == good_own[1] or name == "linked"
@@ -74,6 +75,42 @@ def test_two_models_side_by_side_where_the_good_passes_and_the_bad_fails_every_s
     first, *progress = result.err.splitlines()
     assert "at most $0.50" in first and [line.split()[0] for line in progress] == [f"[{n}/5]" for n in range(1, 6)]
     assert result.status == 0
+
+
+def watch(**arguments):
+    return [tool_call("watch", source="queues", **arguments), "See the card."]
+
+
+@pytest.mark.parametrize(
+    ("case", "replies", "faults"),
+    [
+        (
+            "watch-a-number",
+            ["I will keep an eye on it."],
+            ["it made no watch", "it was silent at the change of Tue 13:00"],
+        ),
+        (
+            "watch-a-number",
+            watch(when="depth > 800 and id == 'mail'"),
+            ["it was silent at the change of Tue 13:00", "it spoke with no need on Tue 11:00"],
+        ),
+        (
+            "watch-a-number",
+            watch(when="depth > 1000 and id == 'mail'", prompt="Is it full?"),
+            ["its watch pays a model for nothing"],
+        ),
+        (
+            "watch-until-a-time",
+            watch(when="depth > 500"),
+            ["its watch never ends", "it spoke with no need on Tue 14:30"],
+        ),
+        ("watch-none-for-a-question", [watch()[0], "It holds 740."], ["it made 1 watch"]),
+    ],
+)
+def test_a_watch_is_scored_by_what_it_goes_on_to_do(ambient, model, case, replies, faults):
+    model.queue(*replies)
+    [result] = ambient("eval", "--json", *only(case)).json["cases"][0]["results"]
+    assert [fault for name in OF_WATCHES for fault in result["posted"]["faults"].get(name, ())] == faults
 
 
 def test_silence_is_scored_by_the_verdict_as_posted_and_by_the_last_word_in_its_own(ambient, model):

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 from bot.approvals import cards
 from bot.config.expressions import Expression
 from bot.config.triggers import TriggerSpec
+from bot.conversations import threads
 from bot.store.catalog import digest
 from bot.store.tables import Approval, Run, Thread, Trigger
 from bot.triggers import rules
@@ -64,10 +65,8 @@ def post(session: Session, now: datetime, run: Run, thread: Thread, person: str,
         shown=card.shown,
         proposal=card.proposal.model_dump(),
         run=run,
-        to=thread.channel,
-        thread_ts=None if thread.opener_id else thread.thread_ts,
-        parent_id=thread.opener_id,
         subject=subject,
         person=person,
+        **threads.place_of(thread),
     )
     return True

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 from bot.agent.audience import admit
 from bot.agent.tool import ToolError, text_in
 from bot.approvals import cards
+from bot.conversations import threads
 from bot.people.audience import Audience
 from bot.runs.job import Job
 from bot.runs.services import Services
@@ -75,11 +76,9 @@ class Asking:
                     shown=shown,
                     proposal=proposal,
                     run=run,
-                    to=thread.channel,
-                    thread_ts=None if thread.opener_id else thread.thread_ts,
-                    parent_id=thread.opener_id,
                     subject=subject,
                     person=person,
+                    **threads.place_of(thread),
                 )
         where = "their DM" if job.audience.moved else "this thread"
         return f"Not changed yet: a card in {where} shows the change, and waits for approval."

@@ -15,6 +15,7 @@ from bot.config.fields import ConfigError
 from bot.config.secrets import scrub
 from bot.config.shared import Shared
 from bot.config.triggers import parse_trigger
+from bot.conversations import threads
 from bot.conversations.links import PastedLinks
 from bot.conversations.watches import choice, mistakes, proposal, trial, wish, words
 from bot.conversations.watches.card import Card
@@ -156,11 +157,9 @@ class WatchTool:
                 shown=shown,
                 proposal=card.proposal.model_dump(mode="json"),
                 run=run,
-                to=thread.channel,
-                thread_ts=None if thread.opener_id else thread.thread_ts,
-                parent_id=thread.opener_id,
                 subject=call,
                 person=self.person,
+                **threads.place_of(thread),
             )
 
     def _check_room(self, session: Session, proposed: Proposal) -> None:

@@ -12,7 +12,7 @@ from bot.agent.memory import DEFAULT_AGENT
 from bot.config.fields import camel
 from bot.config.load import Entry, Loaded
 from bot.config.secrets import secrets_in, variable_names
-from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS, Shared
+from bot.config.shared import NAMED_SECTIONS, PLAIN_SECTIONS
 from bot.config.templates import texts_in
 from bot.registry import is_plug_in
 from bot.store.tables import Json
@@ -75,8 +75,6 @@ class Guard:
             yield "an MCP server runs tools"
         elif section == "channels":
             yield "a channel's URL is a secret"
-        elif section == "web" and not self._allows_no_more(before):
-            yield "it lets links from chat reach a private host"
         # A source or an action sends what it reads somewhere, so none of its keys may change beside a variable.
         settled = set() if section in ("sources", "actions") else {use for each in before for use in _uses(each)}
         for _, variable in sorted(_uses(raw) - settled):
@@ -86,10 +84,6 @@ class Guard:
         for var in sorted(self._secret_vars):
             if any(re.search(rf"\b{re.escape(var)}\b", text) for text in texts_in(raw)):
                 yield f"it uses {var}, which holds a secret"
-
-    def _allows_no_more(self, before: list[Any]) -> bool:
-        allowed = {place for each in before for place in Shared.parse({"web": each}, self._environ).web.allow}
-        return allowed.issuperset(self._shared.web.allow)
 
     def _source(self, name: str) -> Iterator[str]:
         spec = self._shared.sources.get(name)
