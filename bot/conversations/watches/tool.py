@@ -47,6 +47,8 @@ class WatchTool:
         return Tool("watch", wish.DESCRIPTION, schema, self.watch, changes=True)
 
     def watch(self, arguments: Json) -> str:
+        if not (arguments.get("source") or arguments.get("url")):
+            raise ToolError(f"Give `source`, or a pasted link as `url`.{self._sources_to_choose()}")
         job, wished = self.job, Wish.of(arguments)
         call = f"{proposal.KIND}:{job.run.id}:{digest(arguments)}"  # the same if it is repeated after a crash
         with job.services.db.read() as session:
@@ -104,13 +106,19 @@ class WatchTool:
         known = job.services.sources.names(shared)
         for name in names:
             if name not in known and ("sources", name) not in shared.problems:
-                raise ToolError(f"There is no source named {name}{did_you_mean(name, known) or '.'}")
+                hint = did_you_mean(name, known) or f".{self._sources_to_choose()}"
+                raise ToolError(f"There is no source named {name}{hint}")
         if why := watches.refusal(audience, shared, names):
             in_dm = audience.channel is not None and not watches.refusal(audience.in_dm(), shared, names)
             offer = "\nTell them that, and offer to post it in their DM instead (`dm`: true)." if in_dm else ""
             raise ToolError(f"Not proposed: {why}{offer}")
         job.progress.sources = sorted({*job.progress.sources, *readers.restricted(shared, names)})
         job.progress.private |= bool(audience.reader and any(map(shows_private_rows, names)))
+
+    def _sources_to_choose(self) -> str:
+        audience, shared = self._audience(), self.job.shared
+        names = [name for name in shared.sources if readers.may_read(audience, shared, name)]
+        return f" These can be watched here: {', '.join(names)}." if names else ""
 
     def _tried(self, name: str, keys: Json, links: Json, subject: Subject) -> Card:
         job, audience = self.job, subject.audience
