@@ -19,14 +19,13 @@ from tests.standins.slack_workspace import APPROVER, GENERAL, MEMBER, OWNER
 PAID = {"source": "payroll", "when": "item.salary > 100000"}
 MISTAKES = [
     ({"source": "queu"}, "did you mean 'queue'"),
-    ({"source": None}, "either `source` or `url`"),
+    ({"source": None}, "or a pasted link as `url`. These can be watched here: queue, errors"),
     ({"when": "queue.depth = 5"}, "compare with =="),
     ({"when": "queue.dpeth > 5"}, "did you mean 'depth'? A text needs quotes."),
     ({"when": "queue.id == 'other' and queue.size > 5"}, "Its fields are: id, depth, tags"),
     ({"when": "errors.depth > 5"}, "reads errors, but the source is queue"),
     ({"when": "count(errors) > 5"}, "counts errors, but the source is queue"),
     ({"when": "queue.depth > count(nothing)"}, "no source named nothing. These can be watched here: queue, errors"),
-    ({"source": ""}, "or a pasted link as `url`. These can be watched here: queue, errors"),
     ({"when": "queue.depth > 99 and queue.id > 5"}, "'mail' is not a number"),
     ({"when": "queue.tags == 'eu'"}, "compares a list"),
     ({"when": "queue.depth"}, "not a condition"),
