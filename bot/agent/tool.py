@@ -31,6 +31,11 @@ def texts(*required: str, **optional: Json) -> Json:
     return {"type": "object", "properties": properties, "required": list(required)}
 
 
+def described(description: str) -> Json:
+    """The schema of a text."""
+    return {"type": "string", "description": description}
+
+
 def text_in(arguments: Json, name: str, default: str | None = None) -> str:
     """Raises ToolError."""
     value = default if arguments.get(name) is None else arguments[name]

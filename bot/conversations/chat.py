@@ -107,10 +107,11 @@ class ChatWork(ThreadWork[Plan]):
     def tools(self) -> Sequence[Tool]:
         """A user's own action or MCP tool keeps its name, unless that is of one of the first, which came before it."""
         job, thread, person = self.job, self.thread, self.person
+        pasted = PastedLinks(job, thread)
         later = [
             *ChannelReading(job, thread.channel).tools(),
-            *PastedLinks(job, thread).tools(),
-            WatchTool(job, thread, person).tool(),
+            *pasted.tools(),
+            WatchTool(job, thread, person, pasted).tool(),
             *managing_tools(job, thread, person),
             IgnoreTool(job, thread, person).tool(),
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from bot.config.expression_parts import is_call
 from bot.config.expressions import Expression, ExpressionError
 from bot.schedule import Every
 from bot.store.tables import Json
@@ -33,7 +34,7 @@ def same_until(condition: Expression, seen: Seen, now: datetime, every: Every, u
 
 
 def _is_age(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func) == "age"
+    return is_call(node, "age")
 
 
 def _limits(condition: Expression) -> list[tuple[Expression, float]] | None:

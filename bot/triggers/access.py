@@ -6,8 +6,6 @@ from functools import cache
 
 from sqlmodel import Session, col, select
 
-from bot.config.fields import ConfigError
-from bot.config.triggers import TriggerSpec
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
 from bot.people.directory import INBOX, LOCAL, OWNER, People
@@ -15,6 +13,7 @@ from bot.runs.services import Services
 from bot.store.tables import Trigger
 from bot.triggers.copies import entry_name, is_copy
 from bot.triggers.health import is_status_monitor
+from bot.triggers.spec import spec_of as spec_of
 from bot.units import did_you_mean
 
 MAX_NAMES_OFFERED = 8
@@ -23,14 +22,6 @@ _DRESSING = " `*\"'“”‘’"  # around a name that was copied from a message
 
 class NoSuchTrigger(LookupError):
     """It does not exist, or is not for this audience to know of."""
-
-
-def spec_of(services: Services, trigger: Trigger) -> TriggerSpec | None:
-    """None where this process lacks a variable that the entry reads."""
-    try:
-        return services.catalog.spec(trigger)
-    except ConfigError:
-        return None
 
 
 def place_of(services: Services, trigger: Trigger) -> str:

@@ -37,20 +37,20 @@ class Departures:
 
     def __init__(self, marked: MarkedLook, place: str) -> None:
         source = marked.spec
-        self._marked, self.is_told = marked, tells_what_leaves(source)
+        self._marked, self._is_told = marked, tells_what_leaves(source)
         # A table shows each audience its own rows, so a row that was shown in one place is not named in another.
         self._place = {PLACE: digest(place)[:8]} if source.in_our_database else {}
 
     def note(self, item: Json, mark: Json) -> None:
         """Add to an item's new mark what names it, as far as its `fields` do not."""
-        if self.is_told:
+        if self._is_told:
             name = {key: value for key, value in _name_of(item).items() if mark["fields"].get(key) != value}
             mark |= {NAME: name, **self._place}
 
     def find(self, endings: Callable[[Sequence[str]], dict[str, str]]) -> list[News]:
         """Call it after `news.compare`. `endings` gives, by id, what the source knows to have become of items."""
         marked = self._marked
-        if not (self.is_told and marked.look.complete):
+        if not (self._is_told and marked.look.complete):
             return []
         there = {item["id"] for item in marked.look.items}
         there |= {listing["formerly"] for listing in marked.look.newly_listed.values()}

@@ -7,9 +7,7 @@ from typing import Literal
 from sqlmodel import Session
 
 from bot.clock import iso
-from bot.config.fields import ConfigError
 from bot.config.sources import STATUS_SOURCE
-from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, outbox
 from bot.delivery.text import literal
 from bot.runs.stop import Fault, Stop
@@ -20,6 +18,7 @@ from bot.store import tallies, values
 from bot.store.tables import Outcome, Trigger
 from bot.triggers.copies import entry_name, is_copy
 from bot.triggers.scheduling import plan
+from bot.triggers.spec import spec_of
 
 ALL_PAUSED = "paused"  # the kept value that names who paused everything
 
@@ -107,7 +106,7 @@ def settle(ending: Ending, trigger: Trigger) -> None:
     elif not overtaken:  # else its look is older than the one that the colour stands for
         was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
         forgive(session, trigger)
-        if was_disabled and (spec := spec_of(ending, trigger)):
+        if was_disabled and (spec := spec_of(ending.services, trigger)):
             plan(trigger, spec, ending.services.people.zone(trigger.person), now)
 
 
@@ -115,7 +114,7 @@ def _waits_for_account(ending: Ending, trigger: Trigger) -> None:
     """It stays amber and on, and only its person hears of it. Adding the account plans it afresh."""
     now, reason = ending.now, ending.stop.reason
     trigger.failures, trigger.last_error = 1, reason
-    spec = spec_of(ending, trigger)
+    spec = spec_of(ending.services, trigger)
     if spec and trigger.next_fire_at and isinstance(spec.cadence(ending.services.people.zone(trigger.person)), Every):
         trigger.next_fire_at = max(trigger.next_fire_at, now + LONGEST_PROBE)
     text = f"**{literal(entry_name(trigger))}** cannot run for you: {literal(reason)}"
@@ -137,7 +136,7 @@ def _lost_access(ending: Ending, trigger: Trigger) -> None:
 
 
 def _failed(ending: Ending, trigger: Trigger) -> None:
-    now, stop, spec = ending.now, ending.stop, spec_of(ending, trigger)
+    now, stop, spec = ending.now, ending.stop, spec_of(ending.services, trigger)
     _count_failure(ending, trigger)
     cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
     if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
@@ -149,13 +148,6 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     cannot_wait = isinstance(stop, LacksAccess) or (seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT)
     if stop.fault is Fault.AMBIENT or (cannot_wait and not trigger.disabled_at):
         _tell_of_failure(ending, trigger, again=following is not None)
-
-
-def spec_of(ending: Ending, trigger: Trigger) -> TriggerSpec | None:
-    try:
-        return ending.services.catalog.spec(trigger)
-    except ConfigError:
-        return None
 
 
 def _count_failure(ending: Ending, trigger: Trigger) -> None:

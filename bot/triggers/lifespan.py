@@ -16,6 +16,7 @@ from bot.runs.stop import Stop
 from bot.runs.work import Ending
 from bot.store.tables import Message, Outcome, Trigger
 from bot.triggers import health, watches
+from bot.triggers.spec import spec_of
 
 SPOKEN, PASSED = "itself, as it has spoken once", "itself, as its last day has passed"  # who has paused it
 
@@ -31,11 +32,11 @@ def overdue(spec: TriggerSpec, user_zone: ZoneInfo, now: datetime) -> Overdue | 
 
 def settle(ending: Ending, trigger: Trigger) -> None:
     """End the trigger, which is locked, if this was its last run. A welcome, or an answer to somebody, is not."""
-    run, spec = ending.run, health.spec_of(ending, trigger)
+    run = ending.run
     counts = ending.stop.outcome == Outcome.POSTED and run.woke_by != "welcome" and not run.input.get("text")
     if isinstance(ending.stop, Overdue):
         _end(ending.session, ending.now, trigger, PASSED)
-    elif spec and spec.once and counts and _began_a_thread(ending):
+    elif counts and (spec := spec_of(ending.services, trigger)) and spec.once and _began_a_thread(ending):
         _end(ending.session, ending.now, trigger, SPOKEN)
 
 

@@ -74,9 +74,9 @@ def follow_entry(session: Session, now: datetime, trigger: Trigger) -> None:
     session.add_all(Rule(trigger_id=trigger.id, expression=text, created_at=now) for text in new)
 
 
-def instructions(session: Session, trigger: Trigger, spec: TriggerSpec | None = None) -> list[str]:
-    """With its `spec`, only those that apply."""
-    found = (rule for rule in of(session, trigger.id) if spec is None or applies(rule, spec))
+def instructions(session: Session, trigger: Trigger, spec: TriggerSpec) -> list[str]:
+    """Those that apply."""
+    found = (rule for rule in of(session, trigger.id) if applies(rule, spec))
     return [rule.instruction for rule in found if rule.instruction]
 
 

@@ -7,8 +7,10 @@ from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from bot.config.expressions import Expression
+from bot.config.fields import ConfigError
 from bot.config.triggers import TriggerSpec
 from bot.runs.job import Job
+from bot.runs.services import Services
 from bot.runs.work import Work
 from bot.store.tables import Json, RunKind, Trigger
 
@@ -57,6 +59,14 @@ def cadence_of(spec: TriggerSpec, zone: ZoneInfo) -> str:
     """Its pace and its hours, in English."""
     cadence, hours = spec.describe_cadence(zone), spec.hours(zone)
     return f"{cadence}, {hours.describe()}" if hours else cadence
+
+
+def spec_of(services: Services, trigger: Trigger) -> TriggerSpec | None:
+    """None where this process lacks a variable that the entry reads."""
+    try:
+        return services.catalog.spec(trigger)
+    except ConfigError:
+        return None
 
 
 def typed(spec: TriggerSpec) -> TriggerType:

@@ -9,9 +9,8 @@ from sqlmodel import col, select
 
 from bot.config.expressions import Expression
 from bot.conversations.feedback import lines
-from bot.conversations.feedback.samples import Sample, stands_in
+from bot.conversations.feedback.samples import Sample, stands_in, words_of
 from bot.conversations.feedback.subjects import Subject
-from bot.delivery.text import plain
 from bot.runs.job import Job
 from bot.sources import items, readers
 from bot.sources.errors import SourceError
@@ -93,7 +92,7 @@ def gather(job: Job, subject: Subject, named: str | None = None) -> Evidence:
     evidence.now = left(present)
     told = told_in(subject.posts, spec, is_open)
     if not any(post.about for post in subject.posts):  # it is older than that column, or lists what is not news
-        text = " ".join(map(_words_of, subject.posts))
+        text = " ".join(map(words_of, subject.posts))
         told = [each for each in distinct([*present, *evidence.known]) if stands_in(items.title(each.shown), text)]
     evidence.post = left(told)
     evidence.post_is_hidden = bool(told) and not evidence.post
@@ -119,7 +118,7 @@ def told_in(posts: Sequence[Message], spec: TriggerType, is_open: Collection[str
     samples = []
     for post in posts:
         entries = [entry for entry in post.about if entry["source"] in spec.source_names]
-        text = _words_of(post) if any(entry["source"] not in is_open for entry in entries) else ""
+        text = words_of(post) if any(entry["source"] not in is_open for entry in entries) else ""
         samples += [
             Sample(source, item, item)
             if source in is_open
@@ -155,7 +154,3 @@ def _there_now(job: Job, subject: Subject, source: str) -> list[Json]:
 
 def _whole(source: str, found: Iterable[Json]) -> list[Sample]:
     return [Sample(source, item, item) for item in found]
-
-
-def _words_of(post: Message) -> str:
-    return " ".join(plain(post.text).split())

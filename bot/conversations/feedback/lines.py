@@ -3,8 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from bot.conversations.feedback.samples import MAX_NAME_CHARS, Sample, stands_in
-from bot.delivery.text import plain
+from bot.conversations.feedback.samples import MAX_NAME_CHARS, Sample, stands_in, words_of
 from bot.store.tables import Message
 from bot.triggers import diffs, page_lines
 
@@ -18,7 +17,7 @@ def changed_in(posts: Sequence[Message], is_open: Collection[str]) -> list[Sampl
         for post in posts
         for entry in post.about
         for line in entry.get("lines", ())
-        if entry["source"] in is_open or stands_in(line, " ".join(plain(post.text).split()))
+        if entry["source"] in is_open or stands_in(line, words_of(post))
     ]
 
 

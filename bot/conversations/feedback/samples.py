@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.config.expression_parts import Path, dotted
+from bot.delivery.text import plain
 from bot.sources import items
-from bot.store.tables import Json
+from bot.store.tables import Json, Message
 
 MAX_FIELDS = 40
 MAX_DEPTH = 3
@@ -43,6 +44,11 @@ class Sample:
     @property
     def is_open(self) -> bool:
         return self.shown == self.item
+
+
+def words_of(post: Message) -> str:
+    """Plain, and on one line."""
+    return " ".join(plain(post.text).split())
 
 
 def stands_in(value: str, text: str) -> bool:

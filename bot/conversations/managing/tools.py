@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.agent.tool import Tool, ToolError, texts
+from bot.agent.tool import Tool, ToolError, described, texts
 from bot.conversations.managing import file_changes, watch_changes
 from bot.conversations.managing.asking import Asking
 from bot.conversations.managing.listing import list_triggers
@@ -13,7 +13,7 @@ from bot.triggers import watches
 
 
 def managing_tools(job: Job, thread: Thread, person: str) -> list[Tool]:
-    asking, name = Asking(job, thread, person), _text("Omit for the one that this thread is about")
+    asking, name = Asking(job, thread, person), described("Omit for the one that this thread is about")
     actions = {"type": "string", "enum": list(ACTIONS)}
     return [
         Tool(
@@ -26,7 +26,7 @@ def managing_tools(job: Job, thread: Thread, person: str) -> list[Tool]:
         Tool(
             "switch_trigger",
             "Pause, resume or delete a watch or trigger.",
-            texts(name=name, action=actions, until=_text("End of a pause, local: YYYY-MM-DDTHH:MM"))
+            texts(name=name, action=actions, until=described("End of a pause, local: YYYY-MM-DDTHH:MM"))
             | {"required": ["action"]},
             partial(switch_trigger, asking),
             changes=True,
@@ -36,11 +36,11 @@ def managing_tools(job: Job, thread: Thread, person: str) -> list[Tool]:
             "Change when a watch or trigger runs. It may need a card.",
             texts(
                 name=name,
-                schedule=_text("Such as 1h, or five cron fields"),
-                hours=_text("Such as 08:00-18:00, or none"),
+                schedule=described("Such as 1h, or five cron fields"),
+                hours=described("Such as 08:00-18:00, or none"),
                 enabled={"type": "boolean", "description": "Not for a watch"},
-                ends=_text("Watch: YYYY-MM-DDTHH:MM, or none"),
-                rename=_text("Watch: its new name"),
+                ends=described("Watch: YYYY-MM-DDTHH:MM, or none"),
+                rename=described("Watch: its new name"),
             ),
             partial(_change, asking),
             changes=True,
@@ -55,7 +55,3 @@ def _change(asking: Asking, arguments: Json) -> str:
     if trigger.file:
         return file_changes.propose(asking, trigger, arguments)
     raise ToolError(f"{trigger.name} is not a watch or an entry of a file. Delete it, and set it afresh.")
-
-
-def _text(description: str) -> Json:
-    return {"type": "string", "description": description}

@@ -36,11 +36,11 @@ from bot.units import did_you_mean
 
 
 class WatchTool:
-    def __init__(self, job: Job, thread: Thread, person: str) -> None:
+    def __init__(self, job: Job, thread: Thread, person: str, pasted: PastedLinks) -> None:
         self.job, self.thread, self.person = job, thread, person
         self.people = job.services.people
         self.zone = self.people.zone(person)
-        self._pasted = PastedLinks(job, thread)
+        self._pasted = pasted
 
     def tool(self) -> Tool:
         schema = wish.schema(with_links=bool(self._pasted.tools()))

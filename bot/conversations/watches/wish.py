@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bot.agent.tool import ToolError
+from bot.agent.tool import ToolError, described
 from bot.config.expressions import Expression
 from bot.config.fields import ConfigError, Duration, Names, Spec, parse_spec
 from bot.store.tables import Json
@@ -18,14 +18,10 @@ DESCRIPTION = (
 )
 
 
-def _text(description: str) -> Json:
-    return {"type": "string", "description": description}
-
-
 _ALWAYS: Json = {
     "source": {"type": "string"},
-    "url": _text("Or the pasted link"),
-    "when": _text(
+    "url": described("Or the pasted link"),
+    "when": described(
         "What an item must meet: item.depth > 1000, 'checkout' in lower(item.title), "
         "item.number == 412, age(item.date) > 4h, count(SOURCE) > 5"
     ),
@@ -34,20 +30,20 @@ _ALWAYS: Json = {
         "enum": ["new", "change", "gone"],
         "description": "Rarely needed. gone: it leaves the list, as a merged PR leaves the open ones",
     },
-    "field": _text("Only changes of this field"),
-    "prompt": _text("Only if judgement is needed: what a model is to look for in the news. It costs money"),
-    "every": _text("Such as 5m; for a link 15m or more"),
-    "for": _text("How long `when` must hold"),
-    "name": _text("A few words, as they would call it"),
+    "field": described("Only changes of this field"),
+    "prompt": described("Only if judgement is needed: what a model is to look for in the news. It costs money"),
+    "every": described("Such as 5m; for a link 15m or more"),
+    "for": described("How long `when` must hold"),
+    "name": described("A few words, as they would call it"),
     "once": {"type": "boolean", "description": "End after its first post, as for a merge"},
-    "until": _text("End at this local time: YYYY-MM-DDTHH:MM"),
+    "until": described("End at this local time: YYYY-MM-DDTHH:MM"),
     "dm": {"type": "boolean", "description": "Post in their DM instead"},
 }
 _FOR_LINKS: Json = {
-    "select": _text("Page: CSS selector. A page has item.text, and item.number if that holds one number"),
+    "select": described("Page: CSS selector. A page has item.text, and item.number if that holds one number"),
     "ignore_lines": {"type": "array", "items": {"type": "string"}, "description": "Page: lines that are no news"},
-    "items": _text("JSON link: JMESPath of the list"),
-    "id": _text("JSON link: JMESPath of what names an item"),
+    "items": described("JSON link: JMESPath of the list"),
+    "id": described("JSON link: JMESPath of what names an item"),
 }
 
 
