@@ -3,9 +3,11 @@
 from bot.store.tables.approvals import Approval
 from bot.store.tables.base import Json
 from bot.store.tables.goals import Goal
+from bot.store.tables.heard import HeardMessage
 from bot.store.tables.history import SourceChange
 from bot.store.tables.installation import Event, Notice, Value
 from bot.store.tables.ledger import Charge, Day, Tally
+from bot.store.tables.loose_ends import LooseEnd, LooseEndKind, LooseEndStatus
 from bot.store.tables.memory import Fact, Skill, Turn
 from bot.store.tables.messages import Message
 from bot.store.tables.rules import HiddenItem, Rule
@@ -21,8 +23,12 @@ __all__ = [
     "Event",
     "Fact",
     "Goal",
+    "HeardMessage",
     "HiddenItem",
     "Json",
+    "LooseEnd",
+    "LooseEndKind",
+    "LooseEndStatus",
     "Message",
     "Notice",
     "Outcome",

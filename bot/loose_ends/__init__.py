@@ -1,0 +1,1 @@
+"""Alerts, questions and promises that stay open until somebody closes them."""
