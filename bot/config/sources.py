@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 STATUS_SOURCE = "anthropic-status"
 # No entry may have one of these names. Never add to them: an entry wins over a later built-in source of its name.
 RESERVED_NAMES = (STATUS_SOURCE, "skill_drafts", "threads", "approvals", "runs", "memory", "goals")
-BUILT_IN_SOURCES = RESERVED_NAMES
+ALERTS, LOOSE_ENDS = "alerts", "loose_ends"
+BUILT_IN_SOURCES = (*RESERVED_NAMES, ALERTS, LOOSE_ENDS)
 MAX_ITEMS = 10_000
 MAX_PATH_CHARS = 2_000
 
@@ -148,6 +149,10 @@ class Source(Spec):
 
     def would_show(self, item: dict[str, Any], context: Any) -> bool:
         """Whether a real look would list this item of a scenario."""
+        return True
+
+    def would_repeat(self, item: Mapping[str, Any]) -> bool:
+        """Whether a digest lists this item again, unchanged."""
         return True
 
     @property

@@ -1,21 +1,25 @@
 """The built-in sources that read Ambient's own tables. Each shows only what its audience may see."""
 
+from collections.abc import Mapping
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import or_
 from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from bot.config.sources import MAX_ITEMS, Source
+from bot.config.shared import Shared
+from bot.config.sources import ALERTS, LOOSE_ENDS, MAX_ITEMS, Source
+from bot.people.audience import Audience
 from bot.people.channels import NO_ANSWER, is_channel
 from bot.people.directory import OWNER
-from bot.sources import readers
+from bot.people.names import Names
+from bot.sources import loose_ends, readers
 from bot.sources.context import Context
 from bot.store.privacy import readable
-from bot.store.tables import Approval, Fact, Goal, Json, Message, Skill, Thread, Trigger
+from bot.store.tables import Approval, Fact, Goal, Json, LooseEnd, LooseEndKind, Message, Skill, Thread, Trigger
 
-RECENT = timedelta(days=7)  # how long a quiet thread or a finished goal is still listed
+RECENT = timedelta(days=7)  # how long a quiet thread, a finished goal or an alert that has ended is still listed
 HOUR = timedelta(hours=1)
 
 Row = TypeVar("Row")
@@ -47,9 +51,13 @@ def _is_shown(context: Context, private_to: str | None, place: str) -> bool:
         return True
     if audience.sees(place):
         return True
+    _note_silence(context, audience, place)
+    return False
+
+
+def _note_silence(context: Context, audience: Audience, place: str) -> None:
     if is_channel(place) and NO_ANSWER in (audience.described(place).trouble, *audience.troubles) and not context.cut:
         context.leave_out("Slack did not say who can read a channel, so what belongs to it is left out")
-    return False
 
 
 def _destination(trigger: Trigger | None) -> str:
@@ -199,6 +207,56 @@ class Goals(Table):
         ]
 
 
+class Alerts(Table):
+    item_noun = "alerts"
+    tracked_fields = ("status", "acknowledged")
+
+    def read(self, context: Context) -> list[Json]:
+        recent = loose_ends.NOT_ENDED | (col(LooseEnd.ended_at) > context.now - RECENT)
+        found = _loose_ends(context, LooseEnd.kind == LooseEndKind.ALERT, recent)
+        if context.audience is None:
+            return []
+        names, zone = Names(context.audience.people, context.audience), context.zone or context.audience.people.zone()
+        return [loose_ends.alert_item(end, post, [], names, zone) for end, post in found]
+
+    def would_repeat(self, item: Mapping[str, Any]) -> bool:
+        return not item["times"]["ended"]
+
+
+class LooseEnds(Table):
+    item_noun = "loose ends"
+    tracked_fields = ("status",)
+
+    def read(self, context: Context) -> list[Json]:
+        is_raised = col(LooseEnd.reminds).is_(None) | col(LooseEnd.raised_at).is_not(None)
+        found = _loose_ends(context, loose_ends.NOT_ENDED, is_raised)
+        if context.audience is None:
+            return []
+        people = context.audience.people
+        names, zone = Names(people, context.audience), context.zone or people.zone()
+        return [
+            loose_ends.open_item(end, post, loose_ends.channel_of(people, end, post), names, zone)
+            for end, post in found
+        ]
+
+    def would_repeat(self, item: Mapping[str, Any]) -> bool:
+        """A question or a promise is raised once."""
+        return bool(item["kind"] == LooseEndKind.ALERT)
+
+
+def _loose_ends(context: Context, *where: Any) -> list[tuple[LooseEnd, Message | None]]:
+    """The newest first."""
+    query = loose_ends.WITH_POST.where(*where).order_by(col(LooseEnd.id).desc())
+    found, audience = _rows(query, context), context.audience
+    shown = []
+    for end, post in found if audience else ():
+        if loose_ends.is_shown(audience, end, post):
+            shown.append((end, post))
+        elif not end.private_to:
+            _note_silence(context, audience, loose_ends.place_of(end, post))
+    return shown
+
+
 TABLES: dict[str, Table] = {
     table.type: table
     for table in (
@@ -208,5 +266,12 @@ TABLES: dict[str, Table] = {
         Runs(type="runs"),
         Memory(type="memory"),
         Goals(type="goals"),
+        Alerts(type=ALERTS),
+        LooseEnds(type=LOOSE_ENDS),
     )
 }
+
+
+def is_table(name: str, shared: Shared) -> bool:
+    """Whether the name means one of these, and no entry of the user's."""
+    return name in TABLES and name not in shared.sources
