@@ -4,14 +4,14 @@ A run that has seen something of one person's DM is *private*: its notes are kep
 by a card.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.agent.ask import Ask, Finding, without_last_words
+from bot.agent.ask import Ask, without_last_words
 from bot.agent.caller import Caller
 from bot.agent.persona import Persona
 from bot.people.audience import Audience
-from bot.sources.tables import TABLES
+from bot.sources.tables import is_table
 from bot.store.tables import RunKind
 
 
@@ -30,7 +30,7 @@ def outset_of(job: Caller, ask: Ask) -> Outset:
     audience = replace(job.audience, place=ask.to, reader=ask.reader)
     if ask.reader is None:
         return Outset(audience, False, ask)
-    if _is_personal(job, ask) or _holds_private_rows(ask.findings):
+    if _is_personal(job, ask) or any(is_table(finding.source, job.shared) for finding in ask.findings):
         return Outset(audience, True, ask)
     public = [said for said in ask.history if not said.private]
     # A configured trigger that can notify is shown only what anyone may see, so that it needs no card for that.
@@ -57,14 +57,6 @@ def admit(job: Caller, audience: Audience, may_read: Callable[[Audience], bool])
     with job.claim.transaction() as (_, run):
         run.private_to = job.run.private_to = job.audience.reader
     return True
-
-
-def shows_private_rows(source: str) -> bool:
-    return source in TABLES
-
-
-def _holds_private_rows(findings: Sequence[Finding]) -> bool:
-    return any(shows_private_rows(finding.source) for finding in findings)
 
 
 def _is_personal(job: Caller, ask: Ask) -> bool:

@@ -7,9 +7,11 @@ from sqlmodel import col, select
 from bot.delivery.slack_messages import permalink
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
-from bot.people.directory import OWNER, People
+from bot.people.directory import OWNER
 from bot.people.names import Names
 from bot.store.tables import Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
+
+Found = tuple[LooseEnd, Message | None]  # with the post that told of it
 
 WITH_POST = select(LooseEnd, Message).outerjoin(Message, col(Message.id) == LooseEnd.message_id)
 NOT_ENDED = col(LooseEnd.ended_at).is_(None)
@@ -29,12 +31,6 @@ def place_of(end: LooseEnd, post: Message | None) -> str:
     return end.channel or (post.to if post else OWNER)
 
 
-def channel_of(people: People, end: LooseEnd, post: Message | None) -> str | None:
-    """Its channel's name, if it stands in one."""
-    place = place_of(end, post)
-    return people.channels.get(place).label if is_channel(place) else None
-
-
 def is_shown(audience: Audience, end: LooseEnd, post: Message | None) -> bool:
     """Whether all of that audience could read it where it stands. It may ask Slack."""
     reader = audience.reader
@@ -44,48 +40,62 @@ def is_shown(audience: Audience, end: LooseEnd, post: Message | None) -> bool:
     return is_their_own or audience.sees(place_of(end, post))
 
 
-def alert_item(end: LooseEnd, post: Message | None, told: list[str], names: Names, zone: tzinfo) -> Json:
-    """The fields that a post with no model gives come first. `told` are the names of those it was escalated to."""
-    taken = end.closed_at if end.closed_by else None
-    ending = "recovered" if end.status == LooseEndStatus.RECOVERED else "ended"
-    return {
-        "id": end.id,
-        "title": names.in_text(end.title),
-        "status": end.status,
-        "began": _local(end.opened_at, zone),
-        "escalated_to": ", ".join(told) or None,
-        "acknowledged": f"by {names.person(end.closed_by)}, {_local(taken, zone)}" if end.closed_by else None,
-        "recovered": None,
-        ending: _local(end.ended_at, zone),
-        "trigger": end.trigger,
-        "snoozed_until": _local(end.snoozed_until, zone),
-        "url": url_of(end, post),
-        "times": {"began": end.opened_at, "acknowledged": taken, "ended": end.ended_at},
-    }
+class Wording:
+    """Names, places and times as one audience is told them. It may ask Slack."""
 
+    def __init__(self, audience: Audience, zone: tzinfo) -> None:
+        self._people, self._names, self._zone = audience.people, Names(audience.people, audience), zone
 
-def open_item(end: LooseEnd, post: Message | None, where: str | None, names: Names, zone: tzinfo) -> Json:
-    return {
-        "id": end.id,
-        "title": names.in_text(end.title),
-        "kind": end.kind,
-        "by": end.author and names.person(end.author),
-        "waits_on": waits_on(end, names),
-        "in": where,
-        "since": _local(end.opened_at, zone),
-        "status": end.status,
-        "snoozed_until": _local(end.snoozed_until, zone),
-        "url": url_of(end, post),
-        "times": {"began": end.opened_at},
-    }
+    def title(self, end: LooseEnd) -> str:
+        return self._names.in_text(end.title)
 
+    def name(self, person: str | None) -> str | None:
+        return person and self._names.person(person)
 
-def waits_on(end: LooseEnd, names: Names) -> str | None:
-    """An alert waits on whoever has acknowledged it."""
-    person = end.closed_by if end.status == LooseEndStatus.ACKNOWLEDGED else end.waits_on
-    return person and names.person(person)
+    def waits_on(self, end: LooseEnd) -> str | None:
+        """An alert waits on whoever has acknowledged it."""
+        return self.name(end.closed_by if end.status == LooseEndStatus.ACKNOWLEDGED else end.waits_on)
 
+    def channel(self, end: LooseEnd, post: Message | None) -> str | None:
+        place = place_of(end, post)
+        return self._people.channels.get(place).label if is_channel(place) else None
 
-def _local(time: datetime | None, zone: tzinfo) -> str | None:
-    local = time and time.astimezone(zone)
-    return local and f"{local:%a} {local.day} {local:%b %H:%M %Z}"
+    def alert_item(self, end: LooseEnd, post: Message | None, told: list[str]) -> Json:
+        """The fields that a post with no model gives come first. `told` are those that it was escalated to."""
+        taken = end.closed_at if end.closed_by else None
+        ending = "recovered" if end.status == LooseEndStatus.RECOVERED else "ended"
+        return {
+            "id": end.id,
+            "title": self.title(end),
+            "status": end.status,
+            "began": self._local(end.opened_at),
+            "escalated_to": ", ".join(told) or None,
+            "acknowledged": taken and f"by {self.name(end.closed_by)}, {self._local(taken)}",
+            "recovered": None,
+            ending: self._local(end.ended_at),
+            "trigger": end.trigger,
+            "snoozed_until": self._local(end.snoozed_until),
+            "url": url_of(end, post),
+            "times": {"began": end.opened_at, "acknowledged": taken, "ended": end.ended_at},
+        }
+
+    def open_item(self, end: LooseEnd, post: Message | None) -> Json:
+        return {
+            "id": end.id,
+            "title": self.title(end),
+            "kind": end.kind,
+            "by": self.name(end.author),
+            "waits_on": self.waits_on(end),
+            "channel": self.channel(end, post),
+            "since": self._local(end.opened_at),
+            "status": end.status,
+            "snoozed_until": self._local(end.snoozed_until),
+            "url": url_of(end, post),
+            "times": {"began": end.opened_at},
+        }
+
+    def _local(self, time: datetime | None) -> str | None:
+        if time is None:
+            return None
+        local = time.astimezone(self._zone)
+        return f"{local:%a} {local.day} {local:%b %H:%M %Z}"

@@ -1,21 +1,22 @@
 """The built-in sources that read Ambient's own tables. Each shows only what its audience may see."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import or_
+from sqlalchemy import ColumnElement, or_
 from sqlmodel import col, select
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlmodel.sql.expression import Select, SelectOfScalar
 
 from bot.config.shared import Shared
 from bot.config.sources import ALERTS, LOOSE_ENDS, MAX_ITEMS, Source
 from bot.people.audience import Audience
 from bot.people.channels import NO_ANSWER, is_channel
 from bot.people.directory import OWNER
-from bot.people.names import Names
 from bot.sources import loose_ends, readers
 from bot.sources.context import Context
+from bot.store.database import Database
 from bot.store.privacy import readable
 from bot.store.tables import Approval, Fact, Goal, Json, LooseEnd, LooseEndKind, Message, Skill, Thread, Trigger
 
@@ -31,7 +32,7 @@ class Table(Source):
     in_our_database = True
 
 
-def _rows(query: SelectOfScalar[Row], context: Context) -> list[Row]:
+def _rows(query: Select[Row] | SelectOfScalar[Row], context: Context) -> list[Row]:
     with context.db.read() as session:
         rows = list(session.exec(query.limit(MAX_ITEMS + 1)))
     if len(rows) > MAX_ITEMS:
@@ -207,56 +208,61 @@ class Goals(Table):
         ]
 
 
-class Alerts(Table):
+class _LooseEndTable(Table):
+    """The newest first."""
+
+    @abstractmethod
+    def listed(self, now: datetime) -> ColumnElement[bool]:
+        """Which rows it has."""
+
+    @abstractmethod
+    def items(self, context: Context, found: list[loose_ends.Found], wording: loose_ends.Wording) -> list[Json]: ...
+
+    def read(self, context: Context) -> list[Json]:
+        if (audience := context.audience) is None:
+            return []
+        query = loose_ends.WITH_POST.where(self.listed(context.now)).order_by(col(LooseEnd.id).desc())
+        shown = []
+        for end, post in _rows(query, context):
+            if loose_ends.is_shown(audience, end, post):
+                shown.append((end, post))
+            elif not end.private_to:
+                _note_silence(context, audience, loose_ends.place_of(end, post))
+        return self.items(context, shown, loose_ends.Wording(audience, context.zone or audience.people.zone()))
+
+
+class Alerts(_LooseEndTable):
     item_noun = "alerts"
     tracked_fields = ("status", "acknowledged")
 
-    def read(self, context: Context) -> list[Json]:
-        recent = loose_ends.NOT_ENDED | (col(LooseEnd.ended_at) > context.now - RECENT)
-        found = _loose_ends(context, LooseEnd.kind == LooseEndKind.ALERT, recent)
-        if context.audience is None:
-            return []
-        names, zone = Names(context.audience.people, context.audience), context.zone or context.audience.people.zone()
-        return [loose_ends.alert_item(end, post, [], names, zone) for end, post in found]
+    def listed(self, now: datetime) -> ColumnElement[bool]:
+        recent = loose_ends.NOT_ENDED | (col(LooseEnd.ended_at) > now - RECENT)
+        return recent & (col(LooseEnd.kind) == LooseEndKind.ALERT)
+
+    def items(self, context: Context, found: list[loose_ends.Found], wording: loose_ends.Wording) -> list[Json]:
+        return [wording.alert_item(end, post, []) for end, post in found]
 
     def would_repeat(self, item: Mapping[str, Any]) -> bool:
         return not item["times"]["ended"]
 
 
-class LooseEnds(Table):
+class LooseEnds(_LooseEndTable):
     item_noun = "loose ends"
     tracked_fields = ("status",)
 
-    def read(self, context: Context) -> list[Json]:
-        is_raised = col(LooseEnd.reminds).is_(None) | col(LooseEnd.raised_at).is_not(None)
-        found = _loose_ends(context, loose_ends.NOT_ENDED, is_raised)
-        if context.audience is None:
-            return []
-        people = context.audience.people
-        names, zone = Names(people, context.audience), context.zone or people.zone()
-        return [
-            loose_ends.open_item(end, post, loose_ends.channel_of(people, end, post), names, zone)
-            for end, post in found
-        ]
+    def listed(self, now: datetime) -> ColumnElement[bool]:
+        """A reminder is left out until its time has come."""
+        return loose_ends.NOT_ENDED & (col(LooseEnd.reminds).is_(None) | col(LooseEnd.raised_at).is_not(None))
+
+    def items(self, context: Context, found: list[loose_ends.Found], wording: loose_ends.Wording) -> list[Json]:
+        return [wording.open_item(end, post) for end, post in found]
 
     def would_repeat(self, item: Mapping[str, Any]) -> bool:
         """A question or a promise is raised once."""
         return bool(item["kind"] == LooseEndKind.ALERT)
 
 
-def _loose_ends(context: Context, *where: Any) -> list[tuple[LooseEnd, Message | None]]:
-    """The newest first."""
-    query = loose_ends.WITH_POST.where(*where).order_by(col(LooseEnd.id).desc())
-    found, audience = _rows(query, context), context.audience
-    shown = []
-    for end, post in found if audience else ():
-        if loose_ends.is_shown(audience, end, post):
-            shown.append((end, post))
-        elif not end.private_to:
-            _note_silence(context, audience, loose_ends.place_of(end, post))
-    return shown
-
-
+_ALERTS, _LOOSE_ENDS = Alerts(type=ALERTS), LooseEnds(type=LOOSE_ENDS)
 TABLES: dict[str, Table] = {
     table.type: table
     for table in (
@@ -266,8 +272,8 @@ TABLES: dict[str, Table] = {
         Runs(type="runs"),
         Memory(type="memory"),
         Goals(type="goals"),
-        Alerts(type=ALERTS),
-        LooseEnds(type=LOOSE_ENDS),
+        _ALERTS,
+        _LOOSE_ENDS,
     )
 }
 
@@ -275,3 +281,12 @@ TABLES: dict[str, Table] = {
 def is_table(name: str, shared: Shared) -> bool:
     """Whether the name means one of these, and no entry of the user's."""
     return name in TABLES and name not in shared.sources
+
+
+def with_loose_ends(db: Database, shared: Shared, now: datetime) -> list[str]:
+    """Those of `alerts` and `loose_ends` that are ours and have something for a digest."""
+    no_alert = col(LooseEnd.kind) != LooseEndKind.ALERT
+    wanted = {ALERTS: _ALERTS.listed(now), LOOSE_ENDS: _LOOSE_ENDS.listed(now) & no_alert}
+    ours = [name for name in wanted if is_table(name, shared) and ("sources", name) not in shared.problems]
+    with db.read() as session:
+        return [name for name in ours if session.exec(select(LooseEnd.id).where(wanted[name]).limit(1)).first()]

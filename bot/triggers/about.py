@@ -7,7 +7,7 @@ from bot.agent.data import as_json, clip_values, size
 from bot.agent.prompt import within
 from bot.config.secrets import scrub_data
 from bot.config.shared import Shared
-from bot.sources.tables import TABLES
+from bot.sources.tables import is_table
 from bot.store.tables import Json
 from bot.triggers import diffs
 
@@ -19,7 +19,7 @@ MAX_TEXT_BYTES = 400
 
 def about(findings: Sequence[Finding], shared: Shared) -> list[Json]:
     """Our own rows are left out, as a copy would outlast a fact that is forgotten or a message that is erased."""
-    kept = [each for each in findings if not each.left and (each.source in shared.sources or each.source not in TABLES)]
+    kept = [each for each in findings if not each.left and not is_table(each.source, shared)]
     return within((_entry(each, shared) for each in kept[:MAX_ITEMS]), MAX_BYTES, as_json)
 
 

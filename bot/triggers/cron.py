@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 from bot.agent.ask import Answer, Finding
 from bot.agent.memory import DEFAULT_AGENT
 from bot.config.fields import ConfigError, Moment, Names
-from bot.config.sources import BUILT_IN_SOURCES
+from bot.config.sources import BUILT_IN_SOURCES, RESERVED_NAMES
 from bot.config.templates import names_in
 from bot.config.triggers import CronText
 from bot.delivery import attention
@@ -22,6 +22,7 @@ from bot.runs.stop import Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Cron, Once, Schedule
 from bot.sources.endings import endings
+from bot.sources.tables import with_loose_ends
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run, Trigger
 from bot.triggers import departures, fair, news, plain, prompts
@@ -96,6 +97,7 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         news.require_fields(taken, self.spec.track)
         found = [each for marked in taken for each in self._news_in(marked)]
         rest = [] if self._card_for_each else news.unchanged(taken, found)
+        rest = [each for each in rest if self.looks.taken[each.source].spec.would_repeat(each.item)]
         found, findings = fair.arrange(found, rest, self.at_once)
         if self._card_for_each:
             return self.plan_for(self.ask(prompts.DIGEST, findings) if found else None, found)
@@ -175,9 +177,12 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         if self.spec.sources is not None:
             return self.spec.sources
         used = names_in(self.spec.message)
+        if self.spec.message is None and self.spec.propose is None:
+            return [*with_loose_ends(self.job.services.db, self.job.shared, self.job.now), *DEFAULT_SOURCES]
         if self.spec.message is None or used & {"item", "items", "sources"}:
             return DEFAULT_SOURCES
-        return sorted(used & set(BUILT_IN_SOURCES))
+        own = {*self.job.shared.sources, *self.job.shared.vars, *self.spec.vars}.difference(RESERVED_NAMES)
+        return sorted(used.intersection(BUILT_IN_SOURCES) - own)
 
     def _facts(self, plan: NewsPlan, findings: Sequence[Finding]) -> list[str]:
         title = f"**{literal(self.trigger.name)}**, {self.job.now.astimezone(self.zone):%A %d %B}"

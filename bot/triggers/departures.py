@@ -7,7 +7,7 @@ is told the name is struck from the mark. The rest of the mark stays until the i
 from collections.abc import Callable, Sequence
 
 from bot.agent.ask import Finding
-from bot.config.sources import Source
+from bot.config.sources import ALERTS, LOOSE_ENDS, Source
 from bot.delivery.text import literal
 from bot.sources import items
 from bot.sources.github import GithubSource
@@ -22,13 +22,15 @@ NAME, PLACE = "listed", "place"  # keys of a mark
 MAX_NAME_CHARS = 500  # of each part; a longer address is not kept
 MAX_NAMED = 10  # of one source, in a plain digest
 
-# Their items leave as time passes, which is no event. A fact that has left `memory` was to be forgotten.
-_UNTOLD_KINDS = ("ics", "threads", "goals", "memory")
+# Their items leave as time passes, which is no event. What has left `memory` or `loose_ends` may have been erased.
+_UNTOLD_TABLES = ("threads", "goals", "memory", ALERTS, LOOSE_ENDS)
 _NUMBERS = ("number", "short_id")
 
 
 def tells_what_leaves(source: Source) -> bool:
-    ages_out = source.type in _UNTOLD_KINDS or (isinstance(source, GithubSource) and source.list_ == "merged")
+    if source.in_our_database and source.type in _UNTOLD_TABLES:
+        return False
+    ages_out = source.type == "ics" or (isinstance(source, GithubSource) and source.list_ == "merged")
     return source.lists_all and not ages_out
 
 

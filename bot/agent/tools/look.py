@@ -1,6 +1,6 @@
 """The tool that reads a source."""
 
-from bot.agent.audience import admit, shows_private_rows
+from bot.agent.audience import admit
 from bot.agent.check.seen import WRITTEN_BY_MODELS, note_items
 from bot.agent.data import as_json
 from bot.agent.persona import Persona
@@ -9,6 +9,7 @@ from bot.agent.thought import Thought
 from bot.agent.tool import MAX_LIST_BYTES, ToolError, text_in
 from bot.sources import readers
 from bot.sources.errors import SourceError
+from bot.sources.tables import is_table
 from bot.store.tables import Json
 
 
@@ -22,7 +23,7 @@ def look(thought: Thought, persona: Persona, arguments: Json) -> str:
         raise ToolError(f"Could not look at {source}: {error}") from None
     items = [item for item in seen.items if find in as_json(item).casefold()] if find else seen.items
     thought.has_read([source])
-    thought.progress.private |= bool(thought.reader and items and shows_private_rows(source))
+    thought.progress.private |= bool(thought.reader and items and is_table(source, job.shared))
     lines = within((bounded(item, MAX_FINDING_BYTES) for item in items), MAX_LIST_BYTES)
     if source not in WRITTEN_BY_MODELS:
         note_items(thought.progress, source, items[: len(lines)])

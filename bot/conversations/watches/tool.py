@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from sqlmodel import Session, select
 
-from bot.agent.audience import admit, shows_private_rows
+from bot.agent.audience import admit
 from bot.agent.check.answer import checked_words
 from bot.agent.tool import Tool, ToolError
 from bot.approvals import cards
@@ -28,6 +28,7 @@ from bot.people.audience import Audience
 from bot.people.directory import LOCAL
 from bot.runs.job import Job
 from bot.sources import readers
+from bot.sources.tables import is_table
 from bot.store.catalog import digest
 from bot.store.tables import Approval, Json, Thread, Turn
 from bot.triggers import watches
@@ -113,7 +114,7 @@ class WatchTool:
             offer = "\nTell them that, and offer to post it in their DM instead (`dm`: true)." if in_dm else ""
             raise ToolError(f"Not proposed: {why}{offer}")
         job.progress.sources = sorted({*job.progress.sources, *readers.restricted(shared, names)})
-        job.progress.private |= bool(audience.reader and any(map(shows_private_rows, names)))
+        job.progress.private |= bool(audience.reader and any(is_table(name, job.shared) for name in names))
 
     def _sources_to_choose(self) -> str:
         audience, shared = self._audience(), self.job.shared
