@@ -39,6 +39,7 @@ class RunKind(StrEnum):
     GOAL = "goal"
     ACTION = "action"
     DRAFT = "draft"
+    LOOSE_END = "loose-end"  # a reminder or a snooze has fallen due
 
 
 class Queue(StrEnum):
