@@ -26,6 +26,7 @@ from bot.sources.items import finished, plain
 from bot.sources.kept import Kept
 from bot.sources.shapes import pick
 from bot.sources.sharing import Sharing
+from bot.sources.slack_workspace import OwnSlack, Slack
 from bot.sources.statuspage import StatuspageSource
 from bot.sources.tables import TABLES
 from bot.sources.whose import whose
@@ -78,6 +79,7 @@ class Look:
 class SourceReader:
     def __init__(self, settings: Settings, db: Database, clock: Clock) -> None:
         self.settings, self.db, self.clock = settings, db, clock
+        self.slack: Slack = OwnSlack(settings, clock)  # simulation replaces it
         self._sharing = Sharing()
         self._kept = Kept(MAX_KEPT_BYTES)
         self._stuck: dict[Future[list[Json]], str] = {}

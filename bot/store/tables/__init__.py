@@ -3,7 +3,7 @@
 from bot.store.tables.approvals import Approval
 from bot.store.tables.base import Json
 from bot.store.tables.goals import Goal
-from bot.store.tables.heard import HeardMessage
+from bot.store.tables.heard import HeardChange, HeardChannel, HeardMessage
 from bot.store.tables.history import SourceChange
 from bot.store.tables.installation import Event, Notice, Value
 from bot.store.tables.ledger import Charge, Day, Tally
@@ -23,6 +23,8 @@ __all__ = [
     "Event",
     "Fact",
     "Goal",
+    "HeardChange",
+    "HeardChannel",
     "HeardMessage",
     "HiddenItem",
     "Json",

@@ -23,3 +23,38 @@ class HeardMessage(SQLModel, table=True):
     has_files: bool = False
     reactions: Json = Field(default_factory=dict, sa_type=JSON)  # the people, by the name of each reaction
     written_at: datetime = Field(index=True)
+    edited_at: datetime | None = None
+    to_bot: bool = False  # it mentions Ambient, or Ambient took it as said to itself
+
+
+class HeardChange(SQLModel, table=True):
+    """The last that befell a message, without its words, so that Slack's events may come in any order."""
+
+    __tablename__ = "heard_changes"
+
+    channel: str = Field(primary_key=True)
+    ts: str = Field(primary_key=True)
+    what: str = Field(primary_key=True)  # see listening/heard.py
+    version: str = ""
+    holds: bool = True  # False for a reaction that was taken back
+    noted_at: datetime = Field(index=True)
+
+
+class HeardChannel(SQLModel, table=True):
+    """A channel that is listened to, or once was: the row outlasts that, so that the channel is told only once."""
+
+    __tablename__ = "heard_channels"
+
+    id: str = Field(primary_key=True)
+    name: str
+    shared: bool = False  # with another organisation, or invited to be
+    # For each trigger that listens, by id: the ISO time of the oldest message that it still needs, or None.
+    listeners: Json = Field(default_factory=dict, sa_type=JSON)
+    since: datetime | None = None  # no message from before it is taken in; None while nobody listens
+    told_at: datetime | None = None
+
+    read_to: datetime | None = None  # Slack's history has been read up to here
+    swept_at: datetime | None = None  # when it was last searched for replies under older roots; None after downtime
+    # A reading goes from the newest message back. These two say how far an unfinished one has come.
+    reading_from: datetime | None = None
+    reading_at: datetime | None = None
