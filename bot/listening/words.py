@@ -1,0 +1,141 @@
+"""A message's own words, as the rules read them: in small letters, with no links, code or quotations."""
+
+import re
+from functools import lru_cache
+
+from bot.delivery.slack_text import own_words
+
+MAX_CHARS = 4_000  # the rules read the beginning and the end of a longer message
+CACHED = 4_096  # texts, as a message is read once for each suspect that it follows
+LINK, CODE = "_link_", "_code_"  # what stands in their place
+
+_MENTION = re.compile(r"<@(\w{1,30})(?:\|[^<>\n]{0,80})?>")
+_GROUP = re.compile(r"<![^<>\n]{1,120}>|(?<!\S)@(?:here|channel|everyone)\b")
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.S)
+_QUOTED = re.compile(
+    r"^>>>(?s:.*)|^[ \t]{0,8}(?:>|&gt;).*|\"[^\"\n]{1,300}\"|“[^“”\n]{1,300}”|「[^「」\n]{1,300}」", re.M
+)
+_STRUCK = re.compile(r"(?<!\S)~(?=[^\s\d])[^~\n]{1,300}(?<=\S)~")
+_LINK = re.compile(r"(?:\b[a-z]{2,10}://|\bwww\.|\bmailto:)[^\s<>]+|(?<!\S)\S{1,200}\?[\w%.\[\]-]{1,40}=\S*")
+_EMOJI = re.compile(r"(?<![a-z0-9]):(?:[a-z_+-][a-z0-9_+-]{0,40}|100):")
+_EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)")
+_SENTENCE = re.compile(r"(?:[^.!?\n。！]|[.!?](?=\w))+[.!?。！]*")
+_MARKS = str.maketrans({"’": "'", "‘": "'", "´": "'", "？": "? ", "؟": "?", "⁇": "?", "⁉": "?", "‽": "?", "…": "..."})
+_SPELLED_OUT = {
+    "ill": "i'll",
+    "i will": "i'll",
+    "i shall": "i'll",
+    "we will": "we'll",
+    "im": "i'm",
+    "i am": "i'm",
+    "we are": "we're",
+    "it is": "it's",
+    "it will": "it'll",
+    "ive": "i've",
+    "i have": "i have",
+    "wont": "won't",
+    "will not": "won't",
+    "i will not": "i won't",
+    "we will not": "we won't",
+    "it will not": "it won't",
+    "cant": "can't",
+    "cannot": "can't",
+    "dont": "don't",
+    "do not": "don't",
+    "doesnt": "doesn't",
+    "didnt": "didn't",
+    "did not": "didn't",
+    "isnt": "isn't",
+    "havent": "haven't",
+    "have not": "haven't",
+    "whats": "what's",
+    "thats": "that's",
+    "lets": "let's",
+    "gonna": "going to",
+    "pls": "please",
+    "plz": "please",
+    "u": "you",
+    "anybody": "anyone",
+    "any1": "anyone",
+    "somebody": "someone",
+    "nvm": "never mind",
+    "nevermind": "never mind",
+    "thx": "thanks",
+    "ty": "thanks",
+    "thank you": "thanks",
+    "tmrw": "tomorrow",
+    "tmr": "tomorrow",
+    "tomorow": "tomorrow",
+    "tommorow": "tomorrow",
+    "tommorrow": "tomorrow",
+    "a.m.": "am",
+    "p.m.": "pm",
+}
+_SPELLING = re.compile(
+    rf"(?<![a-z'])(?:{'|'.join(map(re.escape, sorted(_SPELLED_OUT, key=len, reverse=True)))})(?![\w'])"
+)
+_WORD = re.compile(r"[^\W_]{3,}")
+_COMMON = frozenset(
+    """the and for you your our its are was were has have had not but can could would should will won don doesn didn isn
+    haven this that these those there here they them their then than with without from into onto about over out off any
+    anyone someone everyone anything something all some one who what when where why how which does did done doing get
+    got getting going just also still yet now too very really please thanks sorry hey hello team folks guys know idea
+    need needs want let look take make made send sent sending share have give put back more new way use using able been
+    being after before until till instead actually sure okay yes yeah yep well like think see try link code time soon
+    today tomorrow tonight morning afternoon evening week next end day days hour hours minutes eod eow noon first thing
+    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri never mind longer
+    update else again ready finish later early push move moving pushing pushed moved slip slipping plan plans change
+    promised said due because since though probably maybe might anymore scratch forget cancel cancelled bit""".split()  # noqa: SIM905
+)
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """Finds any of them, as whole words."""
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)})(?![\w'])")
+
+
+def mentioned(text: str) -> list[str]:
+    """The people whom it mentions, in order."""
+    return list(dict.fromkeys(_MENTION.findall(text))) if "<@" in text else []
+
+
+def unquoted(text: str) -> str:
+    """Without what its writer only quotes, forwards or has struck out."""
+    text = own_words(text)
+    if len(text) > MAX_CHARS:
+        text = _CODE.sub("`…`", text)
+    if len(text) > MAX_CHARS:
+        text = f"{text[: MAX_CHARS // 2]}\n{text[-MAX_CHARS // 2 :]}"
+    return _STRUCK.sub(" ", _QUOTED.sub(" ", _CODE.sub("`…`", text)))
+
+
+@lru_cache(CACHED)
+def plain(text: str) -> str:
+    """With one spelling for each word that the rules know, and `@` for whoever is mentioned."""
+    text = _GROUP.sub(" @ ", _MENTION.sub(" @ ", unquoted(text))).lower()
+    text = _LINK.sub(lambda link: " \0 " + ("?" if link[0].endswith("?") else ""), text.replace("\0", ""))
+    text = _EMPHASIS.sub("", _EMOJI.sub(" ", text.replace(":+1:", "👍"))).translate(_MARKS)
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+    return _SPELLING.sub(lambda word: _SPELLED_OUT[word[0]], text).replace("\0", LINK).replace("`...`", CODE)
+
+
+def sentences(words: str) -> list[str]:
+    """Of plain words, each with the marks that end it."""
+    return [each.strip() for each in _SENTENCE.findall(words)]
+
+
+@lru_cache(CACHED)
+def topic(text: str) -> frozenset[str]:
+    """The stems of the words that tell what it is about."""
+    return topic_of_words(plain(text))
+
+
+def topic_of_words(words: str) -> frozenset[str]:
+    return frozenset(_stem(word) for word in _WORD.findall(words) if word not in _COMMON and not word[0].isdigit())
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 2:
+            return word.removesuffix(ending)[:6]
+    return word[:6]
