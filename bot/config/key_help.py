@@ -37,6 +37,7 @@ KEY_HELP = {
     "forEach": "people, or names from that section: each gets their own copy, in their DM and zone.",
     "mention": "Who is pinged: here, channel, everyone, owner, names from people, Slack ids or email addresses.",
     "urgent": "Passes the limits of attention.",
+    "escalate": "Alerts only: who is told next, and when, until somebody acknowledges. A list of {after, to}.",
     "propose": "An action to offer on a card: its name, or {action, with}.",
     "action": "A name from actions.",
     "with": "A template for each of the action's params.",

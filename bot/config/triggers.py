@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
 
+from bot.config.escalation import Steps
 from bot.config.expressions import Expression
 from bot.config.fields import (
     PERSON_ZONE,
@@ -139,6 +140,7 @@ class TriggerSpec(Spec):
     priority: Literal["high", "low"] | None = None
     on_budget: Literal["defer", "cheaper", "plain"] | None = None
     urgent: bool = False
+    escalate: Steps = Field(default_factory=list)
     active_hours: HoursSpec | None = None
     catch_up: Duration = timedelta(hours=2)
     prompt: str | None = None
@@ -168,6 +170,16 @@ class TriggerSpec(Spec):
     def _has_one_place(self) -> Self:
         if self.for_each and self.channel:
             raise ConfigError("'forEach' posts to each person's DM, so remove 'channel'", ("channel",))
+        return self
+
+    @model_validator(mode="after")
+    def _can_escalate(self) -> Self:
+        if self.escalate and not self.is_alert:
+            message = f"'escalate' is for alerts, which are threshold and status_change triggers, not for {self.type}"
+            raise ConfigError(message, ("escalate",))
+        if self.escalate and self.once:
+            message = "with 'once' it would never see its alert recover, so it cannot 'escalate'; keep one"
+            raise ConfigError(message, ("escalate",))
         return self
 
     def people_among(self, names: Sequence[str]) -> list[str]:

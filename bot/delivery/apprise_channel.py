@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.deadline import Deadline, DeadlinePassed
 from bot.delivery.channel import Later, Parcel, Receipt, Undeliverable
+from bot.delivery.escalations import ACKNOWLEDGE
 from bot.delivery.slack import request_timeout
 from bot.delivery.text import plain
 from bot.settings import Settings
@@ -28,6 +29,7 @@ class AppriseChannel:
         if "overflow=" not in self.url:
             service.overflow_mode = apprise.OverflowMode.SPLIT
         parcel.keep_claim()
+        parcel.refuse_if_unwanted()
         seconds = request_timeout(self.settings).total_seconds()
         try:
             with (
@@ -51,6 +53,8 @@ class AppriseChannel:
         parts = [plain(message.text) or "(empty)"]
         if message.approval_id and message.buttons:
             parts.append(f"Approve or reject it in the dashboard: {self._dashboard()}/approvals/{message.approval_id}")
+        if any(button["action"] == ACKNOWLEDGE for button in message.buttons):
+            parts.append(f"Acknowledge it in the dashboard: {self._dashboard()}/inbox/{message.id}")
         return _inert("\n\n".join(filter(None, (*parts, parcel.footer))))
 
     def _dashboard(self) -> str:

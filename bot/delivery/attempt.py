@@ -13,8 +13,8 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, col, select
 
 from bot.config.secrets import scrub, secrets_in
-from bot.delivery import attention, results
-from bot.delivery.channel import Later, Parcel, Undeliverable
+from bot.delivery import attention, escalations, results
+from bot.delivery.channel import Later, Parcel, Undeliverable, Unwanted
 from bot.delivery.claims import Claim, TakenOver, let_go
 from bot.delivery.routing import Route, Router
 from bot.delivery.slack_channel import SlackChannel
@@ -26,6 +26,7 @@ from bot.store.tables import Message, Trigger
 log = logging.getLogger(__name__)
 
 LATE_AFTER = timedelta(minutes=5)
+ASK_AGAIN = timedelta(seconds=1)  # whether an escalation must still wait
 STORE_PAUSES = (0.05, 0.5, 2.0)  # seconds before each further try to store a result
 
 T = TypeVar("T")
@@ -71,10 +72,15 @@ class Attempt:
         if any(scrub(text, self._secrets) != text for text in (message.text, message.footer)):
             with self._claim.transaction() as (_, row):
                 row.text, row.footer = scrub(row.text, self._secrets), scrub(row.footer, self._secrets)
+                row.note = scrub(row.note, self._secrets)
             self._claim.message = row
 
     def _is_kept_back(self) -> bool:
         claim, parent = self._claim, self._parent
+        if self._awaits_news():
+            with claim.transaction() as (_, message):
+                let_go(message, claim.clock.now() + ASK_AGAIN)
+            return True
         if self._ahead:
             results.queued_behind(claim, self._ahead)
             return True
@@ -85,18 +91,39 @@ class Attempt:
             return True
         return attention.keeps_back(claim, parent, self._shared.attention, self._people)
 
+    def _awaits_news(self) -> bool:
+        claim = self._claim
+        if claim.message.kind != escalations.ESCALATION:
+            return False
+        with claim.db.read() as session:
+            return escalations.must_wait(session, claim.clock.now(), claim.message)
+
+    def _refuse_if_unwanted(self) -> None:
+        """By the rows as they are now, and not as they were when it was claimed."""
+        claim, message = self._claim, self._claim.message
+        if message.kind in escalations.KINDS and message.status != "sent" and not message.parts:
+            with claim.db.read() as session:
+                if why := escalations.why_unwanted(session, claim.clock.now(), message):
+                    raise Unwanted(why)
+
     def _send(self) -> Message | None:
         claim, message = self._claim, self._claim.message
         is_new = message.status != "sent" and not message.parts
         late = message.late or (is_new and claim.clock.now() - message.created_at > LATE_AFTER)
         try:
+            if not message.in_doubt:  # else it is looked for first
+                self._refuse_if_unwanted()
             self._route = route = self._router.route(message, self._parent, self._shared)
             parcel = self._parcel(route, is_new, late)
             if not (message.in_doubt and self._on_slack):  # it may have gone out in time
                 parcel.refuse_if_expired()
+                if message.in_doubt:
+                    self._refuse_if_unwanted()
             receipt = route.channel.send(parcel)
         except (TakenOver, OperationalError):
             raise
+        except Unwanted as why:
+            _store(partial(results.withdrawn, claim, str(why)))
         except Undeliverable as refusal:
             _store(partial(results.refused, claim, refusal, scrub(str(refusal), self._secrets)))
         except Later as trouble:
@@ -121,7 +148,7 @@ class Attempt:
             footer = " · ".join(filter(None, (footer, f"sent late, written {written.day} {written:%b %H:%M %Z}")))
         expired = is_new and message.expires_at is not None and message.expires_at < claim.clock.now()
         save = partial(results.progress, claim, thread_ts=route.thread_ts, late=late)
-        return Parcel(message, route.to, route.thread_ts, footer, expired, claim.keep, save)
+        return Parcel(message, route.to, route.thread_ts, footer, expired, claim.keep, save, self._refuse_if_unwanted)
 
     def _postpone(self, trouble: Later) -> None:
         reason = scrub(str(trouble), self._secrets)

@@ -28,6 +28,10 @@ class Undeliverable(Exception):
         self.fix, self.everywhere = fix, everywhere
 
 
+class Unwanted(Exception):
+    """There is no longer any call for it. The message says why, in plain text."""
+
+
 @dataclass(frozen=True)
 class Receipt:
     channel: str
@@ -45,6 +49,7 @@ class Parcel:
     expired: bool
     keep_claim: Callable[[], None]  # call before each request; raises if another sender has taken over
     save_progress: Callable[[Receipt], None]  # call between the parts of a long message
+    refuse_if_unwanted: Callable[[], None] = lambda: None  # call last before posting it; raises Unwanted
 
     def refuse_if_expired(self) -> None:
         if self.expired:

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
+from bot.delivery.text import closed
 from bot.people.directory import INBOX as INBOX
 from bot.people.directory import OWNER as OWNER
 from bot.store import prepared
@@ -113,12 +114,20 @@ def edit(
     if message is None:
         return
     if text is not None:
-        message.text = text
+        message.text = with_note(text, message.note)
     if buttons is not None:
         message.buttons = [asdict(button) for button in buttons]
     message.revision += 1
     if message.status == "sent":
         hurry(session, now, message)
+
+
+def with_note(text: str, note: str) -> str:
+    return f"{closed(text)}\n\n{note}" if note else text
+
+
+def without_note(message: Message) -> str:
+    return message.text.removesuffix(f"\n\n{message.note}") if message.note else message.text
 
 
 def resend(session: Session, now: datetime, id: int) -> bool:

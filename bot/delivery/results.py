@@ -158,6 +158,13 @@ def _mark_undelivered(session: Session, message: Message, reason: str | None) ->
         outbox.settle_run(session, run)
 
 
+def withdrawn(claim: Claim, why: str) -> None:
+    """It was called off, and is not sent."""
+    with claim.transaction() as (_, message):
+        message.status, message.error, message.in_doubt = "withdrawn", why, False
+        let_go(message, None)
+
+
 def queued_behind(claim: Claim, ahead: Message) -> None:
     """It follows an undelivered message, so it is undelivered too. That one is tried again now."""
     with claim.transaction() as (session, message):
@@ -177,6 +184,8 @@ def taken_over(claim: Claim) -> None:
             return
         if message.revision != claim.message.revision:
             message.revision += 1
+        if message.status == "withdrawn":  # so nobody holds it
+            message.status, message.due_at = "pending", claim.clock.now()
         if message.status != "sent":
             message.in_doubt = True
         elif message.parts:

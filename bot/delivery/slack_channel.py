@@ -36,7 +36,7 @@ class SlackChannel:
         message = parcel.message
         mentions = " ".join(map(self._mention, message.mention))
         posts = blocks.posts(message.text, footer=parcel.footer, buttons=message.buttons, mentions=mentions)
-        if message.approval_id:
+        if message.approval_id or any(button["action"] == "approve" for button in message.buttons):
             posts = [replace(post, blocks=blocks.unfolded(post.blocks)) for post in posts]
         for part, post in enumerate(posts):
             post.blocks[0]["block_id"] = slack_history.block_id(message.key, part)
@@ -106,6 +106,9 @@ class _Sending:
     def _post(self, part: int, post: blocks.Post) -> str:
         mark = slack_history.metadata(self.parcel.message.key, part)
         options = {"thread_ts": self._thread(part), "metadata": mark, "unfurl_links": False, "unfurl_media": False}
+        if part == 0:
+            self.parcel.keep_claim()  # which may wait for the database, so it comes before the last word
+            self.parcel.refuse_if_unwanted()
         try:
             reply = self._call("chat.postMessage", text=post.fallback, blocks=post.blocks, **options)
         except SlackRefusal as refusal:

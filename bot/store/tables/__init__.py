@@ -7,7 +7,7 @@ from bot.store.tables.heard import HeardChange, HeardChannel, HeardMessage
 from bot.store.tables.history import SourceChange
 from bot.store.tables.installation import Event, Notice, Value
 from bot.store.tables.ledger import Charge, Day, Tally
-from bot.store.tables.loose_ends import LooseEnd, LooseEndKind, LooseEndStatus
+from bot.store.tables.loose_ends import AlertMessage, LooseEnd, LooseEndKind, LooseEndStatus
 from bot.store.tables.memory import Fact, Skill, Turn
 from bot.store.tables.messages import Message
 from bot.store.tables.rules import HiddenItem, Rule
@@ -17,6 +17,7 @@ from bot.store.tables.threads import Thread
 from bot.store.tables.triggers import Cursor, Trigger
 
 __all__ = [
+    "AlertMessage",
     "Approval",
     "Charge",
     "Cursor",

@@ -3,10 +3,10 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Index
+from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from bot.store.tables.base import NEVER_REUSE_IDS, Id, Prose
+from bot.store.tables.base import NEVER_REUSE_IDS, Id, Json, Prose
 
 
 class LooseEndKind(StrEnum):
@@ -48,6 +48,7 @@ class LooseEnd(SQLModel, table=True):
     ts: str | None = None
     thread_ts: str | None = None  # of its root, if it is a reply
     message_id: int | None = Field(default=None, index=True, sa_type=Id)  # our post that told of it last
+    told_in: list[int] = Field(default_factory=list, sa_type=JSON)  # every post that lists a question or a promise
 
     author: str | None = None  # who asked, or promised
     waits_on: str | None = None  # a person; None for anybody
@@ -62,3 +63,18 @@ class LooseEnd(SQLModel, table=True):
     closed_by: str | None = None  # a person's id; None if it closed by itself
     closed_at: datetime | None = None  # when it stopped being open
     ended_at: datetime | None = Field(default=None, index=True)  # the same, but for an alert that was acknowledged
+
+    # Of an alert.
+    words: str = Field(default="", sa_type=Prose)  # Markdown that no model wrote, which an escalation may quote
+    steps: list[Json] = Field(default_factory=list, sa_type=JSON)  # still to come: `after` seconds, `to` and `quotes`
+    was: str | None = Field(default=None, sa_type=Prose)  # of a field's change: the value, as JSON, that recovers it
+    ended_why: str | None = Field(default=None, sa_type=Prose)  # plain text, if it was withdrawn
+
+
+class AlertMessage(SQLModel, table=True):
+    """That a message tells of an alert: as its post, a repeat, its card, an escalation or the word of its recovery."""
+
+    __tablename__ = "alert_messages"
+
+    loose_end_id: int = Field(primary_key=True, sa_type=Id)
+    message_id: int = Field(primary_key=True, index=True, sa_type=Id)

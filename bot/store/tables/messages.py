@@ -31,6 +31,8 @@ class Message(SQLModel, table=True):
     thread_ts: str | None = None
     line: str = ""  # the messages of one line are sent in order
     text: str = Field(sa_type=Prose)  # Markdown
+    # The last paragraph of `text`, which says how its alert stands. It stays when the rest is rewritten.
+    note: str = Field(default="", sa_type=Prose, sa_column_kwargs={"server_default": ""})
     footer: str = Field(default="", sa_type=Prose)  # plain text
     buttons: list[Json] = Field(default_factory=list, sa_type=JSON)
     mention: list[str] = Field(default_factory=list, sa_type=JSON)
@@ -47,7 +49,7 @@ class Message(SQLModel, table=True):
     folded_into: int | None = Field(default=None, index=True, sa_type=Id)  # the message that carries its text
     carries: bool = False  # others were folded into it
 
-    status: str = Field(default="pending", index=True)  # pending, sending, sent, held, folded or undelivered
+    status: str = Field(default="pending", index=True)  # pending, sending, sent, held, folded, undelivered, withdrawn
     due_at: datetime | None = None  # when the courier should next look at it; while claimed, when the claim lapses
     claimed: bool = False
     fence: int = 0  # how often it was claimed

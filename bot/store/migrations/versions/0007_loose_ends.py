@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("ts", sa.String(), nullable=True),
         sa.Column("thread_ts", sa.String(), nullable=True),
         sa.Column("message_id", ID, nullable=True, index=True),
+        sa.Column("told_in", sa.JSON(), nullable=False),
         sa.Column("author", sa.String(), nullable=True),
         sa.Column("waits_on", sa.String(), nullable=True),
         sa.Column("reminds", sa.String(), nullable=True),
@@ -36,7 +37,17 @@ def upgrade() -> None:
         sa.Column("closed_by", sa.String(), nullable=True),
         sa.Column("closed_at", TIME, nullable=True),
         sa.Column("ended_at", TIME, nullable=True, index=True),
+        sa.Column("words", sa.String(), nullable=False),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("was", sa.String(), nullable=True),
+        sa.Column("ended_why", sa.String(), nullable=True),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_loose_ends_place", "loose_ends", ["channel", "ts"])
     op.create_index("ix_loose_ends_subject", "loose_ends", ["subject"], postgresql_using="hash")
+    op.create_table(
+        "alert_messages",
+        sa.Column("loose_end_id", ID, primary_key=True),
+        sa.Column("message_id", ID, primary_key=True, index=True),
+    )
+    op.add_column("messages", sa.Column("note", sa.String(), nullable=False, server_default=""))
