@@ -12,7 +12,7 @@ def person_of(session: Session, thread: Thread, follow_up: Run) -> str | None:
     """An earlier release stored none, so there it is whoever had last written to the bot."""
     if person := follow_up.input.get("person"):
         return str(person)
-    before = [run.input["person"] for run in _chats(session, thread) if run.id < follow_up.id]
+    before = [run.input["person"] for run in chats(session, thread) if run.id < follow_up.id]
     return before[-1] if before else thread.person
 
 
@@ -24,9 +24,9 @@ def candidates(session: Session, thread: Thread) -> list[str]:
     """
     if pending := threads.unfinished(session, thread, RunKind.FOLLOW_UP):
         return list(filter(None, [person_of(session, thread, pending[0])]))
-    chats = _chats(session, thread)
-    new = [run.input["person"] for run in chats if run.input["turn"] > thread.reflected_to]
-    earlier = [run.input["person"] for run in reversed(chats)]
+    asked = chats(session, thread)
+    new = [run.input["person"] for run in asked if run.input["turn"] > thread.reflected_to]
+    earlier = [run.input["person"] for run in reversed(asked)]
     last = next(iter(_runs(session, thread, RunKind.FOLLOW_UP)[::-1]), None)
     had = [person_of(session, thread, last)] if last else []
     found = [*had, *new, *earlier] if _has_just_fired(session, thread) else [*new, *had, *earlier]
@@ -39,7 +39,7 @@ def _has_just_fired(session: Session, thread: Thread) -> bool:
     return thread.last_follow_up_at is not None and (seen is None or seen.created_at < thread.last_follow_up_at)
 
 
-def _chats(session: Session, thread: Thread) -> list[Run]:
+def chats(session: Session, thread: Thread) -> list[Run]:
     """The runs that answer a message, which a `stop` is not."""
     return [run for run in _runs(session, thread, RunKind.CHAT) if "turn" in run.input]
 

@@ -37,7 +37,7 @@ CLOSED = (
     "or not everyone who would see the answer can read it"
 )
 
-_PERMALINK = re.compile(
+PERMALINK = re.compile(
     r"https?://[^\s/]+/archives/(?P<channel>[CDG][A-Z0-9_]+)/p(?P<seconds>\d+)(?P<micros>\d{6})"
     r"(?:\?[\w=&.%-]*?thread_ts=(?P<root>\d+\.\d+))?"
 )
@@ -62,7 +62,7 @@ class ChannelReading:
 
     def linked(self, text: str) -> Json:
         """The messages that a question links to, as the context of its ask. It may move the run to the asker's DM."""
-        links = list({link[0]: link for link in _PERMALINK.finditer(text)}.values())
+        links = list({link[0]: link for link in PERMALINK.finditer(text)}.values())
         if not links or not self._people.channels.connected:
             return {}
         opened: list[Json] = []
@@ -77,7 +77,7 @@ class ChannelReading:
 
     def _call(self, arguments: Json) -> str:
         written = text_in(arguments, "channel", "").strip()
-        if link := _PERMALINK.search(written):
+        if link := PERMALINK.search(written):
             return as_json(self._open(link))
         now, until = self._job.now, self._time(arguments, "until")
         since = self._time(arguments, "since") or (until or now) - USUAL_SPAN

@@ -13,6 +13,7 @@ from bot.agent.check.answer import checked_words
 from bot.agent.data import block
 from bot.conversations import askers, reflection_form, scheduling, skill_drafts, threads, transcript
 from bot.conversations.reflection_form import Insight
+from bot.conversations.unanswered import covering
 from bot.conversations.work import ThreadWork, footer
 from bot.people.channels import is_channel
 from bot.people.directory import is_user_id
@@ -140,6 +141,9 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
                 "Somebody who only agrees or adds to it does not take it over. If it is about a request of their own "
                 f"by one of these, give their id as follow_up_for, and their local time: {'; '.join(others)}."
             )
+        for reminder in covering.asked_in(session, thread):
+            when = scheduling.local_time(reminder.scheduled_for, self.zone)
+            said.append(f"A reminder for {when} covers a message that may go unanswered. Give no next_check_at for it.")
         if obstacle := scheduling.obstacle(thread):
             said.append(f"Give no next_check_at: {obstacle}.")
         elif pending := scheduling.pending(session, thread):
@@ -166,7 +170,8 @@ class ReflectionWork(ThreadWork[ReflectionPlan]):
         zone = self.people.zone(person)
         at = in_utc(found.next_check_at, zone)
         too_far = f"the time is over {scheduling.HORIZON.days} days away" if at > now + scheduling.HORIZON else None
-        if why_not := scheduling.obstacle(thread) or too_far:
+        covered = "a reminder covers it" if covering.covers(session, thread, at) else None
+        if why_not := scheduling.obstacle(thread) or too_far or covered:
             return f"no follow-up is scheduled, as {why_not}"
         reason = checked_words(self.job, plan.ask, found.reason or "")
         follow_up = scheduling.schedule(session, self.job.services, thread, at, reason, person, "reflection")

@@ -10,13 +10,14 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from bot.config.triggers import parse_trigger
+from bot.loose_ends import reminding, stopping
 from bot.people.directory import People
 from bot.runs.services import Services
 from bot.schedule import Schedule
 from bot.store import values
 from bot.store.catalog import digest
 from bot.store.runs import UNFINISHED
-from bot.store.tables import Approval, Json, Run, Trigger
+from bot.store.tables import Approval, Json, LooseEnd, Run, Trigger
 from bot.triggers import watches
 
 MAX_EACH = 10  # schedules, reminders and cards that wait, for one person
@@ -93,10 +94,25 @@ def has_room(session: Session, person: str) -> bool:
     waiting = select(Approval.id).where(
         Approval.kind == "schedule", Approval.status == "pending", Approval.person == person
     )
-    return len(of_person(session, person)) + len(session.exec(waiting).all()) < MAX_EACH
+    theirs = of_person(session, person), reminding.pending_of(session, person), session.exec(waiting).all()
+    return sum(map(len, theirs)) < MAX_EACH
+
+
+def of_messages(session: Session, person: str) -> list[Asked]:
+    """Their reminders of a message that may go unanswered."""
+    return [
+        Asked(_name_of(end), f"if nobody has answered: {end.title}", "once", end.due_at)
+        for end in reminding.pending_of(session, person)
+    ]
+
+
+def _name_of(end: LooseEnd) -> str:
+    return f"unanswered-{end.id}"
 
 
 def delete(session: Session, services: Services, person: str, name: str) -> bool:
+    if ids := [end.id for end in reminding.pending_of(session, person) if _name_of(end) == name.strip().lower()]:
+        return bool(stopping.cancel(session, services, ids, person))
     trigger = next((each for each in of_person(session, person) if each.name == name.strip().lower()), None)
     if trigger is None:
         return False

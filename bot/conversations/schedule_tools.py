@@ -111,6 +111,7 @@ class ScheduleTools:
             theirs = [
                 reminders.describe(each, self.job.services.people) for each in reminders.of_person(session, self.person)
             ]
+            theirs += reminders.of_messages(session, self.person)
         # What each one says may have been asked for in a DM.
         hidden = {} if self.thread.private_to else {"what": "shown only in their DM"}
         return as_json([asdict(each) | hidden for each in theirs]) if theirs else "They have none."

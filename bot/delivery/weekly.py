@@ -1,5 +1,6 @@
 """The weekly note: what each trigger cost, and whether anybody answered. It needs no model."""
 
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -11,7 +12,8 @@ from bot.delivery import outbox
 from bot.delivery.text import literal
 from bot.money import dollars
 from bot.store import values
-from bot.store.tables import Message, Tally, Trigger
+from bot.store.tables import LooseEnd, LooseEndKind, LooseEndStatus, Message, Tally, Trigger
+from bot.units import counted
 
 KIND = "weekly-note"
 MONDAYS_AT = time(9)
@@ -29,7 +31,7 @@ class _Row(NamedTuple):
 
 
 def post_weekly_note(session: Session, now: datetime, zone: ZoneInfo) -> Message | None:
-    """From Monday 09:00, tell the owner of the week before, once. A week with no cost and no post gets no note."""
+    """From Monday 09:00, tell the owner of the week before, once. A week in which nothing happened gets no note."""
     today = now.astimezone(zone).date()
     monday = today - timedelta(days=today.weekday())
     if now < datetime.combine(monday, MONDAYS_AT, zone) or values.get(session, _LAST_WEEK) == monday.isoformat():
@@ -37,12 +39,13 @@ def post_weekly_note(session: Session, now: datetime, zone: ZoneInfo) -> Message
     values.put(session, _LAST_WEEK, monday.isoformat())
     first, last = monday - timedelta(days=7), monday - timedelta(days=1)
     rows = _rows(session, first, last)
-    if not rows or not values.put_new(session, f"weekly_note:{monday}", True):
+    dismissed = _dismissed(session, datetime.combine(first, time(0), zone), datetime.combine(monday, time(0), zone))
+    if not (rows or dismissed) or not values.put_new(session, f"weekly_note:{monday}", True):
         return None
     running = select(col(Trigger.name)).where(
         col(Trigger.enabled), col(Trigger.removed_at).is_(None), col(Trigger.paused_by).is_(None)
     )
-    text = _note(first, last, rows, set(session.scalars(running)))
+    text = "\n\n".join(filter(None, (_note(first, last, rows, set(session.scalars(running))), dismissed)))
     return outbox.post(session, now, text, kind=KIND, footer="weekly note · no model", unasked=True)
 
 
@@ -57,6 +60,23 @@ def _rows(session: Session, first: date, last: date) -> list[_Row]:
     return sorted((row for row in rows if row.cost or row.posts), key=lambda row: (-row.cost, -row.posts, row.name))
 
 
+def _dismissed(session: Session, start: datetime, end: datetime) -> str:
+    """How often `listen` was wrong, if it raised anything. A reminder was asked for, so it does not count."""
+    raised = select(col(LooseEnd.kind), col(LooseEnd.status)).where(
+        col(LooseEnd.raised_at) >= start,
+        col(LooseEnd.raised_at) < end,
+        col(LooseEnd.kind) != LooseEndKind.ALERT,
+        col(LooseEnd.reminds).is_(None),
+    )
+    found = session.connection().execute(raised).all()
+    if not found:
+        return ""
+    kinds = (counted(count, kind) for kind, count in sorted(Counter(row.kind for row in found).items(), reverse=True))
+    dismissed = sum(row.status == LooseEndStatus.DISMISSED for row in found)
+    share = f"{dismissed} of {len(found)} ({dismissed / len(found):.0%})"
+    return f"**Loose ends:** I raised {' and '.join(kinds)}. Dismissed with “Not one”: {share}."
+
+
 def _sum(name: str, rows: list[_Row], names: set[str]) -> _Row:
     return _Row(name, *(sum(int(row[column]) for row in rows if row.name in names) for column in range(1, 5)))
 
@@ -69,7 +89,7 @@ def _note(first: date, last: date, rows: list[_Row], running: set[str]) -> str:
     shown = [*rows[:MAX_ROWS], *([_sum(f"({len(rest)} more)", rows, rest)] if rest else [])]
     table = ["| Trigger | Cost | Posts | Replies | Reactions |", "|---|---|---|---|---|"]
     table += [f"| {literal(r.name)} | {dollars(r.cost)} | {r.posts} | {r.replies} | {r.reactions} |" for r in shown]
-    parts.append("\n".join(table))
+    parts += ["\n".join(table)] if rows else []
     unanswered = [
         f"- **{literal(row.name)}**: {row.posts} posts, {dollars(row.cost)}"
         for row in rows

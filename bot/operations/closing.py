@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
+from bot.delivery.slack_messages import ts_of
 from bot.loose_ends import reminding, rows, telling
 from bot.loose_ends.buttons import DISMISS, DONE, SNOOZE
 from bot.operations.access import MAX_ID, NotAllowed, NotFound
@@ -78,5 +79,6 @@ def _snooze(ambient: Ambient, session: Session, actor: Actor, end: LooseEnd) -> 
     if end.due_at:
         raise Refused(f"It waits already, until {telling.when(end.due_at, zone)}.")
     end.snoozed_by, end.snoozed_until = actor.id, now + SNOOZE_FOR
-    reminding.schedule(session, now, end, end.snoozed_until, reminding.SNOOZE)
+    check = reminding.Check(loose_end=end.id, since=ts_of(end.raised_at or now))
+    reminding.schedule(session, now, end, end.snoozed_until, reminding.SNOOZE, check)
     return f"Snoozed until {telling.when(end.snoozed_until, zone)}. It comes back then, unless it has been settled."

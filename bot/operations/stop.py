@@ -1,4 +1,4 @@
-"""Seeing, cancelling and snoozing follow-ups, and /loop-stop."""
+"""Seeing, cancelling and snoozing follow-ups, and /loop-stop, which also cancels nudges and reminders."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -7,6 +7,8 @@ from sqlmodel import Session, col, select
 
 from bot.conversations import askers, scheduling, threads
 from bot.conversations.transcript import FOLLOW_UP
+from bot.loose_ends import stopping
+from bot.loose_ends.stopping import Scope
 from bot.operations import goals, memory
 from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
@@ -55,6 +57,14 @@ def stop_loops(ambient: Ambient, actor: Actor, *, mine: bool = False, channel: s
 
 def stop_theirs_in(ambient: Ambient, session: Session, actor: Actor, channel: str) -> str:
     return _stop(ambient, session, actor, everyones=False, channel=channel)
+
+
+def stop_thread(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> str:
+    """`thread` is locked. Other people's reminders of it are private, so they stay."""
+    follow_ups = scheduling.stop(session, ambient.services, thread, actor.name)
+    scope = Scope(ids_of(ambient, actor.id), shared=True, channel=thread.channel, thread_ts=thread.thread_ts)
+    cancelled = _listed({"follow-up": follow_ups, **_stop_nudges(ambient, session, actor, scope)})
+    return f"Stopped: {cancelled or '0 follow-ups'} cancelled. I will keep out of this thread until asked."
 
 
 def cancel_follow_up(ambient: Ambient, actor: Actor, follow_up_id: int) -> str:
@@ -133,9 +143,22 @@ def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, 
         if everyones or theirs.intersection(askers.candidates(session, thread)[:1])
     ]
     cancelled = sum(scheduling.stop(session, ambient.services, threads.lock(session, each), actor.name) for each in ids)
-    scope = ("" if everyones else " of yours") + (" here" if channel else "")
-    words = f"Cancelled {counted(cancelled, 'pending follow-up')}{scope}"
-    return f"{words}." if cancelled else f"{words}: there were none."
+    nudges = _stop_nudges(ambient, session, actor, Scope(None if everyones else theirs, channel=channel))
+    listed = _listed({"pending follow-up": cancelled, **nudges})
+    whose = ("" if everyones else " of yours") + (" here" if channel else "")
+    return f"Cancelled {listed}{whose}." if listed else f"Cancelled 0 pending follow-ups{whose}: there were none."
+
+
+def _stop_nudges(ambient: Ambient, session: Session, actor: Actor, scope: Scope) -> dict[str, int]:
+    """How many it cancelled, by their noun."""
+    stopped = stopping.stop(session, ambient.services, scope, actor.id)
+    return {"nudge": stopped.nudges, "reminder": stopped.reminders}
+
+
+def _listed(counts: dict[str, int]) -> str:
+    """Such as "1 follow-up, 2 nudges and 1 reminder", leaving out what there was none of."""
+    *others, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _end(ambient: Ambient, session: Session, actor: Actor, thread: Thread) -> int:

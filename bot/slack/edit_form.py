@@ -33,8 +33,8 @@ def form(ambient: Ambient, actor: Actor, value: str) -> Json:
         "type": "modal",
         "callback_id": CALLBACK,
         "private_metadata": value,
-        "title": _plain("Edit the proposal"),
-        "submit": _plain("Save"),
+        "title": plain_text("Edit the proposal"),
+        "submit": plain_text("Save"),
         "blocks": [*said(approval.title)[:1], *(_input(name, texts[name]) for name in fitting), blocks.context(note)],
     }
 
@@ -63,8 +63,8 @@ def complain_late(ambient: Ambient, actor: Actor, words: str | None) -> None:
 def _input(name: str, text: str) -> Json:
     element = {"type": "plain_text_input", "action_id": "text", "multiline": len(text) > 60 or "\n" in text}
     element |= {"initial_value": text} if text else {}
-    return {"type": "input", "block_id": name, "label": _plain(name), "optional": True, "element": element}
+    return {"type": "input", "block_id": name, "label": plain_text(name), "optional": True, "element": element}
 
 
-def _plain(text: str) -> Json:
+def plain_text(text: str) -> Json:
     return {"type": "plain_text", "text": text}

@@ -9,10 +9,10 @@ from slack_bolt import Ack, App, Respond
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.delivery.slack_text import typed
-from bot.slack import buttons, commands, edit_form, events, shortcut
+from bot.slack import buttons, commands, edit_form, events, remind_form, shortcut
 from bot.slack.answers import A, Answer, answer_of, begin, has_broken, respond_later, trouble_of
 from bot.slack.arrivals import Arrivals
-from bot.slack.manifest import TRACK_AS_GOAL
+from bot.slack.manifest import REMIND_IF_UNANSWERED, TRACK_AS_GOAL
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
 
@@ -66,6 +66,22 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
     @app.message_shortcut(TRACK_AS_GOAL)
     def on_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
         _answer(workspace, begin(lambda: shortcut.track_as_goal(workspace, body)), ack, respond, body)
+
+    @app.message_shortcut(REMIND_IF_UNANSWERED)
+    def on_remind_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
+        _answer(workspace, begin(lambda: remind_form.open_form(workspace, body)), ack, respond, body)
+
+    @app.view(remind_form.CALLBACK)
+    def on_remind(ack: Ack, body: Json, view: Json) -> None:
+        ambient, actor = workspace.ambient, workspace.actor(body["user"]["id"])
+        work = begin(lambda: remind_form.save(ambient, actor, view))
+        if not work.done():
+            work.add_done_callback(lambda _: remind_form.tell_late(ambient, actor, trouble_of(work) or work.result()))
+            ack()
+        elif trouble := trouble_of(work):
+            ack(**edit_form.complaint(view, trouble))
+        else:
+            ack(**remind_form.confirmation(work.result()))
 
     @app.view(edit_form.CALLBACK)
     def on_edit(ack: Ack, body: Json, view: Json) -> None:

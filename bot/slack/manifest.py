@@ -8,6 +8,7 @@ from bot.store.tables import Json
 
 ROUTE = "/slack/events"
 TRACK_AS_GOAL = "track_as_goal"
+REMIND_IF_UNANSWERED = "remind_if_unanswered"
 MAX_NAME_CHARS = 35
 APP_TOKEN_MEND = (
     "Under Basic Information → App-Level Tokens, generate one with the scope connections:write, "
@@ -23,7 +24,7 @@ SCOPES = {
     "channels:read": "find a public channel by name, and know who is in it",
     "reactions:read": "hear ✅, ❌ and 👎",
     "reactions:write": "show 👀 while working",
-    "commands": "take /ambient, /loop-stop and the shortcut",
+    "commands": "take /ambient, /loop-stop and the shortcuts",
     "users:read": "know people's names and time zones",
 }
 EMAIL_SCOPES = {"users:read.email": "find the people who are named by email"}
@@ -46,7 +47,15 @@ PRIVATE_CHANNELS = Extra(
     ("message.groups",),
 )
 EXTRAS = (FILES, GROUP_DMS, PRIVATE_CHANNELS)
-EVENTS = ("app_home_opened", "app_mention", "message.channels", "message.im", "reaction_added", "tokens_revoked")
+EVENTS = (
+    "app_home_opened",
+    "app_mention",
+    "message.channels",
+    "message.im",
+    "reaction_added",
+    "reaction_removed",
+    "tokens_revoked",
+)
 
 
 def manifest(name: str, *, base_url: str | None, emails: bool, private_channels: bool) -> Json:
@@ -55,9 +64,12 @@ def manifest(name: str, *, base_url: str | None, emails: bool, private_channels:
     request_url, command_url = ({"request_url": url}, {"url": url}) if url else ({}, {})
     commands = [
         ("/ambient", "Status, budget, follow-ups and more", "status | budget | follow-ups | why NAME | help"),
-        ("/loop-stop", "Cancel pending follow-ups", "[mine] [here]"),
+        ("/loop-stop", "Cancel pending follow-ups and nudges", "[mine] [here]"),
     ]
-    shortcut = {"name": "Track as goal", "description": "Pursue this thread as a goal", "callback_id": TRACK_AS_GOAL}
+    shortcuts = [
+        ("Track as goal", "Pursue this thread as a goal", TRACK_AS_GOAL),
+        ("Remind if unanswered", "Get a DM if nobody answers this in time", REMIND_IF_UNANSWERED),
+    ]
     extras = [extra for extra in EXTRAS if private_channels or extra is not PRIVATE_CHANNELS]
     scopes = [*SCOPES, *(EMAIL_SCOPES if emails else ()), *(scope for extra in extras for scope in extra.scopes)]
     events = [*EVENTS, *(event for extra in extras for event in extra.events)]
@@ -74,7 +86,10 @@ def manifest(name: str, *, base_url: str | None, emails: bool, private_channels:
                 {"command": command, "description": does, "usage_hint": hint, **command_url}
                 for command, does, hint in commands
             ],
-            "shortcuts": [{**shortcut, "type": "message"}],
+            "shortcuts": [
+                {"name": name, "description": does, "callback_id": callback, "type": "message"}
+                for name, does, callback in shortcuts
+            ],
         },
         "oauth_config": {"scopes": {"bot": sorted(scopes)}},
         "settings": {
