@@ -15,6 +15,7 @@ AHEAD = timedelta(days=1)  # add it to our time for a `latest` that means "up to
 
 WRITTEN = (None, "file_share", "thread_broadcast", "me_message", "bot_message")  # the rest are joins and the like
 TOMBSTONE = "tombstone"  # what is left of a deleted message that has replies
+SLACKBOT = "USLACKBOT"
 
 _FILE_KEYS = (
     *("id", "name", "title", "mimetype", "filetype", "size"),

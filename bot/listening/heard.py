@@ -9,19 +9,24 @@ from sqlalchemy import tuple_
 from sqlmodel import Session, col, delete, or_, select
 
 from bot.config.secrets import scrub
-from bot.delivery.slack_messages import WRITTEN, edit_ts, files_of, time_of
+from bot.delivery.slack_messages import SLACKBOT, WRITTEN, edit_ts, files_of, time_of
 from bot.delivery.slack_text import is_preview, mentions, objects, text_of
+from bot.store import values
 from bot.store.database import insert
 from bot.store.tables import HeardChange, HeardMessage, Json
 
 MAX_TEXT_CHARS = 4_000
 BATCH = 400  # messages in one statement
-SLACKBOT = "USLACKBOT"
 
 # What a HeardChange tells of. A reaction's is followed by its name and its person, with spaces between.
 DELETED, TO_BOT, THREAD_READ, REACTION = "deleted", "to bot", "thread read", "reaction"
 
 Key = tuple[str, str]  # a channel and a `ts`
+
+
+def lock(session: Session) -> None:
+    """Whatever changes the heard channels or their messages takes this first."""
+    values.lock(session, "heard")
 
 
 def from_slack(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.conversations import changes, threads
 from bot.conversations.changes import Change
 from bot.delivery import outbox
+from bot.listening import following
 from bot.operations.ambient import Ambient
 from bot.operations.reply import as_stored
 from bot.store.tables import Json
@@ -43,3 +44,5 @@ def delete(ambient: Ambient, *, channel: str, ts: str) -> None:
             changes.apply(session, ambient.services, thread_id, turn, change)
         if post := outbox.message_at(session, channel, ts):
             post.refused = True  # which keeps it out of prompts
+    with ambient.db.write() as session:  # a loose end may lie in a place that is not listened to, as a reminder's does
+        following.follow(session, ambient.services, channel, [], [ts])

@@ -12,6 +12,7 @@ from bot.slack import events
 from bot.slack.arrivals import Arrivals
 from bot.slack.catch_up import CatchUp
 from bot.slack.connection import Connection
+from bot.slack.hearing import Hearing
 from bot.slack.listeners import bolt_app
 from bot.slack.token_watch import TokenWatch
 from bot.slack.working import Working
@@ -26,8 +27,10 @@ class SlackApp:
         working, token = Working(self._workspace), TokenWatch(self._workspace)
         self._arrivals = Arrivals(ambient, queue, partial(events.handle, self._workspace, working.timer.wake))
         self._catch_up = CatchUp(self._workspace, self._arrivals, lambda: self.healthy)
-        self._timers = [working.timer, token.timer, self._catch_up.timer]
+        self._hearing = Hearing(self._workspace)
+        self._timers = [*self._hearing.timers, working.timer, token.timer, self._catch_up.timer]
         self._bolt = bolt_app(self._workspace, self._arrivals, token.hurry)
+        self._bolt.use(self._hearing.overhear)
         self._connection: Connection | None = None
 
     def start(self) -> None:
@@ -36,7 +39,7 @@ class SlackApp:
         for timer in self._timers:
             timer.start()
         if token := self._settings.slack_app_token:
-            self._connection = Connection(self._workspace, self._bolt, token, self._catch_up.ask)
+            self._connection = Connection(self._workspace, self._bolt, token, self._on_connect)
             self._connection.start()
 
     def stop(self) -> None:
@@ -61,6 +64,10 @@ class SlackApp:
             return 400, {}, "The body is not one of Slack's."
         response = self._bolt.dispatch(request)
         return response.status, response.headers, response.body
+
+    def _on_connect(self) -> None:
+        self._catch_up.ask()
+        self._hearing.note_downtime()
 
     def _is_signed(self, body: str, headers: Mapping[str, str]) -> bool:
         secret = self._settings.slack_signing_secret

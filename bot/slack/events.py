@@ -8,8 +8,9 @@ from sqlmodel import col, select
 
 from bot.conversations.changes import NOTED_FOR
 from bot.delivery import outbox
-from bot.delivery.slack_messages import WRITTEN, edit_ts, files_of
+from bot.delivery.slack_messages import SLACKBOT, WRITTEN, edit_ts, files_of
 from bot.delivery.slack_text import mentions, text_of
+from bot.operations import hear
 from bot.operations.ambient import Refused
 from bot.operations.reactions import react
 from bot.operations.reply import Earlier, reply
@@ -20,7 +21,6 @@ from bot.slack.workspace import Workspace
 from bot.store.tables import Json, Message
 
 PATIENCE = timedelta(minutes=2)  # with a post of ours that stands in Slack before we know where it landed
-SLACKBOT = "USLACKBOT"
 
 _KEPT = ("type", "user", "channel", "ts", "thread_ts", "parent_user_id", "reaction", "item", "item_user")
 
@@ -60,6 +60,7 @@ def handle(workspace: Workspace, on_question: Callable[[], None], event: Json, w
         edits.handle(workspace.ambient, event)
     elif _message(workspace, event):
         on_question()
+        hear.note_answered(workspace.ambient, event["channel"], event["ts"])
 
 
 def _is_early(workspace: Workspace, event: Json) -> bool:

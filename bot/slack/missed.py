@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from bot.conversations.threads import thread_at
 from bot.delivery.slack_directory import is_channel_id
 from bot.delivery.slack_messages import AHEAD, TOMBSTONE, edit_ts, time_of
+from bot.listening import notice
 from bot.slack import edits, events
 from bot.slack.arrivals import Arrivals
 from bot.slack.workspace import Workspace
@@ -33,7 +34,7 @@ def places(workspace: Workspace) -> list[Place]:
     with ambient.db.read() as session:
         found = [
             *session.exec(talks.limit(MAX_THREADS)),
-            *session.exec(posts.order_by(col(Message.id).desc()).limit(MAX_THREADS)),
+            *session.exec(posts.order_by(col(Message.kind) == notice.KIND, col(Message.id).desc()).limit(MAX_THREADS)),
         ]
     threads = list(dict.fromkeys((channel, ts) for channel, ts in found if channel and is_channel_id(channel)))
     channels = list(dict.fromkeys([ambient.people.owner, *(channel for channel, _ in threads)]))

@@ -24,6 +24,7 @@ from bot.sources.context import MAX_BYTES, TOO_BIG, Context
 from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.items import finished, plain
 from bot.sources.kept import Kept
+from bot.sources.probe import ProbeSource
 from bot.sources.shapes import pick
 from bot.sources.sharing import Sharing
 from bot.sources.slack_workspace import OwnSlack, Slack
@@ -133,7 +134,8 @@ class SourceReader:
 
     def fetch(self, context: Context) -> list[Json]:
         """All that touches the world. Simulation overrides it."""
-        return _read(context) if context.source.in_our_database else self._read_in_time(context)
+        ends_in_time = context.source.in_our_database or isinstance(context.source, ProbeSource)
+        return _read(context) if ends_in_time else self._read_in_time(context)
 
     def _share(self, context: Context, fresh_since: datetime | None) -> Any:
         """A look since `last_run` suits nobody else: one that began a moment ago would leave a gap before the next."""

@@ -9,6 +9,8 @@ from bot.store import prepared
 from bot.store.database import insert
 from bot.store.tables import Value
 
+ALL_PAUSED = "paused"  # its value says by whom
+
 _GET = select(col(Value.value)).where(Value.key == bindparam("key"))
 
 

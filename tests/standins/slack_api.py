@@ -135,7 +135,8 @@ class WebApi:
 
     def conversations_history(self, args):
         channel = self._joined(self._channel(args, "history"))
-        found = _between((message for message in channel.messages.values() if not message.thread_ts), args)
+        top_level = (m for m in channel.messages.values() if not m.thread_ts or m.subtype == "thread_broadcast")
+        found = _between(top_level, args)
         if not args.get("oldest") or args.get("latest"):
             return self._messages(found[::-1], args)
         page = self._messages(found, args)  # the pages then begin at `oldest`, though each has its newest first
@@ -289,6 +290,7 @@ class WebApi:
             return {"id": channel.id, "is_im": True, "is_archived": False, "user": min(channel.members - {BOT})}
         state = {"is_private": channel.kind != "channel", "is_archived": channel.archived, "is_im": False}
         state |= {"is_mpim": channel.kind == "mpim", "is_shared": channel.shared, "is_ext_shared": channel.shared}
+        state |= {"is_pending_ext_shared": channel.invited, "pending_shared": ["TOTHER"] if channel.invited else []}
         return {"id": channel.id, "name": channel.name, "is_channel": True, "is_member": BOT in channel.members} | state
 
     def _profile(self, user):

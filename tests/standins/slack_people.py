@@ -33,7 +33,7 @@ class People:
     def say(self, user, text, channel=None, thread_ts=None, *, deliver=True, files=(), **content):
         """A mention in a channel arrives twice, as in Slack: as `message`, and as `app_mention`, which is returned.
 
-        `files` are Files, and `content` may be `blocks` and `attachments`.
+        `files` are Files, and `content` may be `blocks`, `attachments` and `subtype`.
         """
         with self.lock:
             where = self.channel(channel or user)
@@ -98,6 +98,8 @@ class People:
                 "item_user": message.user,
                 "event_ts": self.workspace.next_ts(),
             }
+            if message.user is None:  # a webhook's post has no author
+                del event["item_user"]
             return self._event(event, message, deliver)
 
     def open_home(self, user, tab="home", *, deliver=True):
@@ -202,6 +204,8 @@ class People:
             "authorizations": [{"team_id": TEAM, "user_id": BOT, "is_bot": True, "is_enterprise_install": False}],
             "event": event,
         }
+        if message:
+            payload["is_ext_shared_channel"] = self.channel(message.channel).shared
         return self._offer(Envelope("events_api", payload, message), deliver)
 
     def _message_event(self, message):

@@ -35,6 +35,7 @@ class Channel:
     kind: str = "channel"  # or "group" (private), "im", "mpim" (a group DM)
     archived: bool = False
     shared: bool = False  # with another organisation
+    invited: bool = False  # another organisation has been invited to share it
     messages: dict = field(default_factory=dict, repr=False)  # by ts, oldest first
 
 
@@ -57,6 +58,7 @@ class Message:
     files: list = field(default_factory=list)
     app: str | None = None  # the name of the other app that posted it
     edited: str | None = None  # the ts of its last edit
+    subtype: str | None = None  # such as channel_join, or thread_broadcast for a reply that stands in the channel too
 
     @property
     def visible(self):
@@ -84,6 +86,8 @@ class Message:
             shown["attachments"] = self.attachments
         if self.files:
             shown |= {"subtype": "file_share", "files": [file.in_message() for file in self.files]}
+        if self.subtype:
+            shown["subtype"] = self.subtype
         if self.edited:
             shown["edited"] = {"user": self.user, "ts": self.edited}
         if self.deleted and self.replies:

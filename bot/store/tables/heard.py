@@ -48,8 +48,7 @@ class HeardChannel(SQLModel, table=True):
     id: str = Field(primary_key=True)
     name: str
     shared: bool = False  # with another organisation, or invited to be
-    # For each trigger that listens, by id: the ISO time of the oldest message that it still needs, or None.
-    listeners: Json = Field(default_factory=dict, sa_type=JSON)
+    listeners: list[int] = Field(default_factory=list, sa_type=JSON)  # the ids of the triggers
     since: datetime | None = None  # no message from before it is taken in; None while nobody listens
     told_at: datetime | None = None
 

@@ -1,0 +1,75 @@
+"""Hearing the channels of `listen` triggers, beside the events that the bot acts on.
+
+Those are stored before they are acknowledged. These only wait in memory, and are stored in batches, so that a busy
+channel holds up no ✅. What a crash loses of them is in Slack's history, which each look reads.
+"""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from bot.engine.poller import Recurring
+from bot.listening import gap, retention
+from bot.listening.listeners import Keys, listeners
+from bot.operations import hear
+from bot.slack.workspace import Workspace
+from bot.sources.errors import SourceError
+from bot.store.tables import Json
+
+log = logging.getLogger(__name__)
+
+MAX_WAITING = 5_000  # events; beyond that the oldest are dropped
+BATCH = 100  # in one transaction, so that no other writer waits long
+STORE_SECONDS = 30.0  # each event wakes it
+CHECK_SECONDS = 1.0
+TEND_EVERY = timedelta(minutes=1)  # while the triggers stay as they are
+
+
+class Hearing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._ambient = workspace, workspace.ambient
+        self._waiting: deque[Json] = deque(maxlen=MAX_WAITING)
+        self._listeners: list[tuple[int, Keys | None]] | None = None
+        self._tended_at: datetime | None = None
+        self._lost_events = True
+        self._storing = Recurring("storing of what is heard", STORE_SECONDS, self.store)
+        self.timers = [self._storing, Recurring("check of the listened channels", CHECK_SECONDS, self.check)]
+
+    def overhear(self, body: Json, next_: Callable[[], None]) -> None:
+        """Bolt's middleware, which sees every request on its way to a listener. It needs no database or network."""
+        event = body.get("event")
+        if event and hear.channel_of(event):
+            self._waiting.append(event | {hear.SHARED: body.get(hear.SHARED)})
+            self._storing.wake()
+            if event.get("subtype") in ("channel_join", "group_join") and event.get("user") == self._workspace.bot_user:
+                self._tended_at = None
+        next_()
+
+    def note_downtime(self) -> None:
+        self._lost_events = True
+
+    def store(self) -> None:
+        while batch := [self._waiting.popleft() for _ in range(min(len(self._waiting), BATCH))]:
+            try:
+                hear.hear(self._ambient, batch, self._workspace.bot_user)
+            except Exception:
+                self.note_downtime()
+                raise
+
+    def check(self) -> None:
+        """Follow the triggers, whichever process has changed them."""
+        services, now = self._ambient.services, self._ambient.now
+        with services.db.read() as session:
+            current = [(each.id, each.keys) for each in listeners(session, services)]
+        if self._lost_events and current:
+            self._lost_events = False
+            gap.note_downtime(services)
+        if current == self._listeners and self._tended_at and abs(now - self._tended_at) < TEND_EVERY:
+            return
+        self._listeners, self._tended_at = current, now
+        try:
+            hear.tend(self._ambient)
+        except SourceError as trouble:
+            log.debug("Slack did not list the bot's channels: %s", trouble)  # the trigger's look reports it
+        retention.trim(services)
