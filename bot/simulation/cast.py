@@ -1,10 +1,13 @@
 """The people of a simulation, of whom no Slack can be asked."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
 
 from bot.clock import Clock
 from bot.config.people import EMAIL, USER_ID, PersonSpec, tidy
 from bot.operations.ambient import Actor
+from bot.people.channels import Channel, Channels, one_spelling
 from bot.people.directory import LOCAL, OWNER, People, made_up_id
 from bot.settings import Settings
 from bot.store import values
@@ -13,11 +16,28 @@ from bot.store.tables import Json
 from bot.units import did_you_mean
 
 
+class CastChannels(Channels):
+    """The bot is in every channel. One that has not been described is public, and its id is its name."""
+
+    def __init__(self, db: Database, clock: Clock) -> None:
+        super().__init__(db, None, clock)
+        self._described: dict[str, Channel] = {}
+
+    def describe(self, channel: Channel, *places: str) -> None:
+        """It goes by its id, its name and these `places`."""
+        for place in (channel.id, channel.label, *places):
+            self._described[one_spelling(place)] = channel
+
+    def _stored(self, place: str) -> tuple[Channel, datetime | None]:
+        return replace(self._described.get(one_spelling(place)) or super()._stored(place)[0], joined=True), None
+
+
 class Cast(People):
     """Every email stands for somebody, and a scenario or an installation says what their names and zones are."""
 
     def __init__(self, settings: Settings, db: Database, clock: Clock, entries: Mapping[str, PersonSpec]) -> None:
         super().__init__(settings, db, None, clock)
+        self.channels: CastChannels = CastChannels(db, clock)
         self._entries = entries
         self._known: dict[str, Json] = {}
         self.in_slack = False  # people speak, so this stands for a bot that has its workspace and its owner
@@ -33,8 +53,8 @@ class Cast(People):
                 if profile := values.get(session, f"person:{entry}"):
                     self._known[entry] = self._known[profile["id"]] = profile
 
-    def describe(self, id: str, *, name: str | None, zone: str | None) -> None:
-        given = {"name": name, "zone": zone}
+    def describe(self, id: str, *, name: str | None, zone: str | None, bot: bool = False) -> None:
+        given = {"name": name, "zone": zone, "bot": bot}
         self._known[id] = self._profile(id) | {key: value for key, value in given.items() if value}
 
     def named(self, name: str) -> str:

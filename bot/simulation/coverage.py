@@ -13,7 +13,7 @@ from bot.people.audience import Audience
 from bot.sources.history_limits import beside
 from bot.sources.history_past import Past, pasts_of
 from bot.sources.history_series import MAX_BYTES, Series, is_kept
-from bot.sources.tables import TABLES
+from bot.sources.tables import is_table
 
 Views = dict[str, Past]  # by which days of a calendar were read
 
@@ -81,7 +81,7 @@ class Covered:
 def _read_by(loaded: Loaded) -> list[str]:
     """Ambient's own tables are left out: a replay fills its own."""
     names = (name for entry in loaded.triggers if entry.spec.enabled for name in entry.spec.source_names)
-    return [name for name in dict.fromkeys(names) if name not in TABLES]
+    return [name for name in dict.fromkeys(names) if not is_table(name, loaded.shared)]
 
 
 def _caveat(source: Source, past: Past) -> str | None:

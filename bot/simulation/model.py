@@ -7,9 +7,12 @@ from typing import Any
 
 from sqlmodel import col, select
 
+from bot.agent.data import block
 from bot.agent.providers.base import ModelError, Trouble
 from bot.budget.ledger import Status
 from bot.budget.prices import TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, tokens_read, tokens_written
+from bot.listening import judging
+from bot.simulation.player import folded
 from bot.simulation.scenario import ScriptedAnswer
 from bot.store.database import Database
 from bot.store.tables import Charge, Json
@@ -19,6 +22,7 @@ from bot.triggers.silence import OK
 
 MAX_CHARGES = 20_000
 _SIGNS_OF_NEWS = '\n{"change":', '\n{"left":', PERSON_ADDS
+_BEGINS_A_BATCH = block(judging.SOURCE, "").partition("\n")[0]
 _ERRORS = {
     "overloaded": (Trouble.BUSY, "the model is overloaded"),
     "credit": (Trouble.ACCOUNT, "the account is out of credit"),
@@ -56,18 +60,21 @@ def usage_of(habit: Habit, request_bytes: int, max_tokens: int) -> Json:
 
 
 class ScriptedModel:
-    """With no answer left, it finds nothing in a heartbeat that has no news, and otherwise says that it stands in."""
+    """With no answer left, it finds nothing in a heartbeat that has no news, finds open whatever a `listen` trigger
+    asks about, and otherwise says that it stands in.
+    """
 
     def __init__(self, db: Database, habits: dict[str, Habit]) -> None:
         self._db, self._habits = db, habits
         self.answers: deque[ScriptedAnswer] = deque()
+        self._verdicts: list[tuple[str, str]] = []  # some words of a message, and its verdict; the last holds
         self.calls = 0
 
     def create(self, request: Json) -> Json:
         self.calls += 1
         with self._db.read() as session:  # runs go one at a time, so the open charge is this request's
             charge = session.exec(select(Charge).where(Charge.status == Status.OPEN)).one()
-        answer = self.answers.popleft() if self.answers else self._unscripted(request)
+        answer = self._next(request)
         if answer.error:
             raise ModelError(*_ERRORS[answer.error])
         text = answer.text if answer.json_ is None else json.dumps(answer.json_)
@@ -79,6 +86,22 @@ class ScriptedModel:
 
     def count_tokens(self, request: Json) -> int:
         return len(json.dumps(request)) // TYPICAL_BYTES_PER_TOKEN
+
+    def _next(self, request: Json) -> ScriptedAnswer:
+        """A batch of suspects takes no answer in words, which is left for the run that it was written for."""
+        for each in [each for each in self.answers if each.verdicts is not None]:
+            self._verdicts += (each.verdicts or {}).items()
+            self.answers.remove(each)
+        batch = _batch_in(request)
+        if self.answers and (not batch or self.answers[0].error or self.answers[0].json_ is not None):
+            return self.answers.popleft()
+        if batch:
+            return ScriptedAnswer(json_={str(item["id"]): self._verdict(item) for item in batch})
+        return self._unscripted(request)
+
+    def _verdict(self, item: Json) -> str:
+        text = folded(judging.own_text(item))
+        return next((said for words, said in reversed(self._verdicts) if folded(words) in text), "open")
 
     def _usage(self, request: Json, charge: Charge) -> Json:
         usual = Habit(charge.request_bytes // TYPICAL_BYTES_PER_TOKEN, TYPICAL_OUTPUT, 0)
@@ -99,6 +122,14 @@ def finds_nothing(request: Json) -> bool:
     """Whether it is that of a heartbeat with no news."""
     task = str(request["messages"][-1]["content"])
     return SILENCE_RULE in str(request.get("system")) and not any(sign in task for sign in _SIGNS_OF_NEWS)
+
+
+def _batch_in(request: Json) -> list[Json]:
+    """The suspects that a `listen` trigger asks about."""
+    if "format" not in request.get("output_config", {}):
+        return []
+    lines = str(request["messages"][0]["content"]).partition(_BEGINS_A_BATCH)[2].partition("</data>")[0].split("\n")
+    return [json.loads(line)["item"] for line in lines if line.startswith('{"item":')]
 
 
 def _least(schema: Json) -> Any:

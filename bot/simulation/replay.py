@@ -21,7 +21,7 @@ from bot.simulation.replaying import Replaying, as_far_back_as_time_allows, repl
 from bot.simulation.setting import setting_of
 from bot.simulation.simulate import Simulation, report
 from bot.sources.history_series import KEEP_FOR
-from bot.sources.tables import TABLES
+from bot.sources.tables import is_table
 from bot.store.tables import Outcome, Rule, Run, Trigger
 from bot.units import parse_duration
 
@@ -193,10 +193,10 @@ class _Play:
 
 def _drop_idle(session: Session, playing: Replaying) -> list[str]:
     """Delete the triggers that this version lacks, and those that would see only empty sources. Names the latter."""
-    services, idle = playing.stage.ambient.services, []
+    services, shared, idle = playing.stage.ambient.services, playing.stage.loaded.shared, []
     for row in session.exec(select(Trigger).order_by(col(Trigger.id))).all():
         names = [] if row.removed_at or not row.enabled else services.catalog.spec(row).source_names
-        if names and not any(name in TABLES or playing.sources.has_past(name, row.person) for name in names):
+        if names and not any(is_table(name, shared) or playing.sources.has_past(name, row.person) for name in names):
             idle.append(row.name)
         if row.removed_at or row.name in idle:
             session.exec(delete(Run).where(col(Run.trigger_id) == row.id))

@@ -13,21 +13,34 @@ from bot.config.document import Document, FileError, read_text
 from bot.config.fields import ConfigError, Interval, KeyPath, Moment, Names, Spec, Text, Usd, ZoneName, parse_spec
 from bot.config.yaml_reader import read_yaml
 from bot.operations.ambient import Refused
+from bot.operations.reactions import NO, YES
 from bot.people.channels import is_channel
-from bot.store.tables import Outcome
+from bot.store.tables import LooseEndKind, LooseEndStatus, Outcome
 from bot.units import in_utc, parse_clock_time, parse_duration, parse_moment
 
 MAX_DAYS = 366
-_YES, _NO = ("✅", "white_check_mark", "approve"), ("❌", "x", "reject")
+_REACTIONS = {  # Slack's name of each, and what else a scenario may call it
+    YES: ("✅", "approve"),
+    NO: ("❌", "reject"),
+    "eyes": ("👀",),
+    "+1": ("👍",),
+    "-1": ("👎",),
+    "heavy_check_mark": ("✔",),
+}
+VERDICTS = ("open", "answered", "none", "cancelled")
 _GOES_WITH = {  # a key of an event, and those of which it needs one
     "for_": ("sources", "fail"),
-    "as_": ("say", "react", "press"),
+    "as_": ("say", "react", "press", "delete"),
     "card": ("react", "press"),
+    "on": ("react",),
+    "edit": ("say",),
+    "bot": ("say", "react"),
     "text": ("wake",),
     "in_": ("say",),
     "thread": ("say",),
     "mention": ("say",),
 }
+_NOT_WITH = {"on": ("card",), "edit": ("thread", "mention", "bot"), "bot": ("as_", "mention", "press")}
 
 
 def _when(value: object) -> timedelta | datetime | time:
@@ -37,11 +50,20 @@ def _when(value: object) -> timedelta | datetime | time:
     return parse_moment(text) if re.match(r"\d{4}-", text) else parse_clock_time(text)
 
 
-def _reaction(value: object) -> bool:
-    name = str(value).strip(": \ufe0f").lower()
-    if name not in (*_YES, *_NO):
-        raise ValueError("must be ✅ or ❌")
-    return name in _YES
+def _reaction(value: object) -> str:
+    written = str(value).strip(": \ufe0f").lower()
+    if name := next((name for name, others in _REACTIONS.items() if written in (name, *others)), None):
+        return name
+    if not re.fullmatch(r":[a-z0-9_+'-]+(::skin-tone-\d)?:", str(value).strip()):
+        raise ValueError('must be ✅ or ❌, 👀, 👍, 👎, or the name of another in colons and quotes, as ":tada:"')
+    return written
+
+
+def _verdict(value: object) -> str:
+    word = str(value).strip().lower()
+    if word not in VERDICTS and not re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?", word):
+        raise ValueError(f"must be {', '.join(VERDICTS)}, or the time to which it was moved, as 2027-01-08 15:00")
+    return word
 
 
 def _channel(name: str) -> str:
@@ -61,6 +83,8 @@ class ScriptedAnswer(Spec):
     tool: str | None = None
     with_: dict[str, Any] = Field(default_factory=dict)
     error: Literal["overloaded", "credit", "timeout"] | None = None
+    # What it makes of the messages that have these words, whenever a `listen` trigger asks from now on.
+    verdicts: dict[Text, Annotated[str, BeforeValidator(_verdict)]] | None = None
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:
@@ -68,8 +92,11 @@ class ScriptedAnswer(Spec):
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if all(each is None for each in (self.text, self.json_, self.tool, self.error)):
-            raise ConfigError("an answer needs 'text', 'json', 'tool' or 'error'")
+        replies = any(each is not None for each in (self.text, self.json_, self.tool, self.error))
+        if not replies and self.verdicts is None:
+            raise ConfigError("an answer needs 'text', 'json', 'tool' or 'error', or else 'verdicts'")
+        if replies and self.verdicts is not None:
+            raise ConfigError("'verdicts' is an answer of its own", ("verdicts",))
         return self
 
 
@@ -83,7 +110,8 @@ class Event(Spec):
     fail: Names = Field(default_factory=list)  # sources that cannot be read until they are next given items
     answers: list[ScriptedAnswer] = Field(default_factory=list)
     down: Interval | None = None
-    react: Annotated[bool, BeforeValidator(_reaction)] | None = None
+    react: Annotated[str, BeforeValidator(_reaction)] | None = None  # Slack's name of it
+    on: Text | None = None  # some of the text of any message that is reacted to; the latest that has it
     press: Text | None = None  # some of a button's label
     card: Text | None = None  # some of the text of the message that is reacted to or pressed on
     wake: str | None = None
@@ -92,6 +120,9 @@ class Event(Spec):
     in_: Annotated[str, AfterValidator(_channel)] | None = None
     thread: Text | None = None  # some of the text of a message; the latest that has it
     mention: bool = False
+    bot: bool = False  # an app says it, or reacts
+    edit: Text | None = None  # some of the text of a person's message, which `say` replaces
+    delete: Text | None = None  # the same, of one that is deleted
 
     @model_validator(mode="after")
     def _keys_go_together(self) -> Self:
@@ -99,12 +130,23 @@ class Event(Spec):
             if field in self.model_fields_set and self.model_fields_set.isdisjoint(needs):
                 key = field.rstrip("_")
                 raise ConfigError(f"'{key}' goes with {' or '.join(map(repr, needs))}", (key,))
+        for key, others in _NOT_WITH.items():
+            if key in self.model_fields_set and (other := next(filter(self.model_fields_set.__contains__, others), "")):
+                raise ConfigError(f"'{key}' does not go with '{other.rstrip('_')}'", (key,))
+        if self.bot and self.say and not (self.in_ or self.thread):
+            raise ConfigError("an app needs 'in' or 'thread'", ("bot",))
         return self
+
+    @property
+    def decides(self) -> bool:
+        """Whether it is a ✅ or ❌ for a waiting card."""
+        return self.react in (YES, NO) and not self.on
 
     @property
     def is_in_slack(self) -> bool:
         """Else it is the owner, at the terminal."""
-        return not self.model_fields_set.isdisjoint({"as_", "in_", "thread", "press"})
+        keys = {"as_", "in_", "thread", "press", "bot", "edit", "delete"}
+        return not self.model_fields_set.isdisjoint(keys) or (self.react is not None and not self.decides)
 
 
 class ScriptedPerson(Spec):
@@ -125,6 +167,21 @@ class ExpectedPost(Spec):
     lacks: Annotated[list[Text], BeforeValidator(_texts)] = Field(default_factory=list)
     in_thread: bool | None = None
     card: bool | None = None
+    kind: str | None = None
+    edited: bool | None = None
+    footer: Text | None = None  # some of it
+    buttons: Annotated[list[Text], BeforeValidator(_texts)] | None = None  # some of their labels; [] for none
+
+    @classmethod
+    def from_shorthand(cls, value: Any) -> Any:
+        return {"contains": value}
+
+
+class ExpectedLooseEnd(Spec):
+    kind: LooseEndKind | None = None
+    status: LooseEndStatus | None = None
+    contains: Annotated[list[Text], BeforeValidator(_texts)] = Field(default_factory=list)
+    closed_by: str | None = None
 
     @classmethod
     def from_shorthand(cls, value: Any) -> Any:
@@ -136,6 +193,7 @@ class Expected(Spec):
     posts_to: dict[str, list[ExpectedPost]] = Field(default_factory=dict)  # all that reached each of these places
     absent: list[ExpectedPost] = Field(default_factory=list)  # no post or whisper is like any of these
     whispers: list[ExpectedPost] | None = None
+    loose_ends: list[ExpectedLooseEnd] | None = None  # all of them, as they stand at the end
     actions: list[str] | None = None
     outcomes: dict[str, list[Outcome]] = Field(default_factory=dict)
     model_calls: int | None = Field(default=None, ge=0)

@@ -45,6 +45,9 @@ class SimulatedPost(View):
     in_thread: bool
     text: str  # plain
     outside_waking_hours: bool
+    edited: bool = False  # then this is how it stands at the end
+    footer: str = ""
+    buttons: tuple[str, ...] = ()  # their labels
 
 
 class Spend(View):
@@ -154,6 +157,9 @@ def _posts(session: Session, stage: Stage) -> list[SimulatedPost]:
             in_thread=bool(message.parent_id or message.thread_ts),
             text=plain(message.text),
             outside_waking_hours=not _waking_hours(stage, message).contains(at),
+            edited=message.revision > 0,
+            footer=message.footer,
+            buttons=tuple(dict.fromkeys(button["label"] for button in message.buttons)),
         )
         for message in session.exec(sent)
     ]

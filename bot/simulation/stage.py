@@ -18,6 +18,8 @@ from bot.engine.publish import publish
 from bot.operations.access import may_decide
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
+from bot.operations.hear import tend
+from bot.operations.reactions import YES
 from bot.operations.reply import reply_in_inbox
 from bot.operations.wake import wake
 from bot.people.directory import LOCAL, OWNER
@@ -28,7 +30,7 @@ from bot.simulation.model import Habit, ScriptedModel
 from bot.simulation.player import Player
 from bot.simulation.scenario import Event, Script
 from bot.simulation.steady import SteadyPolls
-from bot.simulation.workspace import Workspace
+from bot.simulation.workspace import OTHER_APP, Workspace
 from bot.simulation.world import RecordedActions, ScriptedSources, items_of
 from bot.sources.errors import SourceError
 from bot.store.catalog import Catalog
@@ -113,6 +115,7 @@ class Stage:
                     self._as_if_long_running(trigger)
         publish(services, self.loaded, serving=True)
         self._pass_over_what_is_off()
+        tend(self.ambient)
 
     def _pass_over_what_is_off(self) -> None:
         """Variables do not change in a simulation, so there is no need to ask again at every slot."""
@@ -165,7 +168,7 @@ class Stage:
         self.model.answers.extend(event.answers)
         if event.down:
             self.clock.set(min(self.clock.now() + event.down, end))
-        person = self.person(script, event.as_ or OWNER, "events", index, "as")
+        person = OTHER_APP if event.bot else self.person(script, event.as_ or OWNER, "events", index, "as")
         try:
             self._act(event, Player(self.ambient, self.workspace, person))
         except Refused as error:
@@ -174,18 +177,24 @@ class Stage:
     def _act(self, event: Event, player: Player) -> None:
         if event.react is not None or event.is_in_slack:
             self.drain()  # so that what they answer is there
-        if event.react is not None and event.is_in_slack:
-            player.react(event.react, event.card)
-        elif event.react is not None:
-            decide(self.ambient, PLAYER, self._card(event.card), event.react)
+        if event.react and not event.decides:
+            player.react(event.react, event.on or event.card)
+        elif event.react and event.is_in_slack:
+            player.decide(event.react, event.card)
+        elif event.react:
+            decide(self.ambient, PLAYER, self._card(event.card), event.react == YES)
         if event.press:
             player.press(event.press, event.card)
         if event.wake:
             wake(self.ambient, PLAYER, event.wake, event.text)
-        if event.say and event.is_in_slack:
+        if event.say and event.edit:
+            player.edit(event.edit, event.in_, event.say)
+        elif event.say and event.is_in_slack:
             player.say(event.say, event.in_, event.thread, mention=event.mention)
         elif event.say:
             reply_in_inbox(self.ambient, PLAYER, event.say)
+        if event.delete:
+            player.delete(event.delete)
 
     def _give(self, script: Script, sources: dict[str, object], person: str | None, *keys: str | int) -> None:
         for name, written in sources.items():

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from bot.config.fields import KeyPath
 from bot.money import dollars, micros
@@ -16,16 +16,17 @@ from bot.operations.views import View
 from bot.people.channels import is_channel
 from bot.people.directory import INBOX
 from bot.simulation.player import folded
-from bot.simulation.scenario import Expected, ExpectedPost, Script, moment_of, read_script
+from bot.simulation.scenario import Expected, ExpectedLooseEnd, ExpectedPost, Script, moment_of, read_script
 from bot.simulation.setting import setting_for
 from bot.simulation.simulate import SimulatedPost, SimulatedRun, report
 from bot.simulation.stage import Stage, staged
-from bot.store.tables import Trigger
+from bot.store.tables import LooseEnd, Trigger
 from bot.triggers import copies
 from bot.units import did_you_mean, in_utc
 
 MAX_REASONS = 6
 MAX_SHOWN_CHARS = 200
+KINDS = ("post", "card", "reply", "notice", "escalation", "loose-ends", "listening")  # the common ones
 
 
 class Mismatch(View):
@@ -77,6 +78,12 @@ def _check_fits(script: Script, expected: Expected, stage: Stage) -> None:
     for to, keys in places:
         if not (is_channel(to) or to in (INBOX, *stage.loaded.shared.channels)):
             stage.person(script, to, "expect", *keys)
+    for index, end in enumerate(expected.loose_ends or ()):
+        if end.closed_by:
+            stage.person(script, end.closed_by, "expect", "looseEnds", index, "closedBy")
+    for index, post in enumerate(expected.absent):
+        if post.kind and (hint := did_you_mean(post.kind, KINDS)) and post.kind not in KINDS:
+            raise script.error(f"there is no kind '{post.kind}'{hint}", "expect", "absent", index, "kind")
     for name, keys in named:
         if name not in triggers:
             raise script.error(f"there is no trigger '{name}'{did_you_mean(name, triggers)}", "expect", *keys)
@@ -115,6 +122,8 @@ class _Comparison:
             for post in filter(partial(self._matches, unwanted), [*simulation.posts, *whispers]):
                 none = f"nothing like {self._describe(unwanted)}"
                 found.append(self._mismatch(f"absent {index + 1}", none, self._show(post), post.trigger, post.at))
+        if expected.loose_ends is not None:
+            found += self._loose_ends(expected.loose_ends)
         for name, outcomes in expected.outcomes.items():
             actual = [run.outcome for run in simulation.runs if self._is_from(name, run.trigger)]
             if (wanted := _squeezed([str(each) for each in outcomes])) != _squeezed(actual):
@@ -127,6 +136,30 @@ class _Comparison:
             most = f"at most {dollars(micros(expected.max_cost_usd))}"
             found.append(self._mismatch("cost", most, dollars(simulation.cost)))
         return found
+
+    def _loose_ends(self, expected: list[ExpectedLooseEnd]) -> list[Mismatch]:
+        with self._stage.db.read() as session:
+            ends = session.exec(select(LooseEnd).order_by(col(LooseEnd.opened_at), col(LooseEnd.id))).all()
+        return [
+            self._mismatch(f"loose end {number}", _wanted(wanted), self._show_end(end), end and end.trigger)
+            for number, (wanted, end) in enumerate(zip_longest(expected, ends), 1)
+            if not (wanted and end and self._is_like(wanted, end))
+        ]
+
+    def _is_like(self, expected: ExpectedLooseEnd, end: LooseEnd) -> bool:
+        cast = self._stage.cast
+        return (
+            expected.kind in (None, end.kind)
+            and expected.status in (None, end.status)
+            and all(folded(part) in folded(end.title) for part in expected.contains)
+            and (expected.closed_by is None or end.closed_by in cast.ids_of(cast.named(expected.closed_by)))
+        )
+
+    def _show_end(self, end: LooseEnd | None) -> str:
+        if end is None:
+            return "none"
+        by = f", closed by {self._stage.cast.key_of(end.closed_by)}" if end.closed_by else ""
+        return f"{end.kind}, {end.status}{by}: {end.title[:MAX_SHOWN_CHARS]}"
 
     def _posts(self, noun: str, expected: list[ExpectedPost], actual: list[SimulatedPost]) -> list[Mismatch]:
         """Aligned first, so that one missing post is one mismatch and does not shift all that follow."""
@@ -162,6 +195,10 @@ class _Comparison:
             and (expected.to is None or self._place(expected.to) == self._place(post.to))
             and expected.in_thread in (None, post.in_thread)
             and expected.card in (None, post.kind == "card")
+            and expected.kind in (None, post.kind)
+            and expected.edited in (None, post.edited)
+            and folded(expected.footer or "") in folded(post.footer)
+            and _has_buttons(expected.buttons, post.buttons)
             and all(folded(part) in text for part in expected.contains)
             and not any(folded(part) in text for part in expected.lacks)
         )
@@ -196,6 +233,10 @@ class _Comparison:
             {True: "in a thread", False: "not in a thread", None: ""}[expected.in_thread],
             *(f"with {part!r}" for part in expected.contains),
             *(f"without {part!r}" for part in expected.lacks),
+            expected.kind and f"of the kind {expected.kind}",
+            {True: "edited", False: "not edited", None: ""}[expected.edited],
+            expected.footer and f"with {expected.footer!r} in its footer",
+            expected.buttons is not None and f"with buttons: {_listed(expected.buttons)}",
         ]
         return " ".join(str(part) for part in parts if part)
 
@@ -204,7 +245,9 @@ class _Comparison:
         text = text if len(text) <= MAX_SHOWN_CHARS else f"{text[:MAX_SHOWN_CHARS]}…"
         origin = f" from {post.trigger}" if post.trigger else ""
         thread = " in a thread" if post.in_thread else ""
-        return f"a {post.kind} at {self._time(post.at)}{origin} to {post.to}{thread}: {text}"
+        more = ["edited" if post.edited else "", post.footer, *post.buttons]
+        under = f" [{' | '.join(filter(None, more))}]" if any(more) else ""
+        return f"a {post.kind} at {self._time(post.at)}{origin} to {post.to}{thread}: {text}{under}"
 
     def _mismatch(
         self, what: str, expected: str, actual: str, trigger: str | None = None, near: datetime | None = None
@@ -224,6 +267,19 @@ class _Comparison:
 
     def _time(self, time: datetime) -> str:
         return f"{time.astimezone(self._zone):%a %H:%M}"
+
+
+def _has_buttons(wanted: list[str] | None, labels: tuple[str, ...]) -> bool:
+    if wanted == []:
+        return not labels
+    return all(any(folded(each) in folded(label) for label in labels) for each in wanted or ())
+
+
+def _wanted(end: ExpectedLooseEnd | None) -> str:
+    if end is None:
+        return "none"
+    parts = [end.kind, end.status, end.closed_by and f"closed by {end.closed_by}", *map(repr, end.contains)]
+    return ", ".join(filter(None, parts)) or "a loose end"
 
 
 def _squeezed(outcomes: list[str]) -> list[str]:

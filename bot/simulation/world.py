@@ -15,6 +15,7 @@ from bot.simulation.cast import Cast
 from bot.simulation.workspace import ME, Workspace
 from bot.sources.context import Context
 from bot.sources.errors import SourceError
+from bot.sources.probe import ProbeSource
 from bot.sources.reader import SourceReader
 from bot.sources.shapes import pick
 from bot.sources.slack import SlackSource
@@ -35,7 +36,7 @@ class ScriptedSources(SourceReader):
     def __init__(self, settings: Settings, db: Database, clock: Clock, workspace: Workspace | None = None) -> None:
         super().__init__(settings, db, clock)
         self._workspace = workspace or Workspace(db, clock, Cast(settings, db, clock, {}))
-        self._cast = self._workspace.cast
+        self._cast, self.slack = self._workspace.cast, self._workspace
         # By source and person, where None is everybody else.
         self._items: dict[tuple[str, str | None], list[Json]] = {}
         self._failing: dict[tuple[str, str | None], bool] = {}
@@ -63,6 +64,8 @@ class ScriptedSources(SourceReader):
     def fetch(self, context: Context) -> list[Json]:
         source, person = context.source, context.audience.person if context.audience else None
         if self._theirs(self._failing, person).get(context.name):
+            if isinstance(source, ProbeSource):  # to which down is an item
+                return [source.fill_in("down", context.zone or ZoneInfo("UTC"))]
             raise SourceError("it is down in this simulation")
         if (items := self.items_for(person).get(context.name)) is not None:
             return [item for item in items if source.would_show(item, context)]
