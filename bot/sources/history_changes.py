@@ -21,6 +21,7 @@ class Snapshot:
 
     about: Json = field(default_factory=dict)
     items: dict[str, Json] = field(default_factory=dict)
+    steadied: dict[str, Json] | None = None  # the items without their jitter, which alone is no change
 
     @classmethod
     def of(cls, look: Look, readers: list[str], *, own_track: bool) -> "Snapshot":
@@ -43,7 +44,8 @@ class Snapshot:
     @property
     def digest(self) -> str:
         """The order of the items is no part of it."""
-        return digest([{key: key in _PASSING or value for key, value in self.about.items()}, self.items])
+        items = self.steadied or self.items
+        return digest([{key: key in _PASSING or value for key, value in self.about.items()}, items])
 
     @property
     def whole(self) -> Json:

@@ -20,7 +20,7 @@ from bot.clock import iso
 from bot.config.secrets import HIDDEN, scrub
 from bot.deadline import NO_KEEP_ALIVE
 from bot.sources import address_guard, link_pace
-from bot.sources.context import Context
+from bot.sources.context import MAX_BYTES, Context
 from bot.sources.errors import SourceError
 from bot.sources.rate_limits import retry_at
 from bot.sources.shapes import parse_json
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import httpx2
 
 MAX_REDIRECTS = 5
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 _AGENT = "Ambient"
 _ALWAYS = {"User-Agent": _AGENT, "Accept": "*/*", "Accept-Encoding": "gzip", **NO_KEEP_ALIVE}
@@ -75,6 +76,9 @@ class Web:
 
     Those for a link from chat pass the address guard, carry no secret, and keep to the link's pace.
     """
+
+    _followed = REDIRECTS
+    _most_bytes = MAX_BYTES + 1  # of one body, after which it reads no further; by default the look fails first
 
     def __init__(
         self,
@@ -148,7 +152,7 @@ class Web:
         if url.host == reply.url.host and url.port in (None, reply.url.port):
             # A service behind a proxy often does not know its own scheme and port.
             return url.copy_with(scheme=reply.url.scheme, port=reply.url.port)
-        raise SourceError(f"its next page is on another host, {_place(url)}, which is not followed")
+        raise SourceError(f"its next page is on another host, {host_of(url)}, which is not followed")
 
     def _follow(self, method: str, url: httpx2.URL, conditions: dict[str, str], body: bytes | None) -> Reply:
         import httpx2
@@ -160,24 +164,27 @@ class Web:
             if self._is_home(url):
                 headers.update(self._headers)
             elif body:
-                raise SourceError(f"it redirects to another host, {_place(url)}, to which the request is not sent")
+                raise SourceError(f"it redirects to another host, {host_of(url)}, to which the request is not sent")
             reply = self._send(method, url.copy_with(userinfo=b""), headers, body)
-            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+            if reply.status not in self._followed or "location" not in reply.headers:
                 return reply
             url = _parse(reply.headers["location"], url)
             if reply.status == HTTPStatus.SEE_OTHER:
                 method, body = "GET", None
-        raise SourceError(f"{_place(self._home)} redirects more than {MAX_REDIRECTS} times")
+        raise SourceError(f"{host_of(self._home)} redirects more than {MAX_REDIRECTS} times")
 
     def _is_home(self, url: httpx2.URL) -> bool:
         home = self._home
         upgraded = url.scheme == "https" and home.port is None
         return (url.host, url.port) == (home.host, home.port) and (url.scheme == home.scheme or upgraded)
 
+    def _client(self) -> httpx2.Client:
+        return _new_client(address_guard.transport(self._context.shared.web)) if self._guarded else _client()
+
     def _send(self, method: str, url: httpx2.URL, headers: httpx2.Headers, body: bytes | None) -> Reply:
         import httpx2
 
-        client = _new_client(address_guard.transport(self._context.shared.web)) if self._guarded else _client()
+        client = self._client()
         request = client.build_request(method, url, headers=headers, content=body, timeout=self._context.seconds_left())
         try:
             with closing(client.send(request, stream=True)) as response:
@@ -185,19 +192,24 @@ class Web:
         except httpx2.TimeoutException:
             raise self._context.too_slow from None
         except httpx2.ConnectError as error:
-            raise SourceError(f"{_place(url)} cannot be reached: {error}") from None
+            raise self._unreachable(url, error) from None
         except (httpx2.HTTPError, httpx2.InvalidURL, zlib.error) as error:
-            raise SourceError(f"the reply of {_place(url)} broke off or is damaged ({type(error).__name__})") from None
+            raise SourceError(f"the reply of {host_of(url)} broke off or is damaged ({type(error).__name__})") from None
+
+    def _unreachable(self, url: httpx2.URL, error: Exception) -> SourceError:
+        return SourceError(f"{host_of(url)} cannot be reached: {error}")
 
     def _read(self, response: httpx2.Response) -> bytes:
         """Unpacked here, in bounded steps, because a few kilobytes of gzip can hold gigabytes."""
         packed = response.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
         unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
-        parts = []
+        parts, room = [], self._most_bytes
         for chunk in response.iter_raw():
             self._context.seconds_left()
-            parts.append(unpacker.decompress(chunk, self._context.bytes_left + 1) if unpacker else chunk)
+            parts.append(unpacker.decompress(chunk, min(room, self._context.bytes_left + 1)) if unpacker else chunk)
             self._context.spend(max(len(parts[-1]), len(chunk)))
+            if (room := room - len(parts[-1])) <= 0:
+                return b"".join(parts)
         if unpacker and parts and not unpacker.eof:
             raise zlib.error
         return b"".join(parts)
@@ -206,7 +218,7 @@ class Web:
         if 200 <= reply.status < 300:
             return
         said = self._said(reply)
-        answered = f"{_place(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
+        answered = f"{host_of(reply.url)} answered {reply.status}" + (f" ({said})" if said else "")
         if until := retry_at(reply.status, reply.headers, said, self._context.now):
             raise SourceError(f"{answered} and asks to wait until {iso(until)}", until, reply.status)
         hints = _HINTS_FOR_LINKS if self._guarded else _HINTS
@@ -289,7 +301,7 @@ def _holds_secret(url: str, secrets: frozenset[str]) -> bool:
     return any(HIDDEN.rstrip("]") in scrub(each, secrets) for each in (url, unquote(url)))
 
 
-def _place(url: httpx2.URL) -> str:
+def host_of(url: httpx2.URL) -> str:
     """The only part of a URL that an error shows."""
     return url.netloc.decode()
 

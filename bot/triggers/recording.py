@@ -12,6 +12,7 @@ from bot.sources import link_pace
 from bot.sources.errors import NoAccount, NotAReader, SourceError
 from bot.sources.history_changes import Snapshot
 from bot.sources.history_series import Series, Window, days_of, is_kept
+from bot.sources.probe import ProbeSource
 from bot.sources.reader import Look
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,8 @@ def look(
         if not recorder.is_repeat(series, found.id):
             readers = readers_of(shared, name) if name in shared.sources and not watch_id else [USERS]
             snapshot = Snapshot.of(found, readers, own_track=bool(source.track))
+            if isinstance(source, ProbeSource):
+                snapshot.steadied = {key: source.steadied(item) for key, item in snapshot.items.items()}
             recorder.saw(series, snapshot, due, datetime.fromisoformat(found.began) if found.began else began)
     return found
 

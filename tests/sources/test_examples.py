@@ -44,6 +44,7 @@ def world(web, db, clock, tmp_path, mcp_url):
             **dict.fromkeys(("STATUS_PAGE_URL", "GITHUB_API_URL", "SENTRY_URL", "PROMETHEUS_URL"), web.url),
             "PATH": os.environ["PATH"],
             "QUEUES_URL": web.route("/queues", {"queues": [{"name": "mail", "depth": 1200}]}),
+            "SITE_URL": web.route("/health", text="healthy"),
             "FEED_URL": web.route("/feed", text=ATOM),
             "PRICING_URL": web.route("/pricing", text='<table id="plans"><tr id="pro"><td>Pro<td>$49</table>'),
             "CALENDAR_URL": web.route("/calendar", text=calendar(LUNCH)),
