@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.deadline import Deadline, DeadlinePassed
+from bot.delivery import line_buttons
 from bot.delivery.channel import Later, Parcel, Receipt, Undeliverable
 from bot.delivery.escalations import ACKNOWLEDGE
 from bot.delivery.slack import request_timeout
@@ -55,6 +56,8 @@ class AppriseChannel:
             parts.append(f"Approve or reject it in the dashboard: {self._dashboard()}/approvals/{message.approval_id}")
         if any(button["action"] == ACKNOWLEDGE for button in message.buttons):
             parts.append(f"Acknowledge it in the dashboard: {self._dashboard()}/inbox/{message.id}")
+        if line_buttons.of_lines(message.buttons):
+            parts.append(f"The buttons of each are in the dashboard: {self._dashboard()}/inbox/{message.id}")
         return _inert("\n\n".join(filter(None, (*parts, parcel.footer))))
 
     def _dashboard(self) -> str:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, func, select, update
 
 from bot.config.shared import AttentionSpec
-from bot.delivery import outbox
+from bot.delivery import line_buttons, outbox
 from bot.delivery.claims import Claim, let_go
 from bot.delivery.text import closed, literal
 from bot.people.directory import LOCAL, People
@@ -35,6 +35,7 @@ def fold(session: Session, now: datetime, message_ids: Sequence[int], into: Mess
     heading = f"**{len(held)} {'message' if len(held) == 1 else 'messages'} that I held back**"
     texts = [closed(into.text), "---"] if into.text else []
     outbox.edit(session, now, into.id, text="\n\n".join([*texts, heading, *(_entry(now, each) for each in held)]))
+    into.buttons = [*into.buttons, *(button for each in held for button in line_buttons.of_lines(each.buttons))]
     into.carries = True
     for message in held:
         into.private_to = into.private_to or message.private_to

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from bot.delivery import line_buttons
 from bot.delivery.layout import Layout, Piece
 from bot.delivery.text import BARE_URL, parse, plain
 from bot.store.tables import Json
 
 SECTION_LENGTH = 2900  # Slack takes 3,000 characters
 POST_LENGTH = 11_000  # and about 13,000 in all the blocks of one post
-POST_SECTIONS = 45  # and 50 blocks
+POST_BLOCKS = 45  # and 50 blocks, of which the rest are for mentions, the post's own buttons and its footer
+ROW_LENGTH = 100  # what the words in a row of buttons count for
 FALLBACK_LENGTH = 600
 LINK_LENGTH = 2000  # a longer link is shown as text, which can be split
 
@@ -96,14 +98,14 @@ class Post:
 
 
 def posts(markdown: str, *, footer: str = "", buttons: Sequence[Json] = (), mentions: str = "") -> list[Post]:
-    """One post, or several for a long text. The first has the footer, the buttons and `mentions`, which is mrkdwn."""
-    groups = _grouped(sections(markdown) or [_section("(empty)")])
+    """One post, or several for a long text. The first has the footer, its own buttons and `mentions`, in mrkdwn."""
+    groups = _grouped(list(_units(markdown, buttons)) or [[_section("(empty)")]])
     first = groups[0]
     if mentions:
         first.insert(0, _section(mentions))
     if len(groups) > 1:
         footer = " · ".join(filter(None, (f"part 1 of {len(groups)}, continued in the thread", footer)))
-    first += actions(buttons)
+    first += actions(line_buttons.of_whole(buttons))
     if footer.strip():
         first.append(context(footer))
     words = plain(markdown) or "(empty)"
@@ -116,15 +118,25 @@ def _section(text: str) -> Json:
     return {"type": "section", "text": mrkdwn(text)}
 
 
-def _grouped(blocks: list[Json]) -> list[list[Json]]:
+def _units(markdown: str, buttons: Sequence[Json]) -> Iterator[list[Json]]:
+    """Each section, with the buttons under its last line. "See more" must not hide the line that they are for."""
+    for text, under in line_buttons.stretches(markdown, buttons):
+        found = sections(text)
+        yield from ([section] for section in found[:-1])
+        if found:
+            yield [*unfolded(found[-1:]), *actions(under)] if under else found[-1:]
+
+
+def _grouped(units: list[list[Json]]) -> list[list[Json]]:
     groups: list[list[Json]] = [[]]
     length = 0
-    for block in blocks:
-        size = _length(block["text"]["text"])
-        if length + size > POST_LENGTH or len(groups[-1]) == POST_SECTIONS:
+    for unit in units:
+        section, *rows = unit
+        size = _length(section["text"]["text"]) + ROW_LENGTH * len(rows)
+        if length + size > POST_LENGTH or len(groups[-1]) + len(unit) > POST_BLOCKS:
             groups.append([])
             length = 0
-        groups[-1].append(block)
+        groups[-1] += unit
         length += size
     return groups
 

@@ -116,7 +116,7 @@ def _zone_of(services: Services, message: Message) -> ZoneInfo:
 def _rewrite(session: Session, services: Services, message: Message, end: LooseEnd) -> None:
     start, new = _start(end), line(services, end, _zone_of(services, message))
     text = "\n".join(new if old.startswith(start) else old for old in message.text.split("\n"))
-    if text != message.text:
+    own = [button for button in message.buttons if button.get(line_buttons.UNDER) == start]
+    if (text, _buttons(end)) != (message.text, own):
         outbox.edit(session, services.clock.now(), message.id, text=text)
-        others = [button for button in message.buttons if button.get(line_buttons.UNDER) != start]
-        message.buttons = [*others, *_buttons(end)]
+        message.buttons = [*(button for button in message.buttons if button not in own), *_buttons(end)]

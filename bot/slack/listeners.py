@@ -71,6 +71,11 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
     def on_remind_shortcut(ack: Ack, body: Json, respond: Respond) -> None:
         _answer(workspace, begin(lambda: remind_form.open_form(workspace, body)), ack, respond, body)
 
+    _listen_for_forms(app, workspace)
+    return app
+
+
+def _listen_for_forms(app: App, workspace: Workspace) -> None:
     @app.view(remind_form.CALLBACK)
     def on_remind(ack: Ack, body: Json, view: Json) -> None:
         ambient, actor = workspace.ambient, workspace.actor(body["user"]["id"])
@@ -94,8 +99,6 @@ def bolt_app(workspace: Workspace, arrivals: Arrivals, on_revoked: Callable[[], 
             ack(**edit_form.complaint(view, trouble))
         else:
             ack()
-
-    return app
 
 
 def _answer(workspace: Workspace, work: Future[A], ack: Ack, respond: Respond, body: Json) -> None:
