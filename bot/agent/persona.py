@@ -11,6 +11,7 @@ from bot.config.triggers import TriggerSpec
 from bot.settings import Settings
 from bot.units import did_you_mean
 
+NO_AGENT = "(none)"  # the model alone: no persona, and above all no command-line agent, whatever `default` is
 FORGET = "forget"  # it goes with `remember`, and gives way to a user's own tool of that name
 NOTE_TOOLS = ("read_note", "write_note")
 DEFAULT_TOOLS = ("look", "remember", "recall", "load_skill", "notify", *NOTE_TOOLS)
@@ -34,6 +35,8 @@ class Persona:
 
     @classmethod
     def named(cls, shared: Shared, slug: str | None) -> "Persona":
+        if slug == NO_AGENT:
+            return cls(slug, AgentSpec())
         slug = slug or DEFAULT_AGENT
         if problem := shared.problems.get(("agents", slug)):
             raise Unusable(f"the agent '{slug}' cannot be used: {problem}")

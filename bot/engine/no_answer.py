@@ -39,7 +39,9 @@ def stop_for(job: Job, work: Work[Any], plan: Plan, refusal: NoAnswer) -> Stop |
     tells_what_it_did = refusal.empty and job.progress.done
     if job.consumed or wants_plain or tells_what_it_did or (refusal.by_model and plan.last_try):
         return None
-    return _defer(job, work, refusal) if cause is Cause.CAP else failed(refusal)
+    if cause is Cause.CAP:
+        return _defer(job, work, refusal)
+    return None if plan.keeps_failures else failed(refusal)
 
 
 def _defer(job: Job, work: Work[Any], refusal: NoAnswer) -> Stop:

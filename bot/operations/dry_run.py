@@ -60,6 +60,7 @@ def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     run = Run(woke_by="wake", input={"text": text} if text else {}, **times, **run_columns(trigger))
     claim, model = _KeepsNothing(ambient.db, run), _NeverAsked()
     job = Job(replace(ambient.services, recorder=None), shared, run, claim)
+    job.dry = True
     Runner(job, model.think).past_the_gates()
     plan, record = job.plan, job.record
     news = [each.finding for each in plan.news] if isinstance(plan, NewsPlan) else []

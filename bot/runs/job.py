@@ -29,6 +29,7 @@ class Job:
         self.progress = self.state.progress or Progress()
         # Until its Work, which knows the place, gives it another.
         self.audience = Audience(services.people, asker=run.private_to or services.people.owner)
+        self.dry = False  # its claim keeps nothing, so nor may its look
         self._latest_now: datetime | None = None
         self.shown: Callable[[str, Look], Look] = lambda source, look: look  # a trigger's rules take items out
         # The runner gives these once the run has looked.

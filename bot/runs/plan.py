@@ -16,6 +16,7 @@ class Plan(BaseModel):
     on_budget: Literal["defer", "cheaper", "plain"] = "defer"
     impatient: bool = False  # goes on without a model at the first setback, whatever it is
     last_try: bool = False  # goes on without a model whose answer is of no use, as that has happened before
+    keeps_failures: bool = False  # its `finish` is given any setback but the cap's, and ends the run as it sees fit
     # A model that is down is tried again until this time, or for so long after it first failed. With neither, once.
     retry_until: datetime | None = None
     patience: timedelta | None = None

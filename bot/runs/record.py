@@ -49,6 +49,20 @@ class Saw(BaseModel):
         return [counted(self.count, singular(self.noun), self.noun), *hidden]
 
 
+class Heard(BaseModel):
+    """One look of a `listen` trigger. It holds counts and our own words, never anybody's message."""
+
+    channels: int = 0
+    messages: int = 0  # that were new or edited
+    by_rules: dict[str, int] = {}  # how many suspects were settled, by the reason
+    by_model: dict[str, int] = {}
+    judged: int = 0
+    raised: int = 0
+    waiting: dict[str, int] = {}  # how many are due and not yet raised, by the reason
+    left_out: dict[str, str] = {}  # why, by channel
+    behind: dict[str, str] = {}  # likewise, of those in which a gap is still to be read
+
+
 class Wait(BaseModel):
     at: datetime
     outcome: Outcome
@@ -60,6 +74,7 @@ class Record(ModelUse):
     to: str | None = None
     gates: dict[str, str] = Field(default_factory=dict)  # each one's verdict: PASSED, or the reason why not
     saw: list[Saw] = Field(default_factory=list)
+    heard: Heard | None = None
     waits: list[Wait] = Field(default_factory=list)
     cheaper: str | None = None  # why the fast model was asked instead
     without_model: str | None = None  # why it went on without one
@@ -71,7 +86,9 @@ class Record(ModelUse):
         return cls.model_validate(run.record)
 
     def store(self, run: Run, secrets: Iterable[str] = ()) -> None:
-        run.record = scrub_data(self.model_dump(exclude_defaults=True), secrets)
+        """What was overheard is not kept here, where it would outlive its deletion and reach other readers."""
+        overheard = {"system", "prompt", "answer"} if self.heard else None
+        run.record = scrub_data(self.model_dump(exclude_defaults=True, exclude=overheard), secrets)
 
     @property
     def was_deferred(self) -> bool:

@@ -12,7 +12,7 @@ from bot.store.tables.memory import Fact, Skill, Turn
 from bot.store.tables.messages import Message
 from bot.store.tables.rules import HiddenItem, Rule
 from bot.store.tables.runs import Outcome, Phase, Queue, Run, RunKind, Worker
-from bot.store.tables.siftings import Fate, Sifting
+from bot.store.tables.siftings import Fate, Sifted, Sifting
 from bot.store.tables.threads import Thread
 from bot.store.tables.triggers import Cursor, Trigger
 
@@ -42,6 +42,7 @@ __all__ = [
     "Rule",
     "Run",
     "RunKind",
+    "Sifted",
     "Sifting",
     "Skill",
     "SourceChange",

@@ -17,20 +17,15 @@ class Fate(StrEnum):
     RAISED = "raised"
 
 
-class Sifting(SQLModel, table=True):
+class Sifted(SQLModel):
     """One message, for one trigger. It holds none of the message's words."""
-
-    __tablename__ = "siftings"
-    __table_args__ = (
-        Index("ix_siftings_due", "trigger_id", "due_at"),
-        Index("ix_siftings_place", "channel", "ts"),
-    )
 
     trigger_id: int = Field(primary_key=True, sa_type=Id)
     channel: str = Field(primary_key=True)
     ts: str = Field(primary_key=True)
-    words: str  # a digest of its text, which tells an edit
+    words: str  # a digest of its text
     written_at: datetime = Field(index=True)
+    edited_at: datetime | None = None
     author: str | None = None
     thread_ts: str | None = None
 
@@ -39,6 +34,11 @@ class Sifting(SQLModel, table=True):
     why: str | None = None  # it was settled, in our own words
     promised_for: datetime | None = None  # a promise's time, as last moved
     due_at: datetime | None = None  # when a look next takes it up
-    judged_on: str | None = None  # a digest of what the model was shown when it found it open
+    judged_on: str | None = None  # digests of what had been said when the model found it open
     verdicts: int = 0
     tries: int = 0  # paid requests that gave no verdict on it
+
+
+class Sifting(Sifted, table=True):
+    __tablename__ = "siftings"
+    __table_args__ = (Index("ix_siftings_due", "trigger_id", "due_at"),)

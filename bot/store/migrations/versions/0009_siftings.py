@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("ts", sa.String(), primary_key=True),
         sa.Column("words", sa.String(), nullable=False),
         sa.Column("written_at", sa.DateTime(timezone=True), nullable=False, index=True),
+        sa.Column("edited_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("author", sa.String(), nullable=True),
         sa.Column("thread_ts", sa.String(), nullable=True),
         sa.Column("kind", sa.String(), nullable=True),
@@ -27,4 +28,3 @@ def upgrade() -> None:
         sa.Column("tries", sa.Integer(), nullable=False),
     )
     op.create_index("ix_siftings_due", "siftings", ["trigger_id", "due_at"])
-    op.create_index("ix_siftings_place", "siftings", ["channel", "ts"])

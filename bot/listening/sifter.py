@@ -1,0 +1,158 @@
+"""Taking heard messages through the free rules and the model's verdicts. It changes copies of rows, and stores none."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
+
+from bot.listening import heard, judging
+from bot.listening.settling import settled
+from bot.listening.surroundings import surroundings
+from bot.listening.suspects import Suspect, could_be_one, suspect
+from bot.listening.talk import CONTEXT_BEFORE, Talk
+from bot.listening.verdict import Outcome, Verdict
+from bot.people.directory import People
+from bot.runs.record import Heard
+from bot.store.catalog import digest
+from bot.store.tables import Fate, HeardMessage, LooseEndKind, Sifted
+
+MOST_TRIES = 3  # after so many paid requests with no verdict, the rules alone decide on a question
+MOST_VERDICTS = 2  # after these, only new words of its own writer send a suspect back to the model
+
+GONE = Verdict(Outcome.CANCELLED, "it was deleted")
+NOT_KEPT = Verdict(Outcome.CANCELLED, "its message is no longer kept")
+EDITED = Verdict(Outcome.NOT_ONE, "it is none since it was edited")
+UNJUDGED = Verdict(Outcome.NOT_ONE, "a promise is chased only if a model has judged it")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a trigger listens for."""
+
+    trigger_id: int
+    kinds: Collection[LooseEndKind]
+    after: timedelta
+    has_model: bool
+
+
+def falls_due(found: Suspect, after: timedelta) -> datetime:
+    return found.due_at or found.message.written_at + after
+
+
+class Sifter:
+    def __init__(self, people: People, terms: Terms, now: datetime, count: Heard, rows: Iterable[Sifted] = ()) -> None:
+        self._people, self._terms, self._now, self._count = people, terms, now, count
+        self.rows = {(row.channel, row.ts): row for row in rows}  # those to be stored
+        self.closed: list[tuple[Sifted, Verdict]] = []  # had been raised, and are settled or moved now
+        self._talks: dict[str, Talk] = {}
+
+    def own(self, row: Sifted) -> Sifted:
+        """The one copy of it, which will be stored."""
+        return self.rows.setdefault((row.channel, row.ts), row)
+
+    def sift(self, message: HeardMessage, before: Sifted | None, since: datetime) -> None:
+        """For a message that is new or edited. Nothing written before `since` is chased."""
+        words = digest(message.text)
+        if before and before.words == words:
+            self.own(before).edited_at = message.edited_at
+            return
+        place = message.model_dump(include={"channel", "ts", "thread_ts", "written_at", "edited_at"})
+        row = self.own(Sifted(trigger_id=self._terms.trigger_id, words=words, author=message.person, **place))
+        found = self._suspect(message) if before or message.written_at >= since else None
+        if before and before.fate == Fate.RAISED:
+            row.kind, row.fate, row.promised_for = before.kind, before.fate, found and found.due_at
+            row.due_at = self._now
+        elif found:
+            row.kind, row.fate, row.promised_for = found.kind, Fate.PENDING, found.due_at
+            row.due_at = falls_due(found, self._terms.after)
+        elif before and before.kind:
+            row.kind = before.kind
+            self.settle(row, EDITED, Fate.RULE)
+
+    def read(self, session: Session, rows: Sequence[Sifted]) -> None:
+        """Load what has been said around them."""
+        for channel in {row.channel for row in rows}:
+            here = [row for row in rows if row.channel == channel]
+            since = min(row.written_at for row in here) - CONTEXT_BEFORE
+            threads = (heard.thread(session, channel, root) for root in {row.thread_ts for row in here} if root)
+            in_threads = [message for thread in threads for message in thread]
+            self._talks[channel] = Talk([*in_threads, *heard.in_channel(session, channel, since)])
+
+    def by_rules(self, row: Sifted, kept_since: datetime | None = None) -> Suspect | None:
+        """The suspect, unless the rules settle it or put it off. Its surroundings have been `read`."""
+        message = self._talks[row.channel].get(row.ts)
+        if message is None and row.fate == Fate.RAISED:  # a deletion would have closed it
+            row.due_at = None
+            return None
+        found = message and self._suspect(message)
+        if not found:
+            is_kept = kept_since is None or row.written_at >= kept_since
+            verdict: Verdict | None = EDITED if message else GONE if is_kept else NOT_KEPT
+        else:
+            found = replace(found, due_at=row.promised_for if found.due_at else None)
+            verdict = settled(found, self._talks[row.channel], alone=self._is_left_to_rules(row))
+            if row.fate == Fate.RAISED and not verdict and found.due_at:
+                verdict = Verdict(Outcome.MOVED, "an edit moved it", due_at=found.due_at)
+        if verdict and self.settle(row, verdict, Fate.RULE):
+            return None
+        if found and row.fate == Fate.PENDING and not self._terms.has_model and self.needs_verdict(row, found):
+            self.settle(row, UNJUDGED, Fate.RULE)
+            return None
+        return found or None
+
+    def is_edited(self, row: Sifted, found: Suspect) -> bool:
+        """Since it was sifted."""
+        return row.edited_at != found.message.edited_at
+
+    def needs_verdict(self, row: Sifted, found: Suspect) -> bool:
+        """Whether it may not be raised as it stands: it is unjudged, or more has been said since."""
+        if self._is_left_to_rules(row):
+            return False
+        if row.judged_on is None:
+            return True
+        (own, others), (own_now, others_now) = row.judged_on.split(), self.said(found).split()
+        return own != own_now or (others != others_now and row.verdicts < MOST_VERDICTS)
+
+    def said(self, found: Suspect) -> str:
+        """Digests of its writer's words, and of all that the model is shown after it."""
+        message, talk = found.message, self._talks[found.message.channel]
+        own = [message, *(talk.later_by(message.person, message) if found.kind is LooseEndKind.PROMISE else ())]
+        shown = [each for each in surroundings(found, talk) if each.written_at > message.written_at]
+        return " ".join(digest([(each.ts, each.text) for each in messages]) for messages in (own, shown))
+
+    def case(self, found: Suspect) -> judging.Case:
+        return judging.case(found, self._talks[found.message.channel])
+
+    def judged(self, row: Sifted, verdict: Verdict, said: str) -> None:
+        """`said` is as it was when the model was asked."""
+        row.tries = 0
+        if not self.settle(row, verdict, Fate.MODEL):
+            row.judged_on, row.verdicts = said, row.verdicts + 1
+            row.due_at = None if row.fate == Fate.RAISED else row.due_at
+
+    def settle(self, row: Sifted, verdict: Verdict, by: Fate) -> bool:
+        """False if the verdict leaves it open, as a move to a time that has passed does."""
+        later = verdict.due_at if verdict.due_at and verdict.due_at > self._now else None
+        if verdict.status is None and later is None:
+            return False
+        if row.fate == Fate.RAISED:
+            self.closed.append((row, verdict))
+        if later:
+            row.fate, row.promised_for, row.due_at, row.judged_on, row.verdicts = Fate.PENDING, later, later, None, 0
+        elif row.fate == Fate.RAISED:
+            row.due_at = None
+        else:
+            row.fate, row.why, row.due_at = by, verdict.why, None
+        counts = self._count.by_model if by is Fate.MODEL else self._count.by_rules
+        counts[verdict.why] = counts.get(verdict.why, 0) + 1
+        return True
+
+    def _is_left_to_rules(self, row: Sifted) -> bool:
+        return row.kind == LooseEndKind.QUESTION and (not self._terms.has_model or row.tries >= MOST_TRIES)
+
+    def _suspect(self, message: HeardMessage) -> Suspect | None:
+        if message.to_bot or not could_be_one(message):
+            return None
+        found = suspect(message, self._people.zone(message.person))
+        return found if found and found.kind in self._terms.kinds else None
