@@ -67,17 +67,38 @@ _PART = any_of(rf"(?<!last )(?<!good )(?<!every )(?:{'|'.join(sorted(_PARTS, key
 _ZONE = re.compile(r" \(?(utc|gmt|[ecp][sd]?t|cest?|bst)\b")
 _ZONES = {"utc": "UTC", "gmt": "UTC", "bst": "Europe/London", "cet": "Europe/Paris", "cest": "Europe/Paris"}
 _AMERICAN = {"e": "America/New_York", "c": "America/Chicago", "p": "America/Los_Angeles"}
+_TIMES = (_DATE, _SPAN, _CLOCK, _NAMED_DAY, _WEEKDAY, _PART)
+_HINT = re.compile(
+    r"\d|day|week|month|morning|noon|night|evening|hour|min|lunch|thing|\b(?:mon|tue|wed|thu|fri|sat|sun|eo|cob|end|close|am)"
+)
 
 
 def names_a_time(words: str) -> bool:
-    return any(each.search(words) for each in (_WEEKDAY, _NAMED_DAY, _PART, _SPAN, _DATE, _CLOCK))
+    return bool(_HINT.search(words)) and any(each.search(words) for each in _TIMES)
+
+
+def without_times(words: str) -> str:
+    if _HINT.search(words):
+        for each in _TIMES:
+            words = each.sub(" ", words)
+    return words
+
+
+def _names_only_weekday_of(words: str, day: date) -> bool:
+    named = {(each["which"], each["name"][:3]) for each in _WEEKDAY.finditer(words)}
+    return named == {(None, _WEEKDAYS[day.weekday()])} and "next week" not in words and not _DATE.search(words)
 
 
 def due_time(words: str, written_at: datetime, zone: ZoneInfo, on: date | None = None) -> datetime | None:
-    """Of plain words, in UTC, or None if they name no time to come. An hour with no day is of the day `on`."""
+    """Of plain words, in UTC, or None if they name no time to come.
+
+    `on` is the day that is being talked of. An hour with no day is of that day, and so is its own weekday.
+    """
     now = written_at.astimezone(zone)
     span = _SPAN.search(words)
-    day = _day(words, now) or (span and _days_later(span, now.date()))
+    day = _day(words, now) or (_days_later(span, now.date()) if span else None)
+    if on and on >= now.date() and _names_only_weekday_of(words, on):
+        day = on
     if day is None and _DATE.search(words):
         return None
     if day is None and span:

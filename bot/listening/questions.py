@@ -66,7 +66,8 @@ _ECHO = (
 )
 _EMPTY = any_of(*_NUDGE, *_ECHO, _FILLER)
 _CHASES = any_of(
-    r"bump(?:ing)? (?:this|my)|still (?:waiting|looking) (?:on|for)|any (?:updates?|news|luck|progress|word)"
+    r"bump(?:ing)?(?=\W*$|[,:.!]| (?:this|my))|still (?:waiting|looking|hoping) (?:on|for)|following up on|asking again",
+    r"any (?:updates?|news|luck|progress|word)|my (?:earlier )?question",
 )
 _LETTER = re.compile(r"[^\W_]")
 _MARKED = re.compile(r"\?[!?.]*$|^¿")
@@ -96,9 +97,20 @@ def chases(text: str) -> bool:
     return is_bump(text) or bool(_CHASES.search(plain(text)))
 
 
-def _is_question(sentence: str) -> bool:
+@lru_cache(CACHED)
+def only_chases(text: str) -> bool:
+    parts = sentences(plain(text))
+    return is_bump(text) or (bool(parts) and all(is_bump(each) or _CHASES.match(_opened(each)) for each in parts))
+
+
+def _opened(sentence: str) -> str:
+    """Without its greeting."""
     opening = _OPENING.match(sentence)
-    rest = sentence[opening.end() if opening else 0 :]
+    return sentence[opening.end() if opening else 0 :]
+
+
+def _is_question(sentence: str) -> bool:
+    rest = _opened(sentence)
     if _NO_ANSWER_WANTED.fullmatch(rest):
         return False
     if _MARKED.search(sentence):

@@ -1,17 +1,68 @@
-"""The messages that a model must see to judge a suspect."""
+"""The messages that a model must see to judge a suspect. There is room for few, so the likeliest go first."""
 
+from bot.listening import answers
+from bot.listening.changes import changes_in
+from bot.listening.plans import MAX_READ, Plan
 from bot.listening.suspects import Suspect
-from bot.listening.talk import Talk, order
-from bot.store.tables import HeardMessage
+from bot.listening.talk import Talk, in_order, is_reply, root_of
+from bot.listening.topics import Topic, topic
+from bot.store.tables import HeardMessage, LooseEndKind
+
+MAX_AFTER = 10
+NEXT = 4  # in the channel, whatever they say
+SEARCHED = 60  # later messages of the channel, for those that are about the same thing
 
 
 def surroundings(suspect: Suspect, talk: Talk) -> list[HeardMessage]:
     """Oldest first, with the suspect among them."""
     message = suspect.message
-    near = [
-        *talk.thread_before(message)[:1],
-        message,
-        *talk.thread_after(message)[-4:],
-        *talk.channel_after(message, 4),
+    groups = _of_promise(suspect, talk) if suspect.kind is LooseEndKind.PROMISE else _of_question(suspect, talk)
+    later = {each.ts: each for group in groups for each in group if each.ts != message.ts}
+    return in_order([*talk.leading_to(message), message, *list(later.values())[:MAX_AFTER]])
+
+
+def _of_question(question: Suspect, talk: Talk) -> list[list[HeardMessage]]:
+    message = question.message
+    bumps = answers.bumps(message, talk)[-2:]
+    return [
+        [each for bump in bumps if not is_reply(bump) for each in (bump, *talk.thread(bump).after(bump, 1))],
+        _outside(talk.naming(message.person).after(message, answers.NEARBY))[:2],
+        _outside(talk.by(question.waits_on).after(message, answers.NEARBY))[:1],
+        _outside(talk.by(message.person).after(message, answers.NEARBY))[:2],
+        _about(topic(message.text), talk.outside.after(message, SEARCHED))[:2],
+        talk.outside.after(message, 1 if is_reply(message) else NEXT),
+        talk.thread(message).after(message, answers.MAX_READ)[-2:],
     ]
-    return sorted(near, key=order)
+
+
+def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
+    """Whatever may have changed it comes first, however late it was said, and whether or not the rules understood it."""
+    message, plan = promise.message, Plan(promise, talk)
+    makers = talk.by(message.person).after(message, MAX_READ)
+    theirs = in_order(each for person in plan.promised_to for each in talk.by(person).after(message, MAX_READ))
+    naming = talk.naming(message.person).after(message, MAX_READ)
+    changing = [
+        each
+        for each in plan.candidates()
+        if (not is_reply(each) or root_of(each) == root_of(message))
+        and any(clause.calls_off or (clause.moves and clause.time) for clause in changes_in(each.text))
+    ]
+    return [
+        [each.message for each in plan.remarks()][-3:],
+        talk.thread(message).after(message, MAX_READ)[-3:],
+        _about(plan.about, [*makers, *theirs, *naming])[:3],
+        changing[:-4:-1],
+        _outside(makers)[:1] + _outside(makers)[-2:],
+        _outside(naming)[-1:] + _outside(theirs)[-1:],
+        [] if is_reply(message) else talk.outside.after(message, 2),
+    ]
+
+
+def _outside(messages: list[HeardMessage]) -> list[HeardMessage]:
+    return [each for each in messages if not is_reply(each)]
+
+
+def _about(subject: Topic, messages: list[HeardMessage]) -> list[HeardMessage]:
+    """Those that share most of its words first, and of those the latest."""
+    sharing = [each for each in reversed(in_order(messages)) if topic(each.text) & subject]
+    return sorted(sharing, key=lambda each: -len(topic(each.text) & subject))

@@ -8,7 +8,7 @@ from bot.listening.promised_time import due_time
 from bot.listening.promises import promises_in
 from bot.listening.questions import asks
 from bot.listening.talk import is_human
-from bot.listening.words import mentioned, unquoted
+from bot.listening.words import addressed
 from bot.store.tables import HeardMessage, LooseEndKind
 
 
@@ -26,16 +26,22 @@ def could_be_one(message: HeardMessage) -> bool:
     return is_human(message) and bool(promises_in(message.text) or asks(message.text))
 
 
-def suspect(message: HeardMessage, zone: ZoneInfo, me: str | None = None) -> Suspect | None:
-    """`me` is Ambient's own user id. Of several promises in one message, the last to fall due counts."""
+def suspect(message: HeardMessage, zone: ZoneInfo) -> Suspect | None:
+    """Of several promises in one message, the last to fall due counts."""
     if not could_be_one(message):
         return None
-    named = [each for each in mentioned(unquoted(message.text)) if each != message.person]
-    if me in named:
-        return None
-    times = (due_time(words, message.written_at, zone) for words in promises_in(message.text))
+    times = (_due(words, message, zone) for words in promises_in(message.text))
     if due_at := max(filter(None, times), default=None):
         return Suspect(message, LooseEndKind.PROMISE, zone, message.person, due_at)
     if asks(message.text):
-        return Suspect(message, LooseEndKind.QUESTION, zone, next(iter(named), None))
+        asked = (each for each in addressed(message.text) if each != message.person)
+        return Suspect(message, LooseEndKind.QUESTION, zone, next(asked, None))
     return None
+
+
+def _due(words: str, message: HeardMessage, zone: ZoneInfo) -> datetime | None:
+    """A "tomorrow" that was over when the message was edited may be what the edit put in."""
+    due_at = due_time(words, message.written_at, zone)
+    if due_at and message.edited_at and due_at <= message.edited_at:
+        return due_time(words, message.edited_at, zone) or due_at
+    return due_at

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable
+from datetime import timedelta
 from operator import attrgetter
 
 from bot.listening.words import mentioned
 from bot.store.tables import HeardMessage
 
-CONTEXT_BEFORE = timedelta(minutes=30)  # nothing earlier bears on a message, except in its own thread
+CONTEXT_BEFORE = timedelta(days=1)  # nothing earlier bears on a message, except in its own thread
+JUST_BEFORE = timedelta(minutes=30)
 
 order = attrgetter("written_at", "ts")
 
@@ -24,59 +25,70 @@ def is_reply(message: HeardMessage) -> bool:
 
 
 def is_human(message: HeardMessage) -> bool:
-    return bool(message.person) and not message.by_bot
+    """A person wrote it, and not to Ambient."""
+    return bool(message.person) and not message.by_bot and not message.to_bot
+
+
+class Strand:
+    """Messages in the order of writing. Every list that it gives is oldest first."""
+
+    def __init__(self) -> None:
+        self.messages: list[HeardMessage] = []
+        self._parts: dict[Callable[[str], object], Strand] = {}
+
+    def after(self, message: HeardMessage, most: int) -> list[HeardMessage]:
+        start = bisect_right(self.messages, order(message), key=order)
+        return self.messages[start : start + most]
+
+    def before(self, message: HeardMessage, most: int, within: timedelta = timedelta.max) -> list[HeardMessage]:
+        end = bisect_left(self.messages, order(message), key=order)
+        nearest = self.messages[max(0, end - most) : end]
+        return [each for each in nearest if message.written_at - each.written_at <= within]
+
+    def saying(self, test: Callable[[str], object]) -> "Strand":
+        """Those whose text passes. Each is tested once, however many suspects ask."""
+        if test not in self._parts:
+            self._parts[test] = Strand()
+            self._parts[test].messages = [each for each in self.messages if test(each.text)]
+        return self._parts[test]
 
 
 class Talk:
-    """Every list that it gives is oldest first. `me` is Ambient's own user id."""
+    """Its strands hold only what people wrote to each other."""
 
-    def __init__(self, messages: Iterable[HeardMessage], me: str | None = None) -> None:
-        self.me = me
+    def __init__(self, messages: Iterable[HeardMessage]) -> None:
         self._by_ts = {each.ts: each for each in messages}
-        self._outside: list[HeardMessage] = []
-        self._threads: dict[str, list[HeardMessage]] = defaultdict(list)
-        self._by_person: dict[str | None, list[HeardMessage]] = defaultdict(list)
-        self._naming: dict[str, list[HeardMessage]] = defaultdict(list)
-        for each in sorted(self._by_ts.values(), key=order):
-            self._threads[root_of(each)].append(each)
-            if is_human(each):
-                self._by_person[each.person].append(each)
-                for person in mentioned(each.text):
-                    self._naming[person].append(each)
-                if not is_reply(each):
-                    self._outside.append(each)
+        self.outside = Strand()  # of threads
+        self._threads: dict[str, Strand] = defaultdict(Strand)
+        self._writers: dict[str | None, Strand] = defaultdict(Strand)
+        self._named: dict[str | None, Strand] = defaultdict(Strand)
+        for each in sorted(filter(is_human, self._by_ts.values()), key=order):
+            strands = [self.thread(each), self.by(each.person), *map(self.naming, mentioned(each.text))]
+            for strand in strands if is_reply(each) else [*strands, self.outside]:
+                strand.messages.append(each)
 
     def get(self, ts: str) -> HeardMessage | None:
         return self._by_ts.get(ts)
 
-    def thread_before(self, message: HeardMessage) -> list[HeardMessage]:
-        """With its root, and what bots wrote."""
-        thread = self._threads.get(root_of(message), [])
-        return thread[: bisect_left(thread, order(message), key=order)]
+    def thread(self, message: HeardMessage) -> Strand:
+        """That which it is in, or begins."""
+        return self._threads[root_of(message)]
 
-    def thread_after(self, message: HeardMessage) -> list[HeardMessage]:
-        """With what bots wrote."""
-        return _after(self._threads.get(root_of(message), []), message)
-
-    def channel_before(self, message: HeardMessage, most: int) -> list[HeardMessage]:
-        """What people wrote outside threads, just before it."""
-        end = bisect_left(self._outside, order(message), key=order)
-        since: datetime = message.written_at - CONTEXT_BEFORE
-        return [each for each in self._outside[max(0, end - most) : end] if each.written_at >= since]
-
-    def channel_after(self, message: HeardMessage, most: int) -> list[HeardMessage]:
-        """What people wrote next outside threads."""
-        return _after(self._outside, message, most)
-
-    def later_by(self, person: str | None, message: HeardMessage, most: int | None = None) -> list[HeardMessage]:
+    def by(self, person: str | None) -> Strand:
         """In any thread, or in none."""
-        return _after(self._by_person.get(person, []), message, most)
+        return self._writers[person]
 
-    def later_naming(self, person: str | None, message: HeardMessage, most: int | None = None) -> list[HeardMessage]:
-        """What people wrote that mentions that person."""
-        return _after(self._naming.get(person or "", []), message, most)
+    def naming(self, person: str | None) -> Strand:
+        return self._named[person]
+
+    def leading_to(self, message: HeardMessage) -> list[HeardMessage]:
+        """What it may be a reply to: its thread's root, even a bot's, and the message before it."""
+        if not is_reply(message):
+            return self.outside.before(message, 1, JUST_BEFORE)
+        root = self.get(root_of(message))
+        return in_order([*([root] if root else []), *self.thread(message).before(message, 1)])
 
 
-def _after(messages: list[HeardMessage], message: HeardMessage, most: int | None = None) -> list[HeardMessage]:
-    start = bisect_right(messages, order(message), key=order)
-    return messages[start : None if most is None else start + most]
+def in_order(messages: Iterable[HeardMessage]) -> list[HeardMessage]:
+    """Oldest first, and each once."""
+    return sorted({each.ts: each for each in messages}.values(), key=order)

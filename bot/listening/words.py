@@ -9,7 +9,7 @@ MAX_CHARS = 4_000  # the rules read the beginning and the end of a longer messag
 CACHED = 4_096  # texts, as a message is read once for each suspect that it follows
 LINK, CODE = "_link_", "_code_"  # what stands in their place
 
-_MENTION = re.compile(r"<@(\w{1,30})(?:\|[^<>\n]{0,80})?>")
+MENTION = re.compile(r"<@(\w{1,30})(?:\|[^<>\n]{0,80})?>")
 _GROUP = re.compile(r"<![^<>\n]{1,120}>|(?<!\S)@(?:here|channel|everyone)\b")
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.S)
 _QUOTED = re.compile(
@@ -32,7 +32,6 @@ _SPELLED_OUT = {
     "it is": "it's",
     "it will": "it'll",
     "ive": "i've",
-    "i have": "i have",
     "wont": "won't",
     "will not": "won't",
     "i will not": "i won't",
@@ -74,18 +73,13 @@ _SPELLED_OUT = {
 _SPELLING = re.compile(
     rf"(?<![a-z'])(?:{'|'.join(map(re.escape, sorted(_SPELLED_OUT, key=len, reverse=True)))})(?![\w'])"
 )
-_WORD = re.compile(r"[^\W_]{3,}")
-_COMMON = frozenset(
-    """the and for you your our its are was were has have had not but can could would should will won don doesn didn isn
-    haven this that these those there here they them their then than with without from into onto about over out off any
-    anyone someone everyone anything something all some one who what when where why how which does did done doing get
-    got getting going just also still yet now too very really please thanks sorry hey hello team folks guys know idea
-    need needs want let look take make made send sent sending share have give put back more new way use using able been
-    being after before until till instead actually sure okay yes yeah yep well like think see try link code time soon
-    today tomorrow tonight morning afternoon evening week next end day days hour hours minutes eod eow noon first thing
-    monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri never mind longer
-    update else again ready finish later early push move moving pushing pushed moved slip slipping plan plans change
-    promised said due because since though probably maybe might anymore scratch forget cancel cancelled bit""".split()  # noqa: SIM905
+_CLAUSE_ENDS = re.compile(r"[,;()—–]|:(?!\d)| -+ | (?:but|because|so|since|and) ")
+_ADDED = re.compile(
+    r"(?<=\W)(?:(?:edit(?:ed)?|updated?|upd) ?[:–—-]|(?=never mind|scratch that|(?:actually,? )?make that))"
+    r"|[(\[](?P<label>(?:cancel|done|(?:re)?solved|answered|fixed|moved|postponed|no longer)[^()\[\]]{0,60})[)\]]"
+)
+_ADDRESS = re.compile(
+    r"(?<!cc )(?<!cc: )(?<!from )(?<!with )(?<!that )(?<!if )(?<!where )(?<!is )<@(\w{1,30})[^<>]{0,80}>(?!['’]s)"
 )
 
 
@@ -96,7 +90,12 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 def mentioned(text: str) -> list[str]:
     """The people whom it mentions, in order."""
-    return list(dict.fromkeys(_MENTION.findall(text))) if "<@" in text else []
+    return list(dict.fromkeys(MENTION.findall(text))) if "<@" in text else []
+
+
+def addressed(text: str) -> list[str]:
+    """Those of them to whom it speaks, and whom it does not only speak of."""
+    return _ADDRESS.findall(unquoted(text))
 
 
 def unquoted(text: str) -> str:
@@ -112,7 +111,7 @@ def unquoted(text: str) -> str:
 @lru_cache(CACHED)
 def plain(text: str) -> str:
     """With one spelling for each word that the rules know, and `@` for whoever is mentioned."""
-    text = _GROUP.sub(" @ ", _MENTION.sub(" @ ", unquoted(text))).lower()
+    text = _GROUP.sub(" @ ", MENTION.sub(" @ ", unquoted(text))).lower()
     text = _LINK.sub(lambda link: " \0 " + ("?" if link[0].endswith("?") else ""), text.replace("\0", ""))
     text = _EMPHASIS.sub("", _EMOJI.sub(" ", text.replace(":+1:", "👍"))).translate(_MARKS)
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
@@ -124,18 +123,13 @@ def sentences(words: str) -> list[str]:
     return [each.strip() for each in _SENTENCE.findall(words)]
 
 
-@lru_cache(CACHED)
-def topic(text: str) -> frozenset[str]:
-    """The stems of the words that tell what it is about."""
-    return topic_of_words(plain(text))
+def clauses(words: str) -> list[str]:
+    """Of plain words. The last of a sentence keeps its marks."""
+    return [part.strip() for each in sentences(words) for part in _CLAUSE_ENDS.split(each) if part.strip()]
 
 
-def topic_of_words(words: str) -> frozenset[str]:
-    return frozenset(_stem(word) for word in _WORD.findall(words) if word not in _COMMON and not word[0].isdigit())
-
-
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 2:
-            return word.removesuffix(ending)[:6]
-    return word[:6]
+def afterthought(text: str) -> str:
+    """What its writer has added to take it back or change it: "EDIT: found it", or "[cancelled]"."""
+    words = plain(text)
+    added = _ADDED.search(words)
+    return (added["label"] or words[added.end() :]) if added else ""
