@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.conversations import askers, scheduling, threads
 from bot.conversations.transcript import FOLLOW_UP
+from bot.listening import nudges
 from bot.loose_ends import stopping
 from bot.loose_ends.stopping import Scope
 from bot.operations import goals, memory
@@ -143,8 +144,8 @@ def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, 
         if everyones or theirs.intersection(askers.candidates(session, thread)[:1])
     ]
     cancelled = sum(scheduling.stop(session, ambient.services, threads.lock(session, each), actor.name) for each in ids)
-    nudges = _stop_nudges(ambient, session, actor, Scope(None if everyones else theirs, channel=channel))
-    listed = _listed({"pending follow-up": cancelled, **nudges})
+    others = _stop_nudges(ambient, session, actor, Scope(None if everyones else theirs, channel=channel))
+    listed = _listed({"pending follow-up": cancelled, **others})
     whose = ("" if everyones else " of yours") + (" here" if channel else "")
     return f"Cancelled {listed}{whose}." if listed else f"Cancelled 0 pending follow-ups{whose}: there were none."
 
@@ -152,7 +153,11 @@ def _stop(ambient: Ambient, session: Session, actor: Actor, *, everyones: bool, 
 def _stop_nudges(ambient: Ambient, session: Session, actor: Actor, scope: Scope) -> dict[str, int]:
     """How many it cancelled, by their noun."""
     stopped = stopping.stop(session, ambient.services, scope, actor.id)
-    return {"nudge": stopped.nudges, "reminder": stopped.reminders}
+    authors = None if scope.shared else scope.people
+    unsent = nudges.cancel_pending(
+        session, ambient.services, people=authors, channel=scope.channel, thread_ts=scope.thread_ts
+    )
+    return {"nudge": stopped.nudges + unsent, "reminder": stopped.reminders}
 
 
 def _listed(counts: dict[str, int]) -> str:

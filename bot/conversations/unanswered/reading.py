@@ -6,13 +6,12 @@ from bot.delivery import outbox
 from bot.delivery.slack_messages import time_of
 from bot.delivery.text import labels_only, plain
 from bot.listening import fresh
+from bot.listening.raising import title_of
 from bot.people.audience import Audience
 from bot.people.channels import NO_ANSWER, is_channel
 from bot.runs.services import Services
 from bot.sources.errors import SourceError
 from bot.store.tables import HeardMessage
-
-MAX_TITLE_CHARS = 300
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Found:
 
     @property
     def title(self) -> str:
-        return " ".join(self.message.text.split())[:MAX_TITLE_CHARS] or "(no text)"
+        return title_of(self.message)
 
 
 def read(services: Services, spot: Spot) -> Found | None:

@@ -101,7 +101,7 @@ class LooseEndWork(Work[LooseEndPlan]):
             return LooseEndPlan(verdict=Verdict(Judged.CANCELLED, "it was deleted"))
         outside = fresh.channel_now(services, spot.channel, time_of(self.given.since))
         later = [each for each in (*outside, *found.thread) if self._may_answer(end, each)]
-        verdict = settled(self._suspect(end, found), Talk([*later, found.message], services.sources.slack.bot_user))
+        verdict = settled(self._suspect(end, found), Talk([*later, found.message]))
         names = Names(services.people)  # so that the post can name them
         for person in filter(None, (end.author, verdict and verdict.by)):
             names.person(person)
@@ -126,7 +126,7 @@ class LooseEndWork(Work[LooseEndPlan]):
             return posted(f"not checked: {plan.unreadable}")
         end.title = plan.title
         if verdict and verdict.status:
-            rows.close(end, now, verdict.status)
+            rows.close(end, now, verdict.status, verdict.by)
             return Stop(Outcome.QUIET, f"settled meanwhile: {verdict.why}")
         if verdict and verdict.due_at and verdict.due_at > now:
             end.snoozed_until = verdict.due_at
