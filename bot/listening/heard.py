@@ -38,19 +38,20 @@ def from_slack(
         return None
     attached = [each for each in objects(message.get("attachments")) if not is_preview(each)]
     reactions = (each for each in objects(message.get("reactions")) if "name" in each)
-    edit = edit_ts(message)
+    edit, to_bot = edit_ts(message), bool(bot_user) and mentions(message.get("text") or "", bot_user)
+    said = text_of(message | {"attachments": attached}, bot_user)  # which drops the mention
     return HeardMessage(
         channel=channel,
         ts=ts,
         thread_ts=message.get("thread_ts") if message.get("thread_ts") != ts else None,
         person=person,
         by_bot=bool(message.get("bot_id")) or message.get("subtype") == "bot_message" or person in (None, SLACKBOT),
-        text=scrub(text_of(message | {"attachments": attached}, bot_user), secrets)[:MAX_TEXT_CHARS],
+        text=scrub(f"<@{bot_user}> {said}" if to_bot else said, secrets)[:MAX_TEXT_CHARS],
         has_files=bool(files_of(message)),
         reactions={each["name"]: list(each.get("users") or ()) for each in reactions},
         written_at=time_of(ts),
         edited_at=time_of(edit) if edit else None,
-        to_bot=bool(bot_user) and mentions(message.get("text") or "", bot_user),
+        to_bot=to_bot,
     )
 
 

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING, Any, Literal
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.config.shared import Shared
+from bot.config.triggers import TriggerSpec
 from bot.delivery.slack import ROTATION_MEND, TOKEN_ERRORS, rotation_trouble, slack_client
 from bot.delivery.slack_directory import MAX_PAGES, is_channel_id
+from bot.listening.listeners import place_of
 from bot.people.directory import OWNER, is_user_id, tidy
 from bot.settings import Settings
 from bot.slack.manifest import APP_TOKEN_MEND, EMAIL_SCOPES, EXTRAS, PRIVATE_CHANNELS, ROUTE, SCOPES
+from bot.sources.slack_workspace import is_shared
 from bot.store.tables import Json
+from bot.triggers.listen import ListenSpec
 
 if TYPE_CHECKING:
     from slack_sdk.web import SlackResponse
@@ -40,7 +44,9 @@ class _Refusal(Exception):
         self.code, self.reached = code, reached
 
 
-def check_slack(settings: Settings, shared: Shared, channels: Sequence[str]) -> list[Check]:
+def check_slack(
+    settings: Settings, shared: Shared, channels: Sequence[str], triggers: Sequence[TriggerSpec] = ()
+) -> list[Check]:
     """`channels` are the places that the triggers post to."""
     if not settings.slack_bot_token:
         return [Check(False, "SLACK_BOT_TOKEN is not set", _BOT_TOKEN_MEND)]
@@ -49,7 +55,8 @@ def check_slack(settings: Settings, shared: Shared, channels: Sequence[str]) -> 
     if not settings.slack_bot_token.removeprefix("xoxe.").startswith("xoxb-"):
         return [Check(False, "SLACK_BOT_TOKEN is not a bot token: those begin with xoxb-", _BOT_TOKEN_MEND)]
     read = [channel for source in shared.sources.values() for channel in source.channels_to_join]
-    return list(_Examination(settings, shared).all(list(dict.fromkeys([*channels, *read]))))
+    listening = [spec for spec in triggers if isinstance(spec, ListenSpec) and spec.enabled]
+    return list(_Examination(settings, shared).all(list(dict.fromkeys([*channels, *read])), listening))
 
 
 class _Examination:
@@ -62,7 +69,7 @@ class _Examination:
         self._scopes: set[str] | None = None  # None where the server does not say
         self._listed: list[Json] | None = None
 
-    def all(self, channels: Sequence[str]) -> Iterator[Check]:
+    def all(self, channels: Sequence[str], listening: Sequence[ListenSpec]) -> Iterator[Check]:
         try:
             me = self._call("auth_test")
         except _Refusal as refusal:
@@ -82,6 +89,7 @@ class _Examination:
         yield from (self._person(entry, f"in {variable}") for entry, variable in reversed(self._people.items()))
         for name in channels:
             yield self._person(name, "as a channel") if is_user_id(name) else self._channel(name)
+        yield from (self._channel(place_of(name), spec) for spec in listening for name in spec.channels)
 
     def _hearing(self) -> Check:
         settings = self._settings
@@ -129,7 +137,7 @@ class _Examination:
             return Check(False, f"{entry}, {where}, is {'a bot' if user.get('is_bot') else 'deactivated'}", _OWNER_MEND)
         return Check(True, f"{entry}, {where}, is {user.get('real_name') or user.get('name')}")
 
-    def _channel(self, name: str) -> Check:
+    def _channel(self, name: str, listener: ListenSpec | None = None) -> Check:
         invite = f"Type /invite in {name}, and choose this app."
         try:
             channel = (
@@ -152,7 +160,7 @@ class _Examination:
             return Check(
                 False, f"{name} is private, and the bot cannot hear replies there", _add(" and ".join(lacking))
             )
-        return Check(True, f"the bot is in {name}")
+        return _heard(name, channel, listener) if listener else Check(True, f"the bot is in {name}")
 
     def _named(self, name: str) -> Json | None:
         if self._listed is None:
@@ -176,6 +184,15 @@ class _Examination:
         except (SlackClientError, OSError, HTTPException) as error:
             raise _Refusal(str(getattr(error, "reason", "") or type(error).__name__), reached=False) from None
         return reply
+
+
+def _heard(name: str, channel: Json, listener: ListenSpec) -> Check:
+    if channel.get("is_im") or channel.get("is_mpim"):
+        return Check(False, f"{listener.name} cannot listen to {name}, which is a DM", "Name a channel.")
+    if is_shared(channel) and not listener.shared_channels:
+        what = f"{listener.name} leaves out {name}, which is shared with another organisation, or one has been invited"
+        return Check(True, what, "To hear it all the same, add sharedChannels: true to the entry.")
+    return Check(True, f"{listener.name} can listen to {name}")
 
 
 def _add(scope: str) -> str:

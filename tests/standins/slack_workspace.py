@@ -80,14 +80,10 @@ class Message:
         if self.app:
             del shown["user"]
             shown |= {"subtype": "bot_message", "bot_id": OTHER_BOT_ID, "username": self.app}
-        if self.blocks:
-            shown["blocks"] = self.blocks
-        if self.attachments:
-            shown["attachments"] = self.attachments
+        parts = {"blocks": self.blocks, "attachments": self.attachments, "subtype": self.subtype}
+        shown |= {key: part for key, part in parts.items() if part}
         if self.files:
             shown |= {"subtype": "file_share", "files": [file.in_message() for file in self.files]}
-        if self.subtype:
-            shown["subtype"] = self.subtype
         if self.edited:
             shown["edited"] = {"user": self.user, "ts": self.edited}
         if self.deleted and self.replies:
