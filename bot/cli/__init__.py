@@ -32,6 +32,7 @@ COMMANDS = {
         "why": "Why a trigger spoke, or did not",
         "budget": "Today's spend, what is held back, and a forecast",
         "inbox": "Messages, and the cards that wait for you",
+        "loose-ends": "The alerts, questions and promises that are open; or close one",
     },
     "Talk to it": {
         "chat": "Talk to the bot in the terminal",

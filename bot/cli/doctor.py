@@ -69,7 +69,8 @@ def _slack(loaded: Loaded, settings: Settings) -> list[Diagnosis]:
         return [Diagnosis("warning", "Slack is not set up, so messages go to the inbox", doctor.TOWARDS_SLACK)]
     from bot.slack.checks import check_slack
 
-    checks = check_slack(settings, loaded.shared, doctor.slack_channels(loaded, settings))
+    specs = [each.spec for each in loaded.triggers]
+    checks = check_slack(settings, loaded.shared, doctor.slack_channels(loaded, settings), specs)
     return [Diagnosis(each.status, each.what, each.mend) for each in checks]
 
 

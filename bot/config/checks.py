@@ -47,6 +47,7 @@ def check_trigger(spec: TriggerSpec, shared: Shared, user_zone: ZoneInfo) -> Non
     if spec.propose:
         _check_proposal(spec.propose, shared)
     _check_recipients(spec, shared)
+    _check_escalation(spec, shared)
     for index, expression in enumerate(spec.ignore):
         if problem := rule_problem(expression, spec, shared):
             raise ConfigError(problem, ("ignore", index) if len(spec.ignore) > 1 else ("ignore",))
@@ -153,6 +154,21 @@ def _check_recipients(spec: TriggerSpec, shared: Shared) -> None:
     if spec.uses_persons_zone and not USER_ID.fullmatch(to):
         message = f"'timezone: person' needs one person to post to, and {to} is not one; name a zone, or use 'forEach'"
         raise ConfigError(message, ("timezone",) if spec.timezone == PERSON_ZONE else ("activeHours",))
+
+
+def _check_escalation(spec: TriggerSpec, shared: Shared) -> None:
+    for index, step in enumerate(spec.escalate):
+        path = ("escalate", index, "to")
+        for to in step.to:
+            if _has("channels", to, shared):
+                _check_channel(to, shared, path)
+            elif _has("people", to, shared):
+                _check_named("people", to, shared.people, shared, path)
+            elif not _DESTINATION.fullmatch(to):
+                hint = did_you_mean(to, [*shared.people, *shared.channels, "owner"]) or (
+                    "; give a name from 'people' or 'channels', owner, a Slack id, or a \"#channel\" in quotes"
+                )
+                raise ConfigError(f"escalate: '{to}' is no person or channel{hint}", path)
 
 
 def _has(section: str, name: str, shared: Shared) -> bool:

@@ -16,6 +16,7 @@ from bot.agent.tool import Tool
 from bot.budget import ledger
 from bot.clock import next_utc_day
 from bot.config.shared import Shared
+from bot.config.sources import ALERTS
 from bot.conversations import scheduling, threads, transcript
 from bot.conversations.feedback.context import posted_here
 from bot.conversations.feedback.tool import IgnoreTool
@@ -25,6 +26,7 @@ from bot.conversations.links import PastedLinks
 from bot.conversations.managing.tools import managing_tools
 from bot.conversations.read_channel import ChannelReading
 from bot.conversations.schedule_tools import ScheduleTools
+from bot.conversations.unanswered.tool import UnansweredTool
 from bot.conversations.watches.tool import WatchTool
 from bot.conversations.work import ThreadWork, say, with_caveat
 from bot.delivery.text import literal, unlinked
@@ -35,6 +37,7 @@ from bot.runs.plan import Plan
 from bot.runs.services import Services
 from bot.runs.stop import WILL_RETRY, Failure, Fault, Stop, failed, posted
 from bot.runs.work import Ending, Reply, Work
+from bot.sources.tables import is_table
 from bot.store.tables import Outcome, Phase, Run, RunKind, Skill, Thread, Turn
 from bot.triggers.posts import LESS
 
@@ -56,6 +59,7 @@ USES = {  # said only where the name is not that of a user's own action
     "ignore": "When they want to hear less of something that a trigger posts, call `ignore`: a remembered fact stops "
     "nothing.",
 }
+PAST_ALERTS = 'For "what happened last night?", look at `alerts`, and give its times and names.'
 
 
 class ChatWork(ThreadWork[Plan]):
@@ -114,6 +118,7 @@ class ChatWork(ThreadWork[Plan]):
             WatchTool(job, thread, person, pasted).tool(),
             *managing_tools(job, thread, person),
             IgnoreTool(job, thread, person).tool(),
+            *UnansweredTool(job, thread, person).tools(),
         ]
         ours = [tool for tool in later if not _is_users_own(job.shared, tool.name)]
         return [*ScheduleTools(job, thread, person).all(), *ours]
@@ -161,7 +166,8 @@ class ChatWork(ThreadWork[Plan]):
 
     def _instructions(self, session: Session) -> str:
         uses = (use for name, use in USES.items() if not _is_users_own(self.job.shared, name))
-        text = " ".join([INSTRUCTIONS.format(name=self.people.name(self.person)), *uses])
+        past = [PAST_ALERTS] if is_table(ALERTS, self.job.shared) else []
+        text = " ".join([INSTRUCTIONS.format(name=self.people.name(self.person)), *uses, *past])
         if "skill" not in self.job.run.input:
             return text
         skill = session.get(Skill, self.job.run.input["skill"])

@@ -4,6 +4,7 @@ from bot.conversations.chat import ChatWork
 from bot.conversations.config_draft import DraftWork
 from bot.conversations.follow_up import FollowUpWork
 from bot.conversations.reflection import ReflectionWork
+from bot.conversations.unanswered.work import LooseEndWork
 from bot.goals.work import GoalWork
 from bot.runs.action import ActionWork
 from bot.runs.work import RunType
@@ -18,4 +19,5 @@ WORKS: dict[str, RunType] = {
     RunKind.REFLECTION: ReflectionWork,
     RunKind.FOLLOW_UP: FollowUpWork,
     RunKind.DRAFT: DraftWork,
+    RunKind.LOOSE_END: LooseEndWork,
 }

@@ -8,6 +8,8 @@ from sqlmodel import col, delete, select, update
 
 from bot.approvals import failures
 from bot.conversations import changes, threads
+from bot.listening import siftings
+from bot.loose_ends import pruning
 from bot.sources import link_pace
 from bot.store import values
 from bot.store.database import Database
@@ -38,6 +40,9 @@ def prune(db: Database, now: datetime, keep: timedelta, keep_transcripts: timede
         session.exec(delete(Cursor).where(col(Cursor.trigger_id).in_(removed)))
         session.exec(delete(Trigger).where(col(Trigger.id).in_(removed)))
         link_pace.prune(session, now)
+        siftings.prune(session, now)
+        pruning.prune(session, now, before)
+        tells_of_loose_end = pruning.messages_in_use(session)
         needs_attention = col(Approval.id).in_(failures.undismissed(session))
     hidden_items.prune(db, before)
     _delete(db, Run, Run.phase == Phase.DONE, col(Run.updated_at) < before)
@@ -53,6 +58,7 @@ def prune(db: Database, now: datetime, keep: timedelta, keep_transcripts: timede
         col(Message.created_at) < before,
         col(Message.due_at).is_(None),
         Message.status != "held",
+        ~tells_of_loose_end,
         ~select(Approval.id).where(Approval.id == Message.approval_id).exists(),
         ~select(reply.id).where(reply.parent_id == Message.id, col(reply.created_at) >= before).exists(),
     )

@@ -15,6 +15,7 @@ from bot.engine.prune import believable, prune
 from bot.engine.queue import Queue
 from bot.engine.sweep import Sweep, TurnId
 from bot.engine.tick import tick
+from bot.listening import retention
 from bot.money import micros
 from bot.runs.services import Services
 from bot.sources import history_limits
@@ -114,6 +115,7 @@ class Worker:
             shared = services.catalog.shared(session)
         history_limits.prune(services.db, reached, shared)
         prune(services.db, reached, settings.keep_records, settings.keep_transcripts)
+        retention.trim(services)
         self._queue.prune()
 
     def _resume_if_cap_raised(self, session: Session) -> None:

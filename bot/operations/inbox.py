@@ -23,6 +23,7 @@ class MessageView(View):
     ts: str | None
     thread_ts: str | None
     text: str  # Markdown
+    note: str = ""  # its last paragraph, where that says how its alert stands
     footer: str
     buttons: list[Json]  # each has action, label, value and style, for `press`
     status: str

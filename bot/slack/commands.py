@@ -14,7 +14,7 @@ from bot.operations.stop import stop_loops
 from bot.operations.wake import wake_and_tell
 from bot.operations.why import why
 from bot.operations.words import parse_time, when
-from bot.slack import rules, summaries
+from bot.slack import loose_ends, rules, summaries
 from bot.slack.summaries import said
 from bot.slack.workspace import Workspace
 from bot.store.tables import Json
@@ -59,7 +59,7 @@ def loop_stop(asked: Asked) -> list[Json]:
 
 
 def ambient(asked: Asked) -> list[Json]:
-    word, rest = _first_word(asked.text)
+    word, rest = _first_word(re.sub(r"^\s*loose\s+ends\b", "loose-ends", asked.text, flags=re.I))
     name = word.lower().replace("_", "-") or "help"
     name = _ALIASES.get(name, name)
     refusal = refusal_for(asked.ambient, asked.actor.id)
@@ -155,6 +155,11 @@ SUBCOMMANDS = {
     "follow-ups": Subcommand(
         "", "The pending follow-ups", lambda asked: summaries.follow_ups(asked.ambient, asked.reader, MAX_ROWS)
     ),
+    "loose-ends": Subcommand(
+        "[page]",
+        "Open alerts, questions and promises",
+        lambda asked: loose_ends.command(asked.ambient, asked.actor.id, asked.text),
+    ),
     "why": Subcommand("NAME [time]", "Why a trigger spoke, or did not", _why),
     "wake": Subcommand("NAME [text]", "Run a trigger now", _wake),
     "pause": Subcommand("[NAME]", "Pause a trigger, or everything", _switch(pause.pause)),
@@ -168,4 +173,12 @@ SUBCOMMANDS = {
     "schedules": Subcommand("[delete NAME]", "Your reminders and schedules", _schedules),
     "help": Subcommand("", "This list", _help),
 }
-_ALIASES = {"list": "status", "followups": "follow-ups", "follow-up": "follow-ups", "skills": "skill", "rule": "rules"}
+_ALIASES = {
+    "list": "status",
+    "followups": "follow-ups",
+    "follow-up": "follow-ups",
+    "skills": "skill",
+    "rule": "rules",
+    "looseends": "loose-ends",
+    "loose-end": "loose-ends",
+}

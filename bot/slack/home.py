@@ -1,17 +1,20 @@
-"""The Home tab: the budget, what waits on the viewer, the triggers' health, and what comes next."""
+"""The Home tab: the budget, what waits on the viewer, their loose ends, the triggers' health, and what comes next."""
 
 import logging
 
 from bot.delivery import blocks
 from bot.operations.reply import refusal_for
 from bot.operations.words import when
-from bot.slack import summaries
+from bot.slack import loose_ends, summaries
 from bot.slack.workspace import SlackTrouble, Workspace
 from bot.store.tables import Json
 
 log = logging.getLogger(__name__)
 
-MAX_APPROVALS, MAX_FOLLOW_UPS = 12, 20  # a view holds 100 blocks
+MAX_APPROVALS, MAX_FOLLOW_UPS, MAX_LOOSE_ENDS = 12, 20, 10
+MAX_BLOCKS = 100  # in a view
+FRAME_BLOCKS = 12  # the headers, the foot, the note, any trouble, and the count of further loose ends
+LOOSE_ENDS = "Loose ends"
 REFRESH = "home_refresh"
 
 
@@ -32,10 +35,13 @@ def _blocks(workspace: Workspace, person: str) -> list[Json]:
     parts = {
         "Budget": summaries.budget(ambient, reader),
         "Waiting for you": summaries.approvals(ambient, reader, MAX_APPROVALS),
+        LOOSE_ENDS: [],
         "Follow-ups": summaries.follow_ups(ambient, reader, MAX_FOLLOW_UPS),
         "Triggers": summaries.triggers(ambient, reader),
         "Next": summaries.upcoming(ambient, reader),
     }
+    room = (MAX_BLOCKS - FRAME_BLOCKS - sum(map(len, parts.values()))) // loose_ends.BLOCKS_EACH
+    parts[LOOSE_ENDS] = loose_ends.first(ambient, person, max(0, min(room, MAX_LOOSE_ENDS)))
     return [
         *summaries.trouble(ambient, reader),
         *(block for title, part in parts.items() for block in (_header(title), *part)),

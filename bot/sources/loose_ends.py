@@ -1,15 +1,17 @@
 """Where a loose end stands, who may be shown it, and its items in the sources `alerts` and `loose_ends`."""
 
+from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
+from bot.delivery.escalations import ESCALATION
 from bot.delivery.slack_messages import permalink
 from bot.people.audience import Audience
 from bot.people.channels import is_channel
 from bot.people.directory import OWNER
 from bot.people.names import Names
-from bot.store.tables import Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
+from bot.store.tables import AlertMessage, Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
 
 Found = tuple[LooseEnd, Message | None]  # with the post that told of it
 
@@ -40,11 +42,23 @@ def is_shown(audience: Audience, end: LooseEnd, post: Message | None) -> bool:
     return is_their_own or audience.sees(place_of(end, post))
 
 
+def escalated(session: Session, ends: Iterable[LooseEnd]) -> dict[int, list[str]]:
+    """For each of these alerts, the places that an escalation has reached, in that order."""
+    first = min((end.id for end in ends), default=None)
+    query = select(AlertMessage.loose_end_id, Message.to).join(Message, col(Message.id) == AlertMessage.message_id)
+    query = query.where(Message.kind == ESCALATION, Message.status == "sent").order_by(col(Message.position))
+    places: dict[int, list[str]] = {}
+    for end_id, to in session.exec(query.where(col(AlertMessage.loose_end_id) >= first)) if first else ():
+        places.setdefault(end_id, []).append(to)
+    return places
+
+
 class Wording:
     """Names, places and times as one audience is told them. It may ask Slack."""
 
     def __init__(self, audience: Audience, zone: tzinfo) -> None:
-        self._people, self._names, self._zone = audience.people, Names(audience.people, audience), zone
+        self._audience, self._people, self._zone = audience, audience.people, zone
+        self._names = Names(audience.people, audience)
 
     def title(self, end: LooseEnd) -> str:
         return self._names.in_text(end.title)
@@ -61,7 +75,7 @@ class Wording:
         return self._people.channels.get(place).label if is_channel(place) else None
 
     def alert_item(self, end: LooseEnd, post: Message | None, told: list[str]) -> Json:
-        """The fields that a post with no model gives come first. `told` are those that it was escalated to."""
+        """The fields that a post with no model gives come first. `told` are the places that it was escalated to."""
         taken = end.closed_at if end.closed_by else None
         ending = "recovered" if end.status == LooseEndStatus.RECOVERED else "ended"
         return {
@@ -69,7 +83,7 @@ class Wording:
             "title": self.title(end),
             "status": end.status,
             "began": self._local(end.opened_at),
-            "escalated_to": ", ".join(told) or None,
+            "escalated_to": ", ".join(dict.fromkeys(map(self._place, told))) or None,
             "acknowledged": taken and f"by {self.name(end.closed_by)}, {self._local(taken)}",
             "recovered": None,
             ending: self._local(end.ended_at),
@@ -93,6 +107,13 @@ class Wording:
             "url": url_of(end, post),
             "times": {"began": end.opened_at},
         }
+
+    def _place(self, to: str) -> str:
+        if reader := self._people.reader(to):
+            return self._names.person(reader)
+        if not is_channel(to):
+            return to
+        return self._people.channels.get(to).label if self._audience.sees(to) else "a private channel"
 
     def _local(self, time: datetime | None) -> str | None:
         if time is None:

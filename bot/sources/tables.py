@@ -240,7 +240,9 @@ class Alerts(_LooseEndTable):
         return recent & (col(LooseEnd.kind) == LooseEndKind.ALERT)
 
     def items(self, context: Context, found: list[loose_ends.Found], wording: loose_ends.Wording) -> list[Json]:
-        return [wording.alert_item(end, post, []) for end, post in found]
+        with context.db.read() as session:
+            told = loose_ends.escalated(session, (end for end, _ in found))
+        return [wording.alert_item(end, post, told.get(end.id, [])) for end, post in found]
 
     def would_repeat(self, item: Mapping[str, Any]) -> bool:
         return not item["times"]["ended"]

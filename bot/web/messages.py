@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from bot.delivery import line_buttons
 from bot.operations.access import OPERATOR
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view
@@ -21,6 +22,7 @@ _SILENCING = ("snooze", "mute")
 class ShownMessage(MessageView):
     """Its `buttons` are those that still lead somewhere."""
 
+    stretches: list[line_buttons.Stretch]  # its text, cut where a line has buttons of its own
     author: str | None  # its trigger, by a name that people can read
     card: ApprovalView | None  # if it is the current card of an approval
     result_id: int | None  # the reply that tells that card's result
@@ -52,8 +54,9 @@ def _shown(
 
     now: dict[str, Any] = {
         "author": author,
+        "stretches": line_buttons.stretches(message.text, message.buttons),
         "footer": message.footer if author == message.trigger else message.footer.removeprefix(f"{message.trigger} · "),
-        "buttons": [*filter(works, message.buttons), *([undo] if undo else [])],
+        "buttons": [*filter(works, line_buttons.of_whole(message.buttons)), *([undo] if undo else [])],
         "card": _card(ambient, session, current) if current else None,
         "result_id": _result_id(session, current) if current else None,
         "replaced_by": approval.message_id if approval and not current else None,

@@ -20,7 +20,7 @@ from bot.web.site import Before, RowId, TheSite
 router = APIRouter(prefix="/api", tags=["Reading"])
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
-MessageStatus = Literal["pending", "sending", "sent", "held", "folded", "undelivered"]
+MessageStatus = Literal["pending", "sending", "sent", "held", "folded", "undelivered", "withdrawn"]
 
 
 @router.get("/status")
