@@ -26,7 +26,11 @@ def waiting(approval: Approval) -> str:
 
 
 def settled(approval: Approval) -> str:
-    return card(approval, f"{_MARKS[approval.status]} {literal(approval.verdict)}")
+    return card(approval, fate_of_card(approval))
+
+
+def fate_of_card(approval: Approval) -> str:
+    return f"{_MARKS[approval.status]} {literal(approval.verdict)}"
 
 
 def card(approval: Approval, last_line: str) -> str:

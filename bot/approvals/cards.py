@@ -11,7 +11,7 @@ from typing import Any
 from sqlmodel import Session, col, or_, select, update
 
 from bot.actions.proposals import ActionError, Result, revise
-from bot.approvals import asker_notes, card_text, failures
+from bot.approvals import asker_notes, card_alerts, card_text, failures
 from bot.approvals.card_text import AUTO_PILOT, SHARE
 from bot.config.secrets import scrub
 from bot.delivery import outbox
@@ -255,8 +255,9 @@ def edit_proposal(
     except ActionError as error:
         return Decision(approval, False, str(error))
 
+    card_alerts.card_changed(session, now, approval)
     old = card_of(session, approval.id)
-    extra_buttons = [Button(**button) for button in old.buttons[len(_buttons(approval)) :]]
+    extra_buttons = [Button(**button) for button in old.buttons[len(own_buttons(approval)) :]]
     replaced = card_text.card(approval, f"✏️ {literal(f'Edited by {by_name}. A new card replaces this one.')}")
     outbox.edit(session, now, old.id, text=replaced, buttons=())
     approval.shown, approval.proposal, approval.revision = shown, proposal, approval.revision + 1
@@ -395,6 +396,7 @@ def _expire(session: Session, now: datetime, approval: Approval) -> bool:
 
 def _settle(session: Session, now: datetime, approval: Approval, status: str, verdict: str) -> None:
     approval.status, approval.verdict, approval.decided_at, approval.due_at = status, verdict, now, None
+    card_alerts.card_changed(session, now, approval)
     text = card_text.settled(approval)
     outbox.edit(session, now, card_of(session, approval.id).id, text=text, buttons=())
     if status != "approved":
@@ -422,14 +424,14 @@ def _post_card(
         now,
         card_text.waiting(approval),
         kind="card",
-        buttons=[*_buttons(approval), *extra_buttons],
+        buttons=[*own_buttons(approval), *extra_buttons],
         approval_id=approval.id,
         private_to=approval.private_to,
         **options,
     ).id
 
 
-def _buttons(approval: Approval) -> list[Button]:
+def own_buttons(approval: Approval) -> list[Button]:
     value = f"{approval.id}:{approval.revision}" if approval.revision else str(approval.id)
     yes, no = card_text.choices(approval.kind)
     buttons = [Button("approve", yes, value, "primary"), Button("reject", no, value, "danger")]

@@ -126,6 +126,7 @@ class Proposal(Spec):
 class TriggerSpec(Spec):
     is_alert: ClassVar[bool] = False  # people are waiting to hear of what it finds
     fast_model: ClassVar[bool] = False  # it asks the fast model, unless its entry names one
+    has_agent: ClassVar[bool] = True  # False where it asks a bare model, with no persona and no tools
 
     name: Annotated[str, AfterValidator(_name)]
     type: str

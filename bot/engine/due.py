@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlmodel import col
 
 from bot.store.database import Database
-from bot.store.tables import Approval, Message, Run, Trigger
+from bot.store.tables import Approval, LooseEnd, LooseEndKind, Message, Run, Trigger
 
 
 class Due(NamedTuple):
@@ -15,6 +15,7 @@ class Due(NamedTuple):
     run: datetime | None
     message: datetime | None
     approval: datetime | None
+    alert: datetime | None
     # The latest of each, which show whether the clock was set back.
     last_planned: datetime | None
     last_run_change: datetime | None
@@ -24,6 +25,9 @@ class Due(NamedTuple):
 # Not `IS NULL`, for which SQLite would take the index of this column in place of that of the time.
 NOT_BEING_POLLED = func.coalesce(Trigger.polled_by, "") == ""
 _DUE_COLUMNS: list[Any] = [col(Trigger.next_fire_at), col(Run.due_at), col(Message.due_at), col(Approval.due_at)]
+_NEXT_ALERT = (
+    select(col(LooseEnd.due_at)).where(col(LooseEnd.kind) == LooseEndKind.ALERT).order_by(col(LooseEnd.due_at)).limit(1)
+)
 _EARLIEST = select(
     select(col(Trigger.next_fire_at))
     .where(col(Trigger.next_fire_at).is_not(None), NOT_BEING_POLLED)
@@ -31,6 +35,7 @@ _EARLIEST = select(
     .limit(1)
     .scalar_subquery(),
     *(select(func.min(column)).where(column.is_not(None)).scalar_subquery() for column in _DUE_COLUMNS[1:]),
+    _NEXT_ALERT.where(col(LooseEnd.due_at).is_not(None)).scalar_subquery(),
     select(func.max(Trigger.planned_at)).scalar_subquery(),
     select(func.max(Run.updated_at)).scalar_subquery(),
     select(col(Message.due_at))
@@ -42,7 +47,7 @@ _EARLIEST = select(
 
 
 def earliest(db: Database) -> Due:
-    """Seven index probes in one statement, however many rows there are."""
+    """Eight index probes in one statement, however many rows there are."""
     with db.engine.connect() as connection:
         return Due._make(connection.execute(_EARLIEST).one())
 
@@ -50,5 +55,6 @@ def earliest(db: Database) -> Due:
 def next_after(db: Database, time: datetime) -> datetime | None:
     """Where a virtual clock may jump to."""
     later = select(*(select(func.min(column)).where(column > time).scalar_subquery() for column in _DUE_COLUMNS))
+    later = later.add_columns(_NEXT_ALERT.where(col(LooseEnd.due_at) > time).scalar_subquery())
     with db.engine.connect() as connection:
         return min(filter(None, connection.execute(later).one()), default=None)

@@ -36,7 +36,7 @@ def drain(services: Services, courier: Courier) -> list[Run]:
         advanced += [*polled, *started]
         first, now = due.earliest(services.db), services.clock.now()
         delivered = first.message is not None and first.message <= now and courier.deliver_due()
-        if not (started or polled or delivered or (first.trigger and first.trigger <= now)):
+        if not (started or polled or delivered or any(at and at <= now for at in (first.trigger, first.alert))):
             return advanced
 
 

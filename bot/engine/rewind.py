@@ -9,6 +9,7 @@ from sqlmodel import col, or_, select, update
 from bot.config.fields import ConfigError
 from bot.delivery.slack import LONGEST_RETRY_AFTER
 from bot.engine.due import Due
+from bot.loose_ends import alerts
 from bot.runs.services import Services
 from bot.store.tables import Approval, Message, Run, Thread, Trigger
 from bot.triggers.scheduling import plan
@@ -40,6 +41,7 @@ def rewind(services: Services) -> None:
         session.exec(update(Run).where(col(Run.slot) > now + STILL_DONE).values(slot=None))
         ahead = or_(col(Trigger.planned_at) > now + SKEW, col(Trigger.last_run_at) > now + SKEW)
         for trigger in session.exec(select(Trigger).where(ahead).order_by(col(Trigger.id)).with_for_update()):
+            alerts.set_back(session, now, trigger)
             for name in ("last_slot_at", "last_run_at", "last_ok_at", "last_read_at"):
                 if (time := getattr(trigger, name)) and time > now and not _is_spent_one_off(trigger, name):
                     setattr(trigger, name, now)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.approvals import cards
-from bot.engine import due, lanes, slots
+from bot.engine import alerts, due, lanes, slots
 from bot.engine.polls import Polls
 from bot.engine.rewind import rewind, was_set_back
 from bot.runs.services import Services
@@ -28,6 +28,8 @@ def tick(
         with services.db.write() as session:
             cards.expire_due(session, now)
         ready = True
+    if first.alert and first.alert <= now:
+        alerts.tend_due(services)
     if first.trigger and first.trigger <= now:
         slots.fire_due(services, polls)
         ready = True

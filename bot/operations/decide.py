@@ -10,6 +10,7 @@ from bot.approvals.card_text import SHARE
 from bot.conversations.feedback.proposal import RULE
 from bot.conversations.managing import file_changes, watch_changes
 from bot.conversations.watches.proposal import KIND as WATCH
+from bot.loose_ends import alerts
 from bot.operations import new_rules, new_watches, schedules, skills
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, may_decide
 from bot.operations.ambient import Actor, Ambient
@@ -48,6 +49,8 @@ def decide(
         )
         if decision.taken and decision.approval and (apply := _APPLY.get(approval.kind)):
             apply(session, now, ambient, decision.approval)
+        if decision.taken and decision.approval:
+            alerts.card_decided(session, ambient.services, decision.approval, actor.id)
     return decision
 
 
@@ -55,7 +58,10 @@ def edit(ambient: Ambient, actor: Actor, approval_id: int, changes: dict[str, st
     changes = {name: clean_text(ambient, text) for name, text in changes.items()}
     with ambient.db.write() as session:
         _theirs_to_decide(ambient, session, actor, approval_id)
-        return cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)
+        edited = cards.edit_proposal(session, ambient.now, approval_id, changes, revision=revision, by_name=actor.name)
+        if edited.taken and edited.approval:
+            alerts.card_edited(session, ambient.services, edited.approval)
+    return edited
 
 
 def runs_after(ambient: Ambient, approval: Approval) -> list[int]:

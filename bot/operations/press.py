@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.approvals import cards
 from bot.conversations.feedback.work import CHOOSE
 from bot.goals.thread import GOAL_BUTTONS
-from bot.operations import goals, less, memory, pause, rules, schedules, stop
+from bot.operations import alerts, closing, goals, less, memory, pause, rules, schedules, stop
 from bot.operations.access import MAX_ID, NotFound, Reader
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
@@ -23,6 +23,11 @@ _SWITCHES: dict[str, Callable[[Ambient, Actor, str], str]] = {
     "snooze": pause.snooze,
     "unsnooze": pause.unsnooze,
 }
+_ELSEWHERE: dict[str, Callable[[Ambient, Actor, str, str], str]] = {
+    **dict.fromkeys(alerts.BUTTONS, alerts.press),
+    **dict.fromkeys(closing.BUTTONS, closing.press),
+    **dict.fromkeys(CONVERSATION_BUTTONS, stop.press),
+}
 _UNKNOWN = "That button is not one that I know."
 
 
@@ -33,6 +38,8 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
     """
     if action in ("approve", "reject"):
         return _decide(ambient, actor, value, action == "approve")
+    if action in _ELSEWHERE:
+        return _ELSEWHERE[action](ambient, actor, action, value)
     if action == "why":
         explanation = why_run(ambient, _id(value), Reader(actor.id, [channel] if channel else []))
         _count(ambient, explanation.trigger)
@@ -52,8 +59,6 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str, channel: str 
         return goals.set_status(ambient, actor, _id(value), GOAL_BUTTONS[action])
     if action == "forget":
         return memory.forget(ambient, actor, _id(value.partition(":")[0]), channel)
-    if action in CONVERSATION_BUTTONS:
-        return stop.press(ambient, actor, action, value)
     raise Refused(_UNKNOWN)
 
 

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.approvals import cards
 from bot.delivery import outbox
-from bot.operations import less, stop
+from bot.operations import alerts, less, stop
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.store import tallies
@@ -30,6 +30,10 @@ def react(ambient: Ambient, actor: Actor, channel: str, ts: str, name: str) -> s
         approval = cards.approval_at(session, channel, ts)
     if name.partition("::")[0] in THUMBS_DOWN:
         return _thumbs_down(ambient, actor, message, approval)
+    if name == alerts.EYES:
+        return alerts.by_reaction(ambient, actor, message)
+    if name in (YES, NO) and not approval and any(button["action"] == "approve" for button in message.buttons):
+        return "That decided nothing. Use the buttons here, or react on the card itself."
     if approval and name in (YES, NO):
         decision = decide(ambient, actor, approval.id, name == YES, approval.revision)
         agrees = decision.approval and decision.approval.status == ("approved" if name == YES else "rejected")

@@ -18,7 +18,8 @@ from bot.conversations.transcript import ANSWER
 from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
 from bot.delivery.slack_messages import time_of
-from bot.operations import stop
+from bot.delivery.text import literal
+from bot.operations import alerts, stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.people.directory import is_dm_id
@@ -26,9 +27,8 @@ from bot.sources.slack import SlackSource
 from bot.store import tallies
 from bot.store.database import insert
 from bot.store.runs import wake_run
-from bot.store.tables import Event, Json, Message, Phase, Run, RunKind, Thread, Trigger, Turn
+from bot.store.tables import Event, Json, LooseEnd, Message, Phase, Run, RunKind, Thread, Trigger, Turn
 from bot.triggers.posts import LESS
-from bot.units import counted
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +87,9 @@ def reply(
     `earlier` reads the thread from Slack. It is called only when the bot is first addressed in one.
     """
     heard = _Heard(actor, channel, ts, thread_ts or ts, text, direct, mentioned, files)
+    if meant := _alerts_meant(ambient, heard):
+        _acknowledge(ambient, heard, meant)
+        return None
     with ambient.db.read() as session:
         thread = threads.thread_at(session, channel, heard.thread_ts)
         concerns_us = thread is not None or outbox.message_at(session, channel, heard.thread_ts) is not None
@@ -117,13 +120,16 @@ def reply_in_inbox(
     if ambient.people.owner not in ids_of(ambient, actor.id):
         raise NotAllowed("The inbox is the owner's.")
     owner, ts = Actor(ambient.people.owner, actor.name), f"chat-{uuid.uuid4().hex[:16]}"
-    with ambient.db.write() as session:
+    with ambient.db.read() as session:
         if message_id is not None:
             thread_ts = _inbox_thread(ambient, session, message_id)
         else:
             thread_ts = ts if thread_id is None else _own_thread(ambient, session, thread_id)
-        heard = _Heard(owner, INBOX, ts, thread_ts, text, direct=True, mentioned=False)
-        run = _take_in(ambient, session, heard, ())
+    heard = _Heard(owner, INBOX, ts, thread_ts, text, direct=True, mentioned=False)
+    meant = _alerts_meant(ambient, heard)
+    words = alerts.by_word(ambient, owner, meant) if meant else None
+    with ambient.db.write() as session:
+        run = _take_in(ambient, session, heard, (), answer=words)
     assert run is not None  # it is new, from the owner, and for us
     return run
 
@@ -171,7 +177,27 @@ def as_stored(text: str, files: Sequence[Json], secrets: Collection[str]) -> tup
     return words or (ONLY_FILES if files else NO_WORDS), scrub_data(list(files), secrets)
 
 
-def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier]) -> Run | None:
+def _alerts_meant(ambient: Ambient, heard: _Heard) -> list[LooseEnd]:
+    """Those that the message acknowledges, if it is an "ack"."""
+    in_thread = heard.thread_ts != heard.ts
+    if not (alerts.is_ack(heard.text) and (in_thread or heard.direct)):
+        return []
+    with ambient.db.read() as session:
+        return alerts.meant_by(session, alerts.Said(heard.channel, heard.thread_ts if in_thread else None, heard.ts))
+
+
+def _acknowledge(ambient: Ambient, heard: _Heard, meant: Sequence[LooseEnd]) -> None:
+    """The post shows who has it, so the thread hears only why an "ack" did not take it."""
+    words = alerts.by_word(ambient, heard.actor, meant, quiet=True)
+    with ambient.db.write() as session:
+        if _first_time(session, ambient.now, f"acted:{heard.channel}:{heard.ts}") and words:
+            outbox.post(session, ambient.now, literal(words), to=heard.channel, kind="reply", thread_ts=heard.thread_ts)
+
+
+def _take_in(
+    ambient: Ambient, session: Session, heard: _Heard, before: Sequence[Earlier], *, answer: str | None = None
+) -> Run | None:
+    """`answer` is plain words that stand in for the model's."""
     now, person = ambient.now, heard.actor.id
     secrets = ambient.services.catalog.shared(session).secrets
     if change := changes.overtaking(session, heard.channel, heard.ts):
@@ -203,6 +229,8 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
     if not _first_time(session, now, f"{'acted' if is_for_us or is_stop else 'heard'}:{heard.channel}:{heard.ts}"):
         return None
     thread.person = person
+    if answer:
+        return _answered(ambient, session, thread, heard, literal(answer), "was told to acknowledge an alert")
     if is_stop:
         return _stop(ambient, session, thread, heard)
     if not is_for_us:
@@ -213,14 +241,18 @@ def _take_in(ambient: Ambient, session: Session, heard: _Heard, before: Sequence
 
 def _stop(ambient: Ambient, session: Session, thread: Thread, heard: _Heard) -> Run:
     """Done at once, and not in the thread's lane, where it would wait behind the very work that it is to stop."""
-    now = ambient.now
     if heard.thread_ts == heard.ts:  # under no message, it can only mean their loops in this channel
         words = stop.stop_theirs_in(ambient, session, heard.actor, heard.channel)
     else:
-        cancelled = scheduling.stop(session, ambient.services, thread, heard.actor.name)
-        words = f"Stopped: {counted(cancelled, 'follow-up')} cancelled. I will keep out of this thread until asked."
+        words = stop.stop_thread(ambient, session, heard.actor, thread)
+    return _answered(ambient, session, thread, heard, words, "was told to stop")
+
+
+def _answered(ambient: Ambient, session: Session, thread: Thread, heard: _Heard, words: str, reason: str) -> Run:
+    """With no model, by a run that has finished already."""
+    now = ambient.now
     run = threads.add_thread_run(session, now, thread, RunKind.CHAT, "message", person=heard.actor.id)
-    run.phase, run.due_at, run.reason = Phase.DONE, None, "was told to stop"
+    run.phase, run.due_at, run.reason = Phase.DONE, None, reason
     threads.add_turn(session, now, thread, "assistant", words)
     threads.post(session, now, thread, words, ANSWER, run=run)
     return run

@@ -1,6 +1,8 @@
 """A press of a button, on a message or on the Home tab, and what the person is shown for it."""
 
 from bot.delivery import blocks
+from bot.delivery.escalations import ACKNOWLEDGE
+from bot.loose_ends.alert_posts import OF_POST
 from bot.operations.ambient import Refused
 from bot.operations.press import UNDO, press
 from bot.slack import edit_form, home, rules, summaries
@@ -29,6 +31,8 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
         return None
     if done and action in ("approve", "reject", "edit"):
         return None  # the card or the form shows it
+    if done and action == ACKNOWLEDGE and button["value"].startswith(OF_POST):
+        return None  # the post shows it
     if done and action == "forget":
         page = button["value"].partition(":")[2]
         return Answer([blocks.context(words), *facts_page(ambient, actor, channel, page)], replaces=True)

@@ -6,14 +6,18 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
+from bot.delivery import escalations
 from bot.delivery.channel import Later
 from bot.delivery.slack import SlackRefusal
+from bot.delivery.slack_text import text_of
+from bot.engine.alerts import LISTENED_AT
 from bot.engine.poller import Recurring
-from bot.operations import reactions
+from bot.operations import alerts, reactions
 from bot.slack import missed
 from bot.slack.arrivals import Arrivals
 from bot.slack.workspace import Workspace
 from bot.store import values
+from bot.store.tables import Message
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +25,7 @@ LOOK_SECONDS = 2.0
 NOTE_EVERY = timedelta(seconds=30)
 OVERLAP = timedelta(minutes=1)  # a dead socket is not noticed at once, and Slack's clock is not ours
 LONGEST_GAP = timedelta(days=3)  # an answer to an older message would be a surprise
-
-_LISTENED_AT = "slack.listened_at"
+MAX_QUIET_ALERTS = 20  # the latest posts of those that do not escalate; of those that do, all are read
 
 
 class CatchUp:
@@ -36,6 +39,9 @@ class CatchUp:
         self._not_before = float("-inf")
         self._noted_at = self._ambient.now
         self.timer = Recurring("catch-up with Slack", LOOK_SECONDS, self.look)
+        if any(escalates for _, escalates in alerts.open_posts(self._ambient)):
+            with self._ambient.db.write() as session:  # now, before this process ticks or sends
+                escalations.await_catch_up(session, self._ambient.now)
 
     def ask(self) -> None:
         self._asked = True
@@ -53,14 +59,20 @@ class CatchUp:
         if self._take_steps() and not self._asked:
             self._noted_at = now
             with self._ambient.db.write() as session:
-                values.put(session, _LISTENED_AT, now.isoformat())
+                values.put(session, LISTENED_AT, now.isoformat())
+                escalations.caught_up(session)
 
     def _plan(self, now: datetime) -> list[Callable[[], None]]:
+        posts = alerts.open_posts(self._ambient)
+        quiet = [post for post, escalates in posts if not escalates][:MAX_QUIET_ALERTS]
         steps: list[Callable[[], None]] = [
-            partial(self._read_reactions, *place) for place in reactions.open_to_reactions(self._ambient)
+            *(partial(self._read_reactions, *place) for place in reactions.open_to_reactions(self._ambient)),
+            *(partial(self._read_acknowledgements, post) for post, escalates in posts if escalates),
+            self._let_escalations_go,
+            *(partial(self._read_acknowledgements, post) for post in quiet),
         ]
         with self._ambient.db.read() as session:
-            listened_at = values.get(session, _LISTENED_AT)
+            listened_at = values.get(session, LISTENED_AT)
         if listened_at:
             since = max(min(datetime.fromisoformat(listened_at), now) - OVERLAP, now - LONGEST_GAP)
             collect = partial(missed.collect, self._workspace, self._arrivals, since=since)
@@ -87,6 +99,20 @@ class CatchUp:
                 log.debug("Slack refused a read for the catch-up: %s", refusal.code)  # such as of a deleted post
             del self._steps[0]
         return True
+
+    def _read_acknowledgements(self, post: Message) -> None:
+        workspace = self._workspace
+        bot_user = workspace.bot_user or workspace.identify()
+        thread, _ = workspace.messages.replies(post.channel or "", post.thread_ts or post.ts or "")
+        of_people = (each for each in thread if each.get("user") and not each.get("bot_id"))
+        acks = [(each["user"], each["ts"]) for each in of_people if alerts.is_ack(text_of(each, bot_user))]
+        on_post = (reaction for each in thread if each["ts"] == post.ts for reaction in each.get("reactions", ()))
+        eyes = [user for each in on_post if each["name"] == alerts.EYES for user in each.get("users", ())]
+        alerts.catch_up(self._ambient, post, [user for user in eyes if user != bot_user], acks)
+
+    def _let_escalations_go(self) -> None:
+        with self._ambient.db.write() as session:
+            escalations.caught_up(session)
 
     def _read_reactions(self, channel: str, ts: str) -> None:
         message = self._workspace.call("reactions.get", channel=channel, timestamp=ts, full=True)["message"]

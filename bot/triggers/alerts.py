@@ -48,6 +48,10 @@ class Rule:
         again = alert.model_copy(update={"held": None, "firing": True, "open": True, "reopened": True})
         return again, None if alert.reopened else Event.REOPENED
 
+    def kept_back(self, alert: Alert) -> Alert:
+        """For an item that is snoozed: as it was, but ready to speak at the first look after the snooze."""
+        return alert if alert.firing else alert.model_copy(update={"held": self.wait.total_seconds()})
+
     def gone(self, alert: Alert, now: datetime) -> Alert:
         """It clears silently, but its cooldown stands, should it come back."""
         if not self._cooling(alert, now):

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, select
 from bot.config.triggers import TriggerSpec
 from bot.delivery import notices, outbox
 from bot.delivery.text import literal
+from bot.loose_ends import alerts
 from bot.runs.services import Services
 from bot.runs.stop import Stop
 from bot.runs.work import Ending
@@ -64,6 +65,7 @@ def revive(trigger: Trigger) -> bool:
 
 
 def _end(session: Session, now: datetime, trigger: Trigger, how: str) -> None:
+    alerts.look_again(session, trigger.id)
     if not watches.is_watch(trigger):
         trigger.paused_by, trigger.next_fire_at = trigger.paused_by or how, None
         return

@@ -4,6 +4,7 @@ from itertools import count
 
 from sqlmodel import Session, col, select, update
 
+from bot.loose_ends import alerts
 from bot.store import values
 from bot.store.tables import Charge, Message, Run, Tally, Trigger
 from bot.triggers import copies, health
@@ -13,6 +14,7 @@ def rename(session: Session, row: Trigger, name: str) -> None:
     """The row is locked, and no other has that name."""
     if copies.is_copy(row) and row.failures:  # they are kept under its entry's name
         health.clear_notices(session, row)
+    alerts.look_again(session, row.id)
     for table in (Run, Message, Charge):
         session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
     taken = select(col(Tally.day)).where(Tally.name == name)

@@ -11,7 +11,6 @@ from bot.actions.proposals import ActionError, prepare
 from bot.agent.ask import Finding
 from bot.approvals import cards
 from bot.budget import ledger
-from bot.config.sources import STATUS_SOURCE
 from bot.config.triggers import TriggerSpec
 from bot.delivery import outbox
 from bot.delivery.outbox import OWNER, Button
@@ -23,23 +22,11 @@ from bot.store.tables import Json, Message, Run, Trigger
 from bot.triggers import watches
 from bot.triggers.about import about
 from bot.triggers.copies import is_copy
-from bot.triggers.health import is_status_monitor
+from bot.triggers.destination import destination
 
 MAX_CARDS = 5  # in one run; the other items wait for the next
 ASKED_FOR = ("wake", "welcome")
 LESS = "less"  # the action of the button "Less like this", whose value is the id of its post
-
-
-def destination(job: Job, trigger: Trigger, spec: TriggerSpec) -> str | None:
-    """None for a status monitor that is to watch and post nothing."""
-    if is_copy(trigger):
-        return trigger.person
-    override = job.services.settings.status_channel
-    if is_status_monitor(trigger):
-        return (spec.channel if override is None else override) or None
-    if override and spec.source_names == [STATUS_SOURCE] and trigger.person is None:
-        return override
-    return spec.channel or trigger.person or OWNER
 
 
 def rules_can_change(spec: TriggerSpec) -> bool:
@@ -50,7 +37,7 @@ def rules_can_change(spec: TriggerSpec) -> bool:
 class Posts:
     def __init__(self, job: Job, trigger: Trigger, spec: TriggerSpec) -> None:
         self._job, self._trigger, self._spec = job, trigger, spec
-        to = destination(job, trigger, spec)
+        to = destination(job.services.settings, trigger, spec)
         self.silent, self.to = to is None, to or OWNER
         self.reader = job.services.people.reader(self.to)
 

@@ -1,5 +1,6 @@
 """When a status changes: a status page's incidents, each in its own thread, or one field of any source."""
 
+import json
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 from zoneinfo import ZoneInfo
@@ -19,12 +20,14 @@ from bot.runs.job import Job
 from bot.runs.stop import Failure, Fault, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
-from bot.store.tables import Json, Outcome, Run, Trigger
+from bot.store.tables import Json, LooseEnd, Message, Outcome, Run, Trigger
 from bot.triggers import lacking, news, plain, prompts
+from bot.triggers.alert_work import AlertWork
 from bot.triggers.cursors import News
 from bot.triggers.lacking import MayLack
 from bot.triggers.looks import MarkedLook
-from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.news_work import NewsPlan
+from bot.triggers.open_alerts import by_post
 from bot.triggers.removed_incidents import REMOVED, find_removed, is_stale, with_listing
 from bot.triggers.spec import TriggerType
 from bot.units import counted
@@ -86,14 +89,24 @@ class StatusChangeSpec(TriggerType):
         return FieldWork(job, trigger, self) if self.field else IncidentWork(job, trigger, self)
 
 
-class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
+class StatusPlan(NewsPlan):
+    reopened: list[str] = Field(default_factory=list)  # incidents that were over or removed, and are open again
+    was: dict[str, str] = Field(default_factory=dict)  # each item's field before its change, as JSON
+    snoozed: int = 0  # items whose news waits for the end of a snooze
+
+    @property
+    def no_news(self) -> str:
+        return f"a snooze keeps {counted(self.snoozed, 'item')} quiet" if self.snoozed else "no change"
+
+
+class IncidentWork(AlertWork[StatusChangeSpec, StatusPlan]):
     """An incident's mark holds the updates that were seen, whether it is open, and whether people were told."""
 
-    plan_type = NewsPlan
+    plan_type = StatusPlan
 
-    def gather(self) -> NewsPlan:
+    def gather(self) -> StatusPlan:
         marked = self.looks.read(self.spec.source)
-        found = []
+        found, reopened, snoozed = [], [], 0
         for incident in sorted(marked.look.items, key=lambda incident: str(incident.get("created_at"))):
             if "updates" not in incident or "open" not in incident:
                 raise Failure(f"{marked.source} is not a status page: name a `field` to watch")
@@ -102,7 +115,11 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
                 continue
             updates = self._to_tell(marked, incident, before)
             mark = with_listing(self._mark(incident, before, bool(updates)), incident, marked)
-            if updates:
+            if updates and mark["open"] and self.alerts.is_snoozed(incident["id"]):
+                snoozed += 1
+            elif updates:
+                if before and mark["open"] and ("removed" in before or not before["open"]):
+                    reopened.append(incident["id"])
                 change = news.CHANGED if before and before["told"] else news.NEW
                 finding = Finding(source=marked.source, item={**incident, "updates": updates}, change=change)
                 found.append(News(finding=finding, key=incident["id"], mark=mark))
@@ -115,17 +132,17 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
         found += find_removed(marked, self.looks.at)
         new = sum(each.finding.change == news.NEW for each in found)
         marked.saw.new, marked.saw.changed = new, len(found) - new
-        return self.plan_for(ask, found, impatient=True)
+        return self.plan_for(ask, found, impatient=True, baseline=marked.first, reopened=reopened, snoozed=snoozed)
 
-    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+    def conclude(self, session: Session, run: Run, plan: StatusPlan, answer: Reply) -> Stop:
         told = list(self.at_once(plan.news))
         comment = [answer.text] if isinstance(answer, Answer) else []
         for each in [] if self.posts.silent else told:
-            self._follow(session, run, each, comment)
+            self._follow(session, run, each, comment, reopened=each.key in plan.reopened)
             comment = []
         self.close(session, plan, told, plan.news[len(told) :])
         if not told:
-            return Stop(Outcome.QUIET, f"{plan.summary}, no change")
+            return Stop(Outcome.QUIET, f"{plan.summary}, {plan.no_news}")
         changes = "; ".join(f"{each.finding.item['name']}: {each.finding.item['status']}" for each in told[:5])
         return Stop(Outcome.QUIET, f"{changes}; {NO_CHANNEL}") if self.posts.silent else posted(changes)
 
@@ -168,8 +185,9 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
         # Pages add detail in brackets, as in "Claude API (api.anthropic.com)"; some name no components at all.
         return not wanted or not affected or bool(wanted & (affected | {name.split(" (")[0] for name in affected}))
 
-    def _follow(self, session: Session, run: Run, each: News, comment: list[str]) -> None:
-        incident = each.finding.item
+    def _follow(self, session: Session, run: Run, each: News, comment: list[str], *, reopened: bool) -> None:
+        """An incident is one alert from its first post until it is over, however many updates it has."""
+        incident, post = each.finding.item, None
         if each.finding.change == REMOVED:
             text = f"⚪ **{literal(incident['name'])}**: {REMOVED}, which never said that it was resolved"
             self.posts.reply(session, run, text, each.mark["thread"])
@@ -178,13 +196,26 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
             text = "\n\n".join([self._words(each.finding, update, opening), *comment])
             comment = []
             if not opening:
-                self.posts.reply(session, run, text, each.mark["thread"])
-            elif self.proposes and incident["open"]:
-                each.mark["thread"] = self.card(session, run, text, each).id
+                reply = self.posts.reply(session, run, text, each.mark["thread"])
+                post = reply if reopened else post
+                continue
+            if self.proposes and incident["open"]:
+                post = self.card(session, run, text, each)
             else:
-                each.mark["thread"] = self.posts.post(session, run, text, news=[each.finding]).id
+                post = self.posts.post(session, run, text, news=[each.finding])
+            each.mark["thread"] = post.id
         if self.proposes and not incident["open"]:
             cards.withdraw(session, self.job.now, self.posts.subject(each.key), "the incident is over")
+        if each.finding.change == REMOVED:
+            self.alerts.withdraw(session, [each.key], f"it was {REMOVED}")
+        elif not each.mark["open"]:
+            self.alerts.recover(session, [each.key], announced=[each.key])
+        elif post:
+            self.alerts.open(session, post, [each], self._in_brief)
+
+    def _in_brief(self, finding: Finding) -> str:
+        latest = finding.item["updates"][-1]
+        return self._words(finding, latest if self.spec.message else {**latest, "body": ""}, opening=True)
 
     def _words(self, finding: Finding, update: Json, opening: bool) -> str:
         incident, status = finding.item, str(update["status"])
@@ -200,10 +231,12 @@ class IncidentWork(NewsWork[StatusChangeSpec, NewsPlan]):
         return f"{heading}\n\n{literal(update['body'])}" if update["body"] else heading
 
 
-class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
-    plan_type = NewsPlan
+class FieldWork(AlertWork[StatusChangeSpec, StatusPlan]):
+    """Each change is an alert, which recovers when the field is back at what it was before the first of them."""
 
-    def gather(self) -> NewsPlan:
+    plan_type = StatusPlan
+
+    def gather(self) -> StatusPlan:
         marked, field = self.looks.read(self.spec.source), self.spec.field or ""
         without = [item["id"] for item in marked.look.items if not news.has_field(item, field)]
         if without and self.spec.may_lack == "none":
@@ -211,15 +244,21 @@ class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
         if self.spec.may_lack == "some":
             news.require_fields([marked], [field])
         found = news.compare(marked, [field], silent=marked.first, unjudged=set(without))
+        was = {each.key: self._value(marked.marks.get(each.key, {})) for each in found}
+        snoozed = [each for each in found if self.alerts.is_snoozed(each.key)]
+        with self.job.services.db.read() as session:
+            standing = self.alerts.standing(session, [each.key for each in snoozed], lock=False)
+        kept_back = {each.key for each in snoozed if not self._is_back(each, standing)}
+        found = [each for each in found if each.key not in kept_back]
         speaks = found and not self.posts.silent
         ask = self.ask(prompts.STATUS_CHANGE, [each.finding for each in self.at_once(found)]) if speaks else None
-        return self.plan_for(ask, found, impatient=True, baseline=marked.first)
+        return self.plan_for(ask, found, impatient=True, baseline=marked.first, was=was, snoozed=len(kept_back))
 
-    def conclude(self, session: Session, run: Run, plan: NewsPlan, answer: Reply) -> Stop:
+    def conclude(self, session: Session, run: Run, plan: StatusPlan, answer: Reply) -> Stop:
         told, untold = self.handled(plan.news, answer)
         self.close(session, plan, told, untold)
         if not told:
-            verdict = "taken as the baseline" if plan.baseline else "no change"
+            verdict = "taken as the baseline" if plan.baseline else plan.no_news
             return Stop(Outcome.QUIET, f"{plan.summary}, {verdict}")
         reason = f"{self.spec.field} changed on {counted(len(told), 'item')}"
         if self.posts.silent:
@@ -227,10 +266,26 @@ class FieldWork(NewsWork[StatusChangeSpec, NewsPlan]):
         findings = [each.finding for each in told]
         facts = f"**{literal(self.trigger.name)}**\n{plain.bullets(findings, self._line)}"
         text = facts if answer is None and self.spec.message is None else self.text(plan, answer, findings, [facts])
-        if not text:
-            return Stop(Outcome.QUIET, "its message came out empty")
-        self.tell(session, run, plan, text, told, self.asides(plan, len(untold)))
-        return posted(reason)
+        posts = self.tell(session, run, plan, text, told, self.asides(plan, len(untold))) if text else []
+        self._follow_alerts(session, plan, told, posts)
+        return posted(reason) if posts else Stop(Outcome.QUIET, "its message came out empty")
+
+    def _follow_alerts(self, session: Session, plan: StatusPlan, told: list[News], posts: list[Message]) -> None:
+        standing = self.alerts.standing(session, [each.key for each in told])
+        back = {each.key for each in told if self._is_back(each, standing)}
+        self.alerts.recover(session, back, announced=back if posts else ())
+        was = plan.was | {key: end.was for key, end in standing.items() if end.was}
+        for post, group in by_post(posts, told):
+            self.alerts.open(session, post, [each for each in group if each.key not in back], self._words, was=was)
+
+    def _is_back(self, change: News, standing: dict[str, LooseEnd]) -> bool:
+        return change.key in standing and standing[change.key].was == self._value(change.mark)
+
+    def _value(self, mark: Json) -> str:
+        return json.dumps(mark.get("fields", {}).get(self.spec.field), sort_keys=True)
+
+    def _words(self, finding: Finding) -> str:
+        return self._line(finding) if self.spec.message is None else self.templates.message([finding])
 
     def _line(self, finding: Finding) -> str:
         if finding.previous:

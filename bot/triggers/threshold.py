@@ -25,11 +25,13 @@ from bot.schedule import Every, Schedule
 from bot.sources.items import naming
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
 from bot.triggers import lacking, plain, prompts, revisions, watches
+from bot.triggers.alert_work import HIDDEN, AlertWork
 from bot.triggers.alerts import Alert, Event, Rule
 from bot.triggers.cursors import News
 from bot.triggers.lacking import MayLack
 from bot.triggers.looks import MarkedLook
-from bot.triggers.news_work import NewsPlan, NewsWork
+from bot.triggers.news_work import NewsPlan
+from bot.triggers.open_alerts import by_post
 from bot.triggers.spec import TriggerType
 from bot.units import counted
 
@@ -100,13 +102,17 @@ class ThresholdPlan(NewsPlan):
     over: int
     unjudged: int = 0
     uncounted: int = 0  # old items that only an upgrade has listed
+    calmed: list[str] = Field(default_factory=list)  # items whose alert is over, be that told or not
+    ruled_out: list[str] = Field(default_factory=list)  # those that only a new rule has brought under it
+    flapped: list[News] = Field(default_factory=list)  # crossings that a cooldown keeps quiet
+    snoozed: int = 0  # items whose news a snooze keeps back
 
     @property
     def quiet(self) -> bool:
         return not (self.news or self.replies)
 
 
-class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
+class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
     plan_type = ThresholdPlan
 
     def gather(self) -> ThresholdPlan:
@@ -118,24 +124,33 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         replies: list[tuple[News, int | None]] = []
         unjudged, observed = self._unjudged(marked), self._observed(marked)
         after = {key: before[key] for key in unjudged & before.keys()}
+        ruled_out: list[str] = []
+        flapped: list[News] = []
+        snoozed = 0
         revisions.note(marked)
         for item, holds in self._judge(marked, before, unjudged):
             key, old = item["id"], before.get(item["id"], Alert())
             if old.held is None and holds != old.firing and revisions.predates_upgrade(marked, item):
                 old = Alert(firing=True, alerted_at=now) if holds else Alert()
             after[key], event = rule.step(old, holds, now, timedelta(0) if key in marked.absences else observed)
-            if event is None or (
-                event is Event.RECOVERED
-                and self.looks.holds_but_for_new_rules(self.spec.condition, item, marked.source)
-            ):
+            if event is None and (old.firing or not after[key].firing):
                 continue
             news = News(finding=Finding(source=marked.source, item=item, change=event), key=key, mark=_mark(after[key]))
-            if event in (Event.CROSSED, Event.STILL) or (event is Event.REOPENED and self.proposes):
+            if event is not Event.RECOVERED and self.alerts.is_snoozed(key):
+                after[key], snoozed = rule.kept_back(old), snoozed + 1
+            elif event is None:
+                flapped.append(news)
+            elif event is Event.RECOVERED and self.looks.holds_but_for_new_rules(
+                self.spec.condition, item, marked.source
+            ):
+                ruled_out.append(key)
+            elif event in (Event.CROSSED, Event.STILL) or (event is Event.REOPENED and self.proposes):
                 found.append(news)
             else:
                 replies.append((news, old.thread))
         over = sum(alert.firing or alert.held is not None for alert in after.values())
         cleared = [key for key, alert in after.items() if key in before and before[key].firing and not alert.firing]
+        turns: dict[str, Any] = {"calmed": cleared, "ruled_out": ruled_out, "flapped": flapped, "snoozed": snoozed}
         if not (watch.per_item or marked.look.complete):  # a lower count shows only that there was less of late
             cleared = []
         after |= {key: rule.gone(before[key], now) for key in marked.gone(before.keys() - after.keys())}
@@ -144,7 +159,8 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         alerts = [each.finding for each in self.at_once(found) if each.finding.change != Event.REOPENED]
         ask = self.ask(prompts.THRESHOLD, alerts, context={"condition": watch.text}) if alerts else None
         left_out = {"unjudged": len(unjudged), "uncounted": 0 if watch.per_item else len(marked.backlog.standing)}
-        return self.plan_for(ask, found, impatient=True, replies=replies, cleared=cleared, over=over, **left_out)
+        fields = {"replies": replies, "cleared": cleared, "over": over, "baseline": marked.first, **turns, **left_out}
+        return self.plan_for(ask, found, impatient=True, **fields)
 
     def conclude(self, session: Session, run: Run, plan: ThresholdPlan, answer: Reply) -> Stop:
         told = list(self.at_once(plan.news))
@@ -155,11 +171,13 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         said = self._alert(session, run, plan, answer, alerts, len(untold)) if alerts else []
         for each in told:
             if each.finding.change == Event.REOPENED:
-                self.card(session, run, self._list(Event.REOPENED, [each.finding]), each, each.mark.get("thread"))
+                text = self._list(Event.REOPENED, [each.finding])
+                card = self.card(session, run, text, each, each.mark.get("thread"))
+                self.alerts.open(session, card, [each], self._words)
                 said.append("1 crossed again")
-        replies = [(news.finding, thread) for news, thread in plan.replies]
+        self._follow_alerts(session, plan)
         for event in (Event.REOPENED, Event.RECOVERED):
-            if group := [(finding, thread) for finding, thread in replies if finding.change == event]:
+            if group := [(news, thread) for news, thread in plan.replies if news.finding.change == event]:
                 self._reply(session, run, event, group)
                 said.append(f"{len(group):,} {event}")
         self.close(session, plan, told, untold)
@@ -168,9 +186,23 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         over = plan.over
         verdict = f"{over:,} over the threshold, with nothing new to say" if over else "none over the threshold"
         unread = f"; {plan.unjudged:,} not read" if plan.unjudged else ""
+        if plan.snoozed:
+            verdict = f"{over:,} over the threshold; a snooze keeps {counted(plan.snoozed, 'item')} quiet"
         if plan.uncounted and not over:
             verdict += f", not counting {plan.uncounted:,} that only an upgrade has listed"
         return Stop(Outcome.QUIET, f"{plan.summary}, {verdict}{unread}")
+
+    def _follow_alerts(self, session: Session, plan: ThresholdPlan) -> None:
+        """An alert ends when its item clears, and each crossing begins one, even where a cooldown keeps that quiet."""
+        self.alerts.withdraw(session, plan.ruled_out, HIDDEN)
+        announced = [news.key for news, _ in plan.replies if news.finding.change == Event.RECOVERED]
+        self.alerts.recover(session, plan.calmed, announced=announced)
+        for each in plan.flapped:
+            if post := self.alerts.last_post(session, each.key, each.mark.get("thread")):
+                self.alerts.open(session, post, [each], self._words)
+
+    def _words(self, finding: Finding) -> str:
+        return self._line(finding) if self.spec.message is None else self.templates.message([finding])
 
     @property
     def proposes(self) -> bool:
@@ -244,16 +276,22 @@ class ThresholdWork(NewsWork[ThresholdSpec, ThresholdPlan]):
         messages = self.tell(session, run, plan, text or heading, alerts, asides)
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
+        repeats = {each.key for each in alerts if each.finding.change == Event.STILL}
+        for post, group in by_post(messages, alerts):
+            self.alerts.open(session, post, group, self._words, repeats=repeats)
         return [f"{counted(len(alerts), 'item')} over the threshold"]
 
-    def _reply(self, session: Session, run: Run, event: Event, group: list[tuple[Finding, int | None]]) -> None:
-        threads: dict[int | None, list[Finding]] = {}
-        for finding, thread in group:
-            threads.setdefault(thread, []).append(finding)
+    def _reply(self, session: Session, run: Run, event: Event, group: list[tuple[News, int | None]]) -> None:
+        threads: dict[int | None, list[News]] = {}
+        for news, thread in group:
+            threads.setdefault(thread, []).append(news)
         if len(threads) > MAX_THREADS:
-            threads = {max(filter(None, threads)): [finding for finding, _ in group]}
-        for thread, findings in threads.items():
-            self.posts.reply(session, run, self._list(event, findings), thread, pings=event is Event.REOPENED)
+            threads = {max(filter(None, threads)): [news for news, _ in group]}
+        for thread, told in threads.items():
+            text = self._list(event, [each.finding for each in told])
+            reply = self.posts.reply(session, run, text, thread, pings=event is Event.REOPENED)
+            if event is Event.REOPENED:
+                self.alerts.open(session, reply, told, self._words)
 
     def _list(self, event: Event, findings: Sequence[Finding]) -> str:
         heading = "🟢 **Recovered**" if event is Event.RECOVERED else "🔴 **Crossed again**"

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.config.shared import Shared
 from bot.delivery.text import link
+from bot.loose_ends import alerts
 from bot.people.audience import Audience
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
@@ -59,3 +60,4 @@ def remove(session: Session, services: Services, trigger: Trigger, why: str) -> 
     session.flush()
     session.refresh(trigger, with_for_update=True)
     health.retire(session, trigger, services.clock.now())
+    alerts.look_again(session, trigger.id)
