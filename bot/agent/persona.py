@@ -51,7 +51,7 @@ class Persona:
 
     @classmethod
     def of_trigger(cls, shared: Shared, trigger: TriggerSpec) -> "Persona":
-        return cls.as_written(shared, trigger.agent or DEFAULT_AGENT)
+        return cls.as_written(shared, (trigger.agent or DEFAULT_AGENT) if trigger.has_agent else NO_AGENT)
 
     @property
     def allowed(self) -> list[str]:

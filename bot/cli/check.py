@@ -43,6 +43,8 @@ def _show(report: Report, zone: ZoneInfo) -> None:
         terminal.say(terminal.styled(trigger.name, "bold").append(f"  {trigger.type}, {trigger.cadence}", "not bold"))
         if wakes := _wakes(trigger, zone):
             terminal.say(f"  {wakes}", "dim")
+        if trigger.cost:
+            terminal.say(f"  {trigger.cost}", "dim")
     if report.triggers:
         terminal.say()
     for kind, style, remarks in (("warning", "yellow", report.warnings), ("error", "red", report.errors)):

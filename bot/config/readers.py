@@ -58,7 +58,7 @@ def carry_warnings(spec: "TriggerSpec", shared: "Shared") -> Iterator[ConfigErro
     """Where a trigger could bring mail or a calendar, of which nobody has said who may read it, before others."""
     if not re.match(r"#|[CG][A-Z0-9_]+$", spec.channel or ""):
         return
-    looks = spec.needs_model and _can_look(shared, spec.agent or "default", set())
+    looks = spec.needs_model and spec.has_agent and _can_look(shared, spec.agent or "default", set())
     for name, source in shared.sources.items():
         if source.readers is None and (holds := source.personal_noun) and (looks or name in spec.source_names):
             how = "reads" if name in spec.source_names else "can look at"

@@ -16,6 +16,7 @@ from bot.engine import versions
 from bot.engine.matching import Matching, unnamed
 from bot.engine.placing import Placed, Placing, zones_wanted
 from bot.goals.visions import follow_visions
+from bot.loose_ends import alerts
 from bot.people.roster import repeated
 from bot.runs.ending import cancel_runs
 from bot.runs.services import Services
@@ -178,6 +179,8 @@ class _Publishing:
         if digest != row.digest:
             replan |= row.disabled_at is not None or bool(placed.person and row.failures)
             row.digest = digest
+            if row.id:
+                alerts.look_again(self.session, row.id)
             health.try_afresh(self.session, row)
         if replan:
             recently = away_since is not None and self.now - away_since <= spec.catch_up
@@ -194,6 +197,7 @@ class _Publishing:
 
     def _remove(self, row: Trigger) -> None:
         row.removed_at, row.next_fire_at = self.now, None
+        alerts.look_again(self.session, row.id)
         health.try_afresh(self.session, row)
         not_begun = Run.trigger_id == row.id, Run.turn == 0
         cancel_runs(self.session, self.services, "its trigger left the file", *not_begun)

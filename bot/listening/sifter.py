@@ -18,7 +18,7 @@ from bot.store.catalog import digest
 from bot.store.tables import Fate, HeardMessage, LooseEndKind, Sifted
 
 MOST_TRIES = 3  # after so many paid requests with no verdict, the rules alone decide on a question
-MOST_VERDICTS = 2  # after these, only new words of its own writer send a suspect back to the model
+MOST_VERDICTS = 2  # after these, only new words of a promise's maker send a suspect back to the model
 
 GONE = Verdict(Outcome.CANCELLED, "it was deleted")
 NOT_KEPT = Verdict(Outcome.CANCELLED, "its message is no longer kept")
@@ -115,10 +115,10 @@ class Sifter:
         return own != own_now or (others != others_now and row.verdicts < MOST_VERDICTS)
 
     def said(self, found: Suspect) -> str:
-        """Digests of its writer's words, and of all that the model is shown after it."""
+        """Two digests of what the model is shown after it: the words of a promise's maker, and everybody's."""
         message, talk = found.message, self._talks[found.message.channel]
-        own = [message, *(talk.later_by(message.person, message) if found.kind is LooseEndKind.PROMISE else ())]
         shown = [each for each in surroundings(found, talk) if each.written_at > message.written_at]
+        own = [each for each in shown if each.person == message.person and found.kind is LooseEndKind.PROMISE]
         return " ".join(digest([(each.ts, each.text) for each in messages]) for messages in (own, shown))
 
     def case(self, found: Suspect) -> judging.Case:

@@ -12,11 +12,13 @@ from bot.delivery.slack_channel import can_ping
 from bot.engine.slot_count import count_slots
 from bot.money import dollars, micros
 from bot.operations.estimates import bare_request
+from bot.operations.listening import cost_of
 from bot.operations.views import Time, View
 from bot.operations.words import cadence_of
 from bot.schedule import Once, next_slot
 from bot.settings import Settings
 from bot.triggers.dropped_fields import dropped_fields
+from bot.triggers.listen import ListenSpec
 from bot.triggers.templates import unknown_names
 from bot.units import counted
 
@@ -32,6 +34,7 @@ class Checked(View):
     next: list[Time]
     file: str
     line: int
+    cost: str | None = None  # in English, of a trigger whose cost goes by what people write
 
 
 class Remark(View):
@@ -73,7 +76,7 @@ def report_on(loaded: Loaded, settings: Settings, after: datetime, count: int) -
             Remark(file=str(entry.file), line=entry.line, message=f"trigger '{entry.name}': {each}") for each in words
         ]
     return Report(
-        triggers=[_checked(entry, loaded.shared, zone, after, count) for entry in loaded.triggers],
+        triggers=[_checked(entry, loaded.shared, settings, after, count) for entry in loaded.triggers],
         errors=[_remark(problem) for problem in loaded.errors],
         warnings=sorted(warnings, key=lambda remark: (remark.file, remark.line)),
         timezone=str(zone),
@@ -84,8 +87,8 @@ def _remark(problem: Problem) -> Remark:
     return Remark(file=str(problem.file), line=problem.line, message=problem.message)
 
 
-def _checked(entry: Entry, shared: Shared, zone: ZoneInfo, after: datetime, count: int) -> Checked:
-    spec, slots = entry.spec, [after]
+def _checked(entry: Entry, shared: Shared, settings: Settings, after: datetime, count: int) -> Checked:
+    spec, slots, zone = entry.spec, [after], default_zone(settings)
     schedule, hours = spec.cadence(zone), spec.hours(zone)
     while spec.enabled and len(slots) <= count and (slot := next_slot(schedule, hours, slots[-1])):
         slots.append(slot)
@@ -98,6 +101,7 @@ def _checked(entry: Entry, shared: Shared, zone: ZoneInfo, after: datetime, coun
         next=slots[1:],
         file=str(entry.file),
         line=entry.line,
+        cost=cost_of(settings, shared, spec) if isinstance(spec, ListenSpec) else None,
     )
 
 

@@ -18,12 +18,14 @@ from bot.operations.ambient import Ambient
 from bot.operations.record import prompt_text, saw_lines
 from bot.operations.views import Money, View, named
 from bot.operations.wake import short_text
+from bot.people.audience import Audience
 from bot.runs.job import Job
 from bot.runs.record import PASSED
 from bot.runs.stop import Stop, Stopped
 from bot.store.database import Database
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
 from bot.triggers.copies import is_copy
+from bot.triggers.listen_work import ListenPlan
 from bot.triggers.news_work import NewsPlan
 from bot.triggers.scheduling import run_columns
 
@@ -63,6 +65,8 @@ def dry_run(ambient: Ambient, name: str, text: str | None = None) -> DryRun:
     job.dry = True
     Runner(job, model.think).past_the_gates()
     plan, record = job.plan, job.record
+    if isinstance(plan, ListenPlan) and not all(map(Audience(ambient.people).sees, plan.channels)):
+        private = "the members of its channels"
     news = [each.finding for each in plan.news] if isinstance(plan, NewsPlan) else []
     outcome, reason = claim.outcome, claim.reason
     if model.would_ask:

@@ -11,6 +11,7 @@ from bot.agent.progress import ToolUse
 from bot.approvals.card_text import AUTO_PILOT
 from bot.money import dollars
 from bot.operations.inbox import ApprovalView, MessageView
+from bot.operations.listening import heard_lines
 from bot.operations.views import View
 from bot.operations.words import when
 from bot.people.directory import is_dm_id
@@ -119,7 +120,8 @@ def _gates(record: Record) -> list[str]:
 
 
 def saw_lines(record: Record) -> list[str]:
-    return [f"{look.source}: {_saw(look)}" for look in record.saw]
+    heard = heard_lines(record.heard) if record.heard else ()
+    return [*(f"{look.source}: {_saw(look)}" for look in record.saw), *heard]
 
 
 def _saw(look: Saw) -> str:

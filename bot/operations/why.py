@@ -6,7 +6,7 @@ from pydantic import Field
 from sqlmodel import Session, col, or_, select
 
 from bot.delivery.text import literal, unlinked
-from bot.operations import record
+from bot.operations import listening, record
 from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_triggers
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view, message_view
@@ -65,7 +65,12 @@ def _why(ambient: Ambient, session: Session, trigger: Trigger, at: datetime | No
         headline, steps = silence.explain(at)
         return Explanation(trigger=trigger.name, headline=headline, steps=steps, timezone=str(zone))
     explanation = _explain(ambient, session, run, reader, moment)
-    return explanation if at else explanation.model_copy(update={"steps": explanation.steps + silence.outlook()})
+    if at:
+        return explanation
+    is_theirs = trigger.type == "listen" and Sight(ambient, session, reader).reads_record(run, _messages(session, run))
+    lines = listening.account(session, trigger, ambient.now) if is_theirs else ()
+    account = [Step(label=label, text=text) for label, text in lines]
+    return explanation.model_copy(update={"steps": [*explanation.steps, *account, *silence.outlook()]})
 
 
 def why_run(ambient: Ambient, run_id: int, reader: Reader = OPERATOR) -> Explanation:

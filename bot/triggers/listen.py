@@ -58,6 +58,7 @@ def _not_too_long(after: timedelta) -> timedelta:
 
 class ListenSpec(TriggerType):
     fast_model: ClassVar[bool] = True
+    has_agent: ClassVar[bool] = False
 
     type: Literal["listen"] = "listen"
     channels: Annotated[Names, AfterValidator(_channels)] = Field(

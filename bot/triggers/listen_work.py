@@ -55,6 +55,11 @@ class ListenPlan(TriggerPlan):
     def quiet(self) -> bool:
         return not (self.ready or self.batch)
 
+    @property
+    def channels(self) -> set[str]:
+        """Those whose words it would show to the model, or to people."""
+        return {channel for channel, _ in self.ready} | {case.channel for case in self.batch}
+
 
 class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
     plan_type = ListenPlan
@@ -132,7 +137,7 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
 
     @property
     def _model(self) -> str:
-        return self.spec.model or self.job.services.settings.fast_model
+        return availability.model_of(self.job.services.settings, self.job.shared, self.spec)
 
     def _horizon(self, state: ListenState) -> datetime:
         """While requests are scarce, suspects that fall due by then ride along."""
