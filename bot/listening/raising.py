@@ -1,6 +1,7 @@
 """Making a suspect a loose end, once, and closing it again. All of it is for the caller's transaction."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlmodel import Session, col, select
 
@@ -18,10 +19,12 @@ def title_of(message: HeardMessage) -> str:
     return " ".join((own_words(message.text) or message.text).split())[:MAX_TITLE_CHARS] or "(no text)"
 
 
-def raise_once(session: Session, services: Services, trigger: Trigger, found: Suspect) -> LooseEnd | None:
+def raise_once(
+    session: Session, services: Services, trigger: Trigger, found: Suspect, promised_for: datetime | None
+) -> LooseEnd | None:
     """None if any trigger has raised it before. Hold `heard.lock`, so that two processes take turns."""
     message, now = found.message, services.clock.now()
-    if any(not _was_moved(end, found) for end in of_message(session, message.channel, message.ts)):
+    if any(not _was_moved(end, promised_for) for end in of_message(session, message.channel, message.ts)):
         return None
     end = LooseEnd(
         kind=found.kind,
@@ -57,7 +60,7 @@ def close(session: Session, services: Services, end: LooseEnd, verdict: Verdict)
         telling.show(session, services, end)
 
 
-def _was_moved(end: LooseEnd, found: Suspect) -> bool:
+def _was_moved(end: LooseEnd, promised_for: datetime | None) -> bool:
     """Whether it was withdrawn for the later time that has now come."""
     withdrawn_at = end.ended_at if end.status == LooseEndStatus.WITHDRAWN and not end.closed_by else None
-    return bool(withdrawn_at and found.due_at and found.due_at > withdrawn_at)
+    return bool(withdrawn_at and promised_for and promised_for > withdrawn_at)

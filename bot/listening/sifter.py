@@ -1,7 +1,7 @@
 """Taking heard messages through the free rules and the model's verdicts. It changes copies of rows, and stores none."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlmodel import Session
@@ -90,7 +90,6 @@ class Sifter:
             is_kept = kept_since is None or row.written_at >= kept_since
             verdict: Verdict | None = EDITED if message else GONE if is_kept else NOT_KEPT
         else:
-            found = replace(found, due_at=row.promised_for if found.due_at else None)
             verdict = settled(found, self._talks[row.channel], alone=self._is_left_to_rules(row))
             if row.fate == Fate.RAISED and not verdict and found.due_at:
                 verdict = Verdict(Outcome.MOVED, "an edit moved it", due_at=found.due_at)

@@ -326,7 +326,7 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
                 continue
             if sifter.is_edited(row, found) or sifter.needs_verdict(row, found):
                 self._note_waiting("to be looked at again, as more has been said", 1)
-            elif end := raising.raise_once(session, self.job.services, self.trigger, found):
+            elif end := raising.raise_once(session, self.job.services, self.trigger, found, row.promised_for):
                 row.fate, row.due_at = Fate.RAISED, None
                 raised.append((row, end))
             else:

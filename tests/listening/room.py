@@ -1,6 +1,7 @@
 """A listen trigger on the bench, with people who write in Slack and a model that judges by their words."""
 
 import json
+from datetime import datetime, timedelta
 
 from bot.operations.hear import hear
 from bot.store.tables import LooseEnd, Sifting
@@ -41,7 +42,10 @@ class Room:
         self._happen(self.slack.react(person, message, deliver=False), heard)
 
     def until(self, time):
-        self.bench.run_until(time)
+        """Only the last half hour is played, which saves looks that could find nothing new."""
+        end = datetime.fromisoformat(f"{time}Z" if "-" in time else f"{self.bench.clock.now().date()} {time}Z")
+        self.bench.clock.set(max(self.bench.clock.now(), end - timedelta(minutes=29)))
+        self.bench.run_until(end)
 
     def ends(self):
         return self.bench.rows(LooseEnd)

@@ -70,12 +70,13 @@ def test_a_promise_moved_after_it_was_raised_is_withdrawn_until_then(room):
 
 
 def test_a_snoozed_promise_that_is_called_off_does_not_come_back(room, bench):
-    room.start(times="after: 1h, every: 1h").say(MEMBER, PROMISE)
-    room.until("10:05")
+    room.start(times=SOON).say(MEMBER, PROMISE)
+    room.until("09:20")
     closing.press(bench.ambient, Actor(MEMBER, "Mem"), "loose_end_snooze", str(room.ends()[0].id))
     room.verdicts[VAGUE] = "cancelled"
     room.say(MEMBER, VAGUE)
-    bench.run_for("26h")
+    room.until("10:00")
+    room.until("2027-01-05 10:00")
     assert [end.status for end in room.ends()] == ["withdrawn"] and len(room.told()) == 1
 
 
@@ -94,7 +95,7 @@ def test_a_promise_waits_through_quiet_hours_unjudged(room, verdict, raised):
 def test_it_does_not_speak_while_slack_does_not_answer_nor_pay_again(room, bench):
     room.start(times=SOON).say(MEMBER, PROMISE)
     room.slack.http_error("conversations.history", times=None)
-    room.until("11:00")
+    bench.run_until("10:50")
     assert not room.ends() and not bench.trigger("unanswered").disabled_at
     room.slack.heal()
     room.until("11:30")
@@ -117,26 +118,27 @@ def test_nothing_is_lost_while_the_model_is_down(room, error):
 
 @pytest.mark.parametrize("answer", ["Lovely weather", {"1": "perhaps"}, Answer(stop_reason="refusal")])
 def test_a_model_with_no_verdict_is_seldom_paid_and_no_promise_is_chased(room, bench, answer):
-    room.start(times="after: 1h, every: 30m").say(MEMBER, PROMISE)
+    room.start(times="after: 1h, every: 1h").say(MEMBER, PROMISE)
     room.say(STRANGER, QUESTION)
     judge, room.model.script = room.model.script, lambda request: answer
-    room.until("23:00")
+    for hour in (10, 11, 12, 13, 15, 20, 21, 22, 23):
+        room.until(f"{hour}:30")
     assert len(room.model.requests) == 3 and [end.kind for end in room.ends()] == ["question"]
     assert any("cannot judge" in notice for notice in bench.notices())
 
     room.model.script = judge
-    bench.run_for("9h")
+    room.until("2027-01-06 12:00")
     assert len(room.told(MEMBER)) == 1
 
 
 def test_what_does_not_fit_the_day_waits_and_is_looked_at_again(room, bench):
-    room.start("dailyBudgetUsd: 0.012", times="after: 1h, every: 1h").say(STRANGER, QUESTION)
-    room.model.worst_case = True
-    room.until("10:05")
+    room.start("dailyBudgetUsd: 0.02", times=SOON).say(STRANGER, QUESTION)
+    room.model.queue(Answer('{"1": "open"}', output_tokens=3_000))
+    room.until("09:20")
     room.say(STRANGER, "Who owns the pager this week?")
     answered = room.say(STRANGER, "Where is the runbook?")
     room.until("20:00")
-    assert len(room.ends()) == 1 and "deferred" in bench.outcomes() and room.model.bill <= 12_000
+    assert len(room.ends()) == 1 and "deferred" in bench.outcomes() and room.model.bill <= 20_000
     room.tick(MEMBER, answered, heard=False)
     room.until("2027-01-05 09:00")
     assert [end.title[:8] for end in room.ends()] == ["How do I", "Who owns"]

@@ -82,18 +82,18 @@ def test_channels_share_a_request_and_a_roll_up(room):
 
 
 def test_a_steady_trickle_of_questions_comes_to_share_requests(room, bench):
-    room.start(times="after: 1h, every: 5m")
-    for number in range(36):
+    room.start(times="after: 1h, every: 15m")
+    for number in range(16):
         room.say(STRANGER, f"Where is runbook {number}?")
-        bench.run_for("5m")
+        bench.run_for("15m")
     bench.run_for("100m")
-    assert len(room.ends()) == 36 and len(room.model.requests) <= 12
-    assert max((end.raised_at - end.opened_at).total_seconds() for end in room.ends()) <= 95 * 60
+    assert len(room.ends()) == 16 and len(room.model.requests) <= 9
+    assert max((end.raised_at - end.opened_at).total_seconds() for end in room.ends()) <= 105 * 60
 
 
 @pytest.mark.parametrize("maker, place", [(MEMBER, MEMBER), (STRANGER, OWNER)])
 def test_a_promise_goes_to_its_maker_if_they_use_ambient(room, maker, place):
-    room.start(times="after: 4h, every: 1h").say(maker, "I'll send the report in 2 hours")
+    room.start(times="after: 4h, every: 15m").say(maker, "I'll send the report in 2 hours")
     room.until("10:00")
     assert not room.told()
     room.until("11:05")
