@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import Protocol, cast
 
 from sqlmodel import Session, col, select
 
 from bot.config.fields import ConfigError
-from bot.people.channels import is_channel, one_spelling
+from bot.people.channels import one_spelling
 from bot.runs.services import Services
 from bot.store import values
 from bot.store.tables import HeardChannel, Trigger
 
 _SWITCHED_ON = select(Trigger).where(
-    Trigger.type == "listen", col(Trigger.enabled), col(Trigger.removed_at).is_(None), col(Trigger.paused_by).is_(None)
+    Trigger.type == "listen",
+    col(Trigger.enabled),
+    col(Trigger.removed_at).is_(None),
+    col(Trigger.paused_by).is_(None),
+    col(Trigger.disabled_at).is_(None) | col(Trigger.next_fire_at).is_not(None),  # it keeps trying
 )
 
 
@@ -25,6 +30,7 @@ class Keys(Protocol):
     shared_channels: bool
     after: timedelta
     find: list[str]
+    budget_usd: Decimal
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Listener:
 
     @cached_property
     def named(self) -> list[str]:
-        return [place_of(each) for each in self.keys.channels] if self.keys else []
+        return [one_spelling(each) for each in self.keys.channels] if self.keys else []
 
     def wants(self, channel: HeardChannel) -> bool:
         if self.keys is None:
@@ -57,8 +63,3 @@ def listener_of(services: Services, trigger: Trigger) -> Listener:
     except ConfigError:
         keys = None
     return Listener(trigger.id, keys, trigger.last_read_at)
-
-
-def place_of(written: str) -> str:
-    """An id, or a #name in lower case."""
-    return one_spelling(written if is_channel(written) else f"#{written}")

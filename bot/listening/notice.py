@@ -22,7 +22,9 @@ def tell(session: Session, services: Services, channel: HeardChannel, listeners:
     if channel.told_at:
         return
     channel.told_at = services.clock.now()
-    found = {kind for each in listeners if each.keys for kind in each.keys.find}
+    found = {
+        kind for each in listeners if each.keys for kind in (each.keys.find if each.keys.budget_usd else ["questions"])
+    }
     what = ", and ".join(words for kind, words in _LOOKS_FOR.items() if kind in found)
     days = math.ceil(max(map(retention.usual_for, listeners)) / timedelta(days=1))
     owner = services.people.name() if services.people.has_owner else "whoever runs this app"

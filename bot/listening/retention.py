@@ -43,7 +43,7 @@ def trim(services: Services) -> None:
                 min(read_to, each.looked_at or since) - usual_for(each) for each in everyone if each.wants(channel)
             ]
             needed += [awaited[channel.id] - CONTEXT_BEFORE] if channel.id in awaited else []
-            channel.since = max(since, min([now, *needed]), now - LONGEST)
+            channel.since = min(now, max(since, min(needed, default=now), now - LONGEST))  # the clock may be set back
             _delete_before(session, channel.id, channel.since)
         session.exec(delete(HeardMessage).where(col(HeardMessage.written_at) < now - LONGEST))
         session.exec(delete(HeardChange).where(col(HeardChange.noted_at) < now - CHANGES_KEPT))

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from bot.delivery.slack_messages import TOMBSTONE, time_of
 from bot.listening import channels, following, heard
 from bot.operations.ambient import Ambient
 from bot.runs.services import Services
-from bot.store.tables import HeardChannel, HeardMessage, Json
+from bot.store.tables import HeardChannel, HeardMessage, Json, LooseEnd
 
 SHARED = "is_ext_shared_channel"  # of an event's wrapper, from where it is copied to the event
 REACTIONS = ("reaction_added", "reaction_removed")
@@ -22,21 +22,26 @@ def channel_of(event: Json) -> str | None:
 
 
 def hear(ambient: Ambient, events: Sequence[Json], bot_user: str | None = None) -> None:
-    """Store what they tell, in one transaction. Those of other channels leave no trace."""
+    """Store what they tell, in one transaction. Of other channels, only the edit of a loose end counts."""
     services, by_channel = ambient.services, dict[str | None, list[Json]]()
     for event in events:
         by_channel.setdefault(channel_of(event), []).append(event)
     with ambient.db.read() as session:
-        if ambient.settings.disabled or by_channel.keys().isdisjoint(channels.listened_to(session, services)):
-            return
+        listened = {} if ambient.settings.disabled else channels.listened_to(session, services)
+        quoted = [event for event in events if _edits_a_loose_end(session, event, listened)]
+    if not quoted and by_channel.keys().isdisjoint(listened):
+        return
     bot_user = bot_user or services.sources.slack.bot_user
     with ambient.db.write() as session:
         heard.lock(session)
         secrets = services.catalog.shared(session).secrets
+        for event in quoted:
+            if message := heard.from_slack(event["channel"], event["message"], bot_user, secrets):
+                following.follow(session, services, message.channel, [message], [])
         for id, channel in channels.listened_to(session, services).items():
             if not channel.shared and any(event.get(SHARED) for event in by_channel.get(id, ())):
                 channels.note_shared(session, services, channel)
-            if id in by_channel and channel.since:
+            if id in by_channel and id in listened and channel.since:
                 _take_in(session, services, channel, by_channel[id], bot_user, secrets)
 
 
@@ -54,6 +59,14 @@ def note_answered(ambient: Ambient, channel: str, ts: str) -> None:
     with ambient.db.write() as session:
         heard.lock(session)
         heard.note_to_bot(session, ambient.now, channel, ts)
+
+
+def _edits_a_loose_end(session: Session, event: Json, listened: Collection[str]) -> bool:
+    """In a place that is not listened to, as a reminder's may be."""
+    if event.get("subtype") != "message_changed" or event["channel"] in listened:
+        return False
+    its = select(LooseEnd.id).where(LooseEnd.channel == event["channel"], LooseEnd.ts == event["message"].get("ts"))
+    return session.exec(its).first() is not None
 
 
 def _take_in(

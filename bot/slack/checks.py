@@ -11,7 +11,6 @@ from bot.config.shared import Shared
 from bot.config.triggers import TriggerSpec
 from bot.delivery.slack import ROTATION_MEND, TOKEN_ERRORS, rotation_trouble, slack_client
 from bot.delivery.slack_directory import MAX_PAGES, is_channel_id
-from bot.listening.listeners import place_of
 from bot.people.directory import OWNER, is_user_id, tidy
 from bot.settings import Settings
 from bot.slack.manifest import APP_TOKEN_MEND, EMAIL_SCOPES, EXTRAS, PRIVATE_CHANNELS, ROUTE, SCOPES
@@ -89,7 +88,7 @@ class _Examination:
         yield from (self._person(entry, f"in {variable}") for entry, variable in reversed(self._people.items()))
         for name in channels:
             yield self._person(name, "as a channel") if is_user_id(name) else self._channel(name)
-        yield from (self._channel(place_of(name), spec) for spec in listening for name in spec.channels)
+        yield from (self._channel(name, spec) for spec in listening for name in spec.channels)
 
     def _hearing(self) -> Check:
         settings = self._settings

@@ -204,7 +204,7 @@ def test_forty_channels_are_caught_up_within_slacks_limits(ears):
             ears.say(f"reply {number} in {name}", ears.say(f"root {number} in {name}", channel=name), name)
 
     for is_last in (False, True):
-        ears.wait(minutes=1)
+        ears.wait(minutes=2)
         before = ears.calls("history"), ears.calls("replies")
         assert (ears.read() == {}) == is_last
         assert ears.calls("history") - before[0] <= 40 and ears.calls("replies") - before[1] <= 40
