@@ -5,7 +5,7 @@ import os
 import platform
 from importlib import import_module
 
-NAMES = ("month", "tick", "footprint", "latency", "throughput", "overview", "growth", "soak")
+NAMES = ("month", "tick", "footprint", "latency", "throughput", "overview", "growth", "soak", "slack_export")
 
 
 def main():

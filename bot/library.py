@@ -23,6 +23,7 @@ from bot.settings import Settings, SettingsError
 from bot.simulation import simulate as simulation
 from bot.simulation.replay import replay_file
 from bot.simulation.setting import setting_of
+from bot.simulation.trial import try_on_export
 from bot.store.database import UnusableDatabase, parse_url
 from bot.units import in_utc
 
@@ -61,13 +62,20 @@ def simulate(
     start: datetime | None = None,
     days: float = 7,
     replay: str | None = None,
+    slack_export: Location | None = None,
     environ: Environ = None,
 ) -> Data:
     """Run a file's triggers on a virtual clock, with quiet sources, no network and no spend.
 
     With `replay`, such as "7d", the sources are as the installation in the file's directory has kept them.
+    With `slack_export`, a ZIP or a folder, its whole span is played through the file's `listen` triggers.
     """
     settings = _settings(Path(path).parent, environ)
+    if slack_export is not None:
+        if start or days != 7 or replay is not None:
+            raise Refused("`slack_export` plays its whole span, so it does not go with `start`, `days` or `replay`.")
+        tried = try_on_export(setting_of(Path(path), settings.environ), Path(path), Path(slack_export))
+        return tried.model_dump(mode="json")
     if replay is not None:
         if start or days != 7:
             raise Refused("`replay` plays what really happened, so it does not go with `start` or `days`.")

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from bot.cli import terminal
+from bot.cli import terminal, trial
 from bot.cli.environment import load_settings
 from bot.cli.installation import unpublished
 from bot.cli.replay import show
@@ -19,6 +19,7 @@ from bot.simulation.replay import replay_file
 from bot.simulation.scenario import read_script
 from bot.simulation.setting import setting_for, setting_of
 from bot.simulation.simulate import SimulatedRun, Simulation, Spend, simulate
+from bot.simulation.trial import try_on_export
 from bot.units import counted, in_utc
 
 MAX_TIMELINE = 40
@@ -35,11 +36,21 @@ def command(
         str | None,
         typer.Option("--replay", metavar="7d", help="Play the sources' real changes of that long, and compare."),
     ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option("--slack-export", metavar="PATH", help="Play a ZIP or folder through the listen triggers."),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print the whole timeline.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Run the real engine on a virtual clock, with no network and no spend."""
     settings = load_settings()
+    if export is not None:
+        if start or scenario or days is not None or span is not None:
+            others = "--from, --days, --scenario or --replay"
+            raise Refused(f"--slack-export plays the export's whole span, so it does not go with {others}.")
+        _try_on_export(settings, file or settings.triggers, export, everything=everything, as_json=as_json)
+        return
     if span is not None:
         if start or scenario or days is not None:
             raise Refused("--replay plays what really happened, so it does not go with --from, --days or --scenario.")
@@ -78,6 +89,16 @@ def _replay(settings: Settings, file: Path | None, span: str, *, everything: boo
             terminal.warn(replayed.note)
     else:
         show(replayed, ZoneInfo(replayed.timezone), everything=everything)
+
+
+def _try_on_export(settings: Settings, file: Path, export: Path, *, everything: bool, as_json: bool) -> None:
+    tried = try_on_export(setting_of(file, settings.environ), file, export)
+    for mishap in tried.mishaps:
+        terminal.warn(mishap)
+    if as_json:
+        terminal.print_json(tried)
+    else:
+        trial.show(tried, everything=everything)
 
 
 def _print(simulation: Simulation, zone: ZoneInfo, *, quiet_sources: bool, everything: bool) -> None:

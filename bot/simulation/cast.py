@@ -17,7 +17,7 @@ from bot.units import did_you_mean
 
 
 class CastChannels(Channels):
-    """The bot is in every channel. One that has not been described is public, and its id is its name."""
+    """One that has not been described is public, the bot is in it, and its id is its name."""
 
     def __init__(self, db: Database, clock: Clock) -> None:
         super().__init__(db, None, clock)
@@ -29,7 +29,7 @@ class CastChannels(Channels):
             self._described[one_spelling(place)] = channel
 
     def _stored(self, place: str) -> tuple[Channel, datetime | None]:
-        return replace(self._described.get(one_spelling(place)) or super()._stored(place)[0], joined=True), None
+        return self._described.get(one_spelling(place)) or replace(super()._stored(place)[0], joined=True), None
 
 
 class Cast(People):
@@ -53,9 +53,11 @@ class Cast(People):
                 if profile := values.get(session, f"person:{entry}"):
                     self._known[entry] = self._known[profile["id"]] = profile
 
-    def describe(self, id: str, *, name: str | None, zone: str | None, bot: bool = False) -> None:
+    def describe(self, id: str, *, name: str | None, zone: str | None, bot: bool = False, email: str = "") -> None:
         given = {"name": name, "zone": zone, "bot": bot}
         self._known[id] = self._profile(id) | {key: value for key, value in given.items() if value}
+        if email:
+            self._known[email.lower()] = self._known[id] | {"id": id}
 
     def named(self, name: str) -> str:
         """The id of a name from `people`, an id, an email or `owner`. Raises ValueError."""

@@ -1,5 +1,6 @@
 """What people and apps do in Slack's channels, each with its time."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -44,6 +45,11 @@ class Reacted:
 
 
 Happening = Written | Edited | Deleted | Reacted
+
+
+def in_order(happenings: Iterable[Happening]) -> list[Happening]:
+    """At one moment, a message is written before anything happens to it."""
+    return sorted(happenings, key=lambda each: (each.at, not isinstance(each, Written)))
 
 
 def happen(workspace: Workspace, happening: Happening) -> list[Json]:

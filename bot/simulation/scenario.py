@@ -27,7 +27,7 @@ _REACTIONS = {  # Slack's name of each, and what else a scenario may call it
     "-1": ("👎",),
     "heavy_check_mark": ("✔",),
 }
-VERDICTS = ("open", "answered", "none", "cancelled")
+VERDICTS = ("open", "answered", "kept", "none", "cancelled")
 _GOES_WITH = {  # a key of an event, and those of which it needs one
     "for_": ("sources", "fail"),
     "as_": ("say", "react", "press", "delete"),
@@ -50,7 +50,7 @@ def _when(value: object) -> timedelta | datetime | time:
     return parse_moment(text) if re.match(r"\d{4}-", text) else parse_clock_time(text)
 
 
-def _reaction(value: object) -> str:
+def reaction_name(value: object) -> str:
     written = str(value).strip(": \ufe0f").lower()
     if name := next((name for name, others in _REACTIONS.items() if written in (name, *others)), None):
         return name
@@ -110,7 +110,7 @@ class Event(Spec):
     fail: Names = Field(default_factory=list)  # sources that cannot be read until they are next given items
     answers: list[ScriptedAnswer] = Field(default_factory=list)
     down: Interval | None = None
-    react: Annotated[str, BeforeValidator(_reaction)] | None = None  # Slack's name of it
+    react: Annotated[str, BeforeValidator(reaction_name)] | None = None  # Slack's name of it
     on: Text | None = None  # some of the text of any message that is reacted to; the latest that has it
     press: Text | None = None  # some of a button's label
     card: Text | None = None  # some of the text of the message that is reacted to or pressed on

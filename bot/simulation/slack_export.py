@@ -50,6 +50,7 @@ class _Channel(_Record):
 class _Profile(_Record):
     display_name: str = ""
     real_name: str = ""
+    email: str = ""
 
 
 class Member(_Record):

@@ -14,14 +14,16 @@ from bot.runs.services import Services
 from bot.schedule import Every, Hours, next_slot
 from bot.simulation import ageing
 from bot.simulation.world import ScriptedSources
-from bot.sources.tables import TABLES
+from bot.sources.tables import TABLES, is_table
 from bot.store import tallies
-from bot.store.tables import Approval, Message, Outcome, Run, Trigger
+from bot.store.tables import Approval, LooseEnd, Message, Outcome, Run, Trigger
 from bot.triggers import rules
 from bot.triggers.cursors import GONE_AFTER, load
 from bot.triggers.spec import TriggerType, typed
 
 MOMENT = timedelta(microseconds=1)
+
+_TIMED = (Run, Message, Approval, LooseEnd)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class SteadyPolls:
         with self._services.db.write() as session:
             steady = session.exec(select(Trigger).where(col(Trigger.id).in_(self._steady))).all()
             others = select(Trigger.next_fire_at).where(col(Trigger.id).not_in(self._steady))
-            waiting = [session.exec(select(func.min(table.due_at))).one() for table in (Run, Message, Approval)]
+            waiting = [session.exec(select(func.min(table.due_at))).one() for table in _TIMED]
             # A slow poll whose time is up holds the others up only from its own next slot.
             ends = [max(self._steady[each.id].until, each.next_fire_at or end) for each in steady]
             due = [*session.exec(others), *waiting, *ends]
@@ -106,7 +108,8 @@ class SteadyPolls:
             return None
         items = self._sources.items_for(trigger.person)
         # The rows of a table age, and so do the messages of a channel.
-        if any(note.count and (note.source in TABLES or note.source not in items) for note in saw):
+        shared = self._services.catalog.shared(session)
+        if any(note.count and (is_table(note.source, shared) or note.source not in items) for note in saw):
             return None
         # Daily totals are kept by day, so each day has one real poll.
         until = min([next_utc_day(run.last_for), *self._deadlines(session, trigger, spec, run.last_for)])
@@ -125,5 +128,7 @@ class SteadyPolls:
             yield end
         if any(count < GONE_AFTER for cursor in cursors for count in cursor.absences.values()):
             yield now
+        snoozes = select(LooseEnd.snoozed_until).where(LooseEnd.trigger_id == trigger.id)
+        yield from filter(None, session.exec(snoozes.where(col(LooseEnd.snoozed_until) > now)))
         marks = [mark for cursor in cursors for mark in cursor.state.values()]
         yield from spec.speaks_by(now, marks, self._sources.items_for(trigger.person))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from bot.operations.hear import hear
-from bot.simulation.happenings import Deleted, Edited, Happening, Reacted, Written, happen, written
+from bot.simulation.happenings import Deleted, Edited, Happening, Reacted, Written, happen, in_order, written
 from bot.simulation.stage import Stage
 
 __all__ = ["Deleted", "Edited", "Happening", "Reacted", "Written", "play_talk", "written"]
@@ -12,7 +12,7 @@ __all__ = ["Deleted", "Edited", "Happening", "Reacted", "Written", "play_talk", 
 
 def play_talk(stage: Stage, happenings: Iterable[Happening], end: datetime) -> None:
     """From the stage's time until just before `end`. Call it after `publish`."""
-    for each in sorted(happenings, key=lambda each: (each.at, not isinstance(each, Written))):
+    for each in in_order(happenings):
         if each.at < end:
             stage.run_before(each.at)
             stage.steady.forget()

@@ -128,7 +128,7 @@ class Workspace:
         return sorted([*self._ours(channel), *theirs], key=lambda each: Decimal(each.ts))
 
     def joined(self, named: Collection[str]) -> list[Channel]:
-        return [self.cast.channels.get(one_spelling(each)) for each in named]
+        return [channel for each in named if (channel := self.cast.channels.get(one_spelling(each))).joined]
 
     def call(self, method: str, **arguments: Any) -> Json:
         """conversations.history and conversations.replies, each on one page."""
