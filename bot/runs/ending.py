@@ -16,12 +16,13 @@ from bot.runs.stop import Fault, Stop
 from bot.runs.work import Ending
 from bot.store.database import DATABASE_TROUBLE, signal
 from bot.store.runs import DEFERRED, DUE, UNFINISHED
-from bot.store.tables import Outcome, Phase, Run
+from bot.store.tables import Outcome, Phase, Run, Trigger
 
 log = logging.getLogger(__name__)
 
 UNEVENTFUL = (Outcome.QUIET, Outcome.MISSED, Outcome.SKIPPED)
 UNATTENDED = ("schedule", "probe")  # nobody waits to read the row of a run that these woke
+FAILED_LOOKS_KEPT = 5  # in a row; more of the same are only counted
 
 _IN_LANE = select(Run).where(Run.lane == bindparam("lane"))
 _DEFERRED = _IN_LANE.where(DEFERRED).with_for_update()
@@ -49,7 +50,7 @@ def end_run(session: Session, services: Services, run: Run, stop: Stop) -> None:
             absorb_deferred(session, services, run)
         run.outcome = Outcome.WAITING
         outbox.settle_run(session, run)
-    keep_or_merge(session, run)
+    keep_or_merge(session, run, is_routine=_source_is_still_down(ending))
     signal(session, DUE)
 
 
@@ -71,9 +72,9 @@ def absorb_deferred(session: Session, services: Services, run: Run) -> None:
             end_run(session, services, other, Stop(Outcome.SKIPPED, "deferred, then merged into a later run"))
 
 
-def keep_or_merge(session: Session, run: Run) -> None:
+def keep_or_merge(session: Session, run: Run, *, is_routine: bool = False) -> None:
     """A finished run is only counted on the row before it, if it is uneventful in just the same way."""
-    previous = _same_as(session, run)
+    previous = _same_as(session, run, is_routine)
     if previous is None:
         session.add(run)
         return
@@ -83,8 +84,8 @@ def keep_or_merge(session: Session, run: Run) -> None:
         session.delete(run)
 
 
-def _same_as(session: Session, run: Run) -> Run | None:
-    uneventful = run.outcome in UNEVENTFUL or run.woke_by == "probe"
+def _same_as(session: Session, run: Run, is_routine: bool) -> Run | None:
+    uneventful = is_routine or run.outcome in UNEVENTFUL or run.woke_by == "probe"
     if not uneventful or run.woke_by not in UNATTENDED or _did_something(run) or run.trigger is None:
         return None
     before = {"lane": run.lane, "trigger": run.trigger, "id": run.id or sys.maxsize}  # a poll has no id
@@ -93,6 +94,13 @@ def _same_as(session: Session, run: Run) -> Run | None:
         return None
     same = (previous.outcome, previous.reason, previous.woke_by) == (run.outcome, run.reason, run.woke_by)
     return previous if same else None
+
+
+def _source_is_still_down(ending: Ending) -> bool:
+    """An alerting trigger goes on looking at its own pace, however long that is so."""
+    trigger_id = ending.run.trigger_id if ending.stop.fault is Fault.SOURCE else None
+    trigger = ending.session.get(Trigger, trigger_id) if trigger_id else None
+    return trigger is not None and trigger.failures > FAILED_LOOKS_KEPT
 
 
 def _did_something(run: Run) -> bool:

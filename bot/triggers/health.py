@@ -7,7 +7,6 @@ from typing import Literal
 from sqlmodel import Session
 
 from bot.clock import iso
-from bot.config.sources import STATUS_SOURCE
 from bot.delivery import notices, outbox
 from bot.delivery.text import literal
 from bot.runs.stop import Fault, Stop
@@ -16,11 +15,13 @@ from bot.schedule import Every, Once
 from bot.settings import Settings
 from bot.store import tallies, values
 from bot.store.tables import Outcome, Trigger
+from bot.triggers import sight
 from bot.triggers.copies import entry_name, is_copy
+from bot.triggers.destination import is_status_monitor as is_status_monitor
 from bot.triggers.scheduling import plan
 from bot.triggers.spec import spec_of
 
-ALL_PAUSED = "paused"  # the kept value that names who paused everything
+ALL_PAUSED = values.ALL_PAUSED
 
 LOST_ACCESS = "Ambient, as it may no longer read its source"  # who has paused such a watch
 
@@ -68,10 +69,6 @@ def switched_off(trigger: Trigger, settings: Settings) -> str | None:
     return None
 
 
-def is_status_monitor(trigger: Trigger) -> bool:
-    return trigger.type == "status_change" and trigger.spec.get("source") == STATUS_SOURCE
-
-
 def snoozed(trigger: Trigger, now: datetime) -> str | None:
     until = trigger.snoozed_until
     return f"it is snoozed until {iso(until)}" if until and until > now else None
@@ -106,7 +103,10 @@ def settle(ending: Ending, trigger: Trigger) -> None:
     elif not overtaken:  # else its look is older than the one that the colour stands for
         was_disabled, trigger.last_ok_at = trigger.disabled_at is not None, now
         forgive(session, trigger)
-        if was_disabled and (spec := spec_of(ending.services, trigger)):
+        spec = spec_of(ending.services, trigger)
+        if lookout := sight.Lookout.of(ending, trigger, spec):
+            lookout.saw()
+        if was_disabled and spec:
             plan(trigger, spec, ending.services.people.zone(trigger.person), now)
 
 
@@ -137,7 +137,8 @@ def _lost_access(ending: Ending, trigger: Trigger) -> None:
 
 def _failed(ending: Ending, trigger: Trigger) -> None:
     now, stop, spec = ending.now, ending.stop, spec_of(ending.services, trigger)
-    _count_failure(ending, trigger)
+    lookout = None if trigger.disabled_at else sight.Lookout.of(ending, trigger, spec)
+    _count_failure(ending, trigger, keeps_looking=lookout is not None)
     cadence = spec.cadence(ending.services.people.zone(trigger.person)) if spec else None
     if stop.retry_in and trigger.next_fire_at and (trigger.disabled_at or isinstance(cadence, Every)):
         trigger.next_fire_at = max(trigger.next_fire_at, now + stop.retry_in)
@@ -148,9 +149,26 @@ def _failed(ending: Ending, trigger: Trigger) -> None:
     cannot_wait = isinstance(stop, LacksAccess) or (seldom and ending.run.slot and stop.fault is not Fault.ACCOUNT)
     if stop.fault is Fault.AMBIENT or (cannot_wait and not trigger.disabled_at):
         _tell_of_failure(ending, trigger, again=following is not None)
+    if lookout and stop.fault is Fault.SOURCE:
+        _cannot_see(lookout, keeper_knows=bool(cannot_wait))
+    elif lookout and stop.fault in (Fault.MODEL, Fault.REFUSED, Fault.ACCOUNT):  # which come after the look
+        lookout.saw()
 
 
-def _count_failure(ending: Ending, trigger: Trigger) -> None:
+def _cannot_see(lookout: sight.Lookout, *, keeper_knows: bool) -> None:
+    """Its place hears of it first. Who can mend it gets the cause when any other trigger would be disabled."""
+    looks = lookout.count_failed_look()
+    if lookout.posts_to_the_inbox:
+        if looks == sight.TOLD_AT and not keeper_knows:
+            lookout.say_it_cannot_see()
+    elif looks == (sight.TOLD_AT if lookout.posts_to_its_keeper else DISABLED_AT):
+        _tell(lookout.ending, lookout.trigger, "failing", lookout.words(with_cause=True))
+    elif looks == sight.TOLD_AT:
+        lookout.say_it_cannot_see()
+
+
+def _count_failure(ending: Ending, trigger: Trigger, *, keeps_looking: bool) -> None:
+    """One that `keeps_looking` is never disabled by its source."""
     now, reason, fault = ending.now, ending.stop.reason, ending.stop.fault
     if fault is Fault.ACCOUNT:
         return
@@ -159,6 +177,8 @@ def _count_failure(ending: Ending, trigger: Trigger) -> None:
     if trigger.failures < DISABLED_AT or fault not in (Fault.SOURCE, Fault.OTHER):
         return
     if fault is Fault.SOURCE:
+        if keeps_looking:
+            return
         wait = FIRST_PROBE * 2 ** min(trigger.failures - DISABLED_AT, 4)
         trigger.next_fire_at, trigger.planned_at = now + min(wait, LONGEST_PROBE), now
         way_back = "I keep checking, for free, and will switch it on again when it can read."
@@ -221,6 +241,7 @@ def forgive(session: Session, trigger: Trigger) -> None:
 def retire(session: Session, trigger: Trigger, now: datetime) -> None:
     """For one that was asked for in chat, and has ended or is deleted."""
     forgive(session, trigger)
+    sight.forget(session, trigger)
     trigger.removed_at, trigger.next_fire_at, trigger.holds = trigger.removed_at or now, None, 0
 
 

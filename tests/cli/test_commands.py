@@ -86,7 +86,7 @@ def test_a_failing_trigger_turns_amber_and_list_says_why(ambient, write, web):
 
 
 def test_list_gives_the_cause_of_a_disabled_trigger_once(ambient, write, web):
-    write(BACKLOG)
+    write(BACKLOG.replace("threshold, watch: queue.depth >= 1000", "heartbeat, preFilter: queue"))
     for _ in range(5):
         ambient("wake", "backlog")
     out = ambient("list").out

@@ -53,7 +53,7 @@ def test_watches_of_two_people_share_its_reads_across_restarts_and_failures_and_
     before = reads(bench)
     bench.web.route("/price", status=500)
     bench.run_for("90m")
-    assert all(each.disabled_at for each in bench.rows(Trigger)) and reads(bench) - before <= 6
+    assert all(each.failures >= 5 for each in bench.rows(Trigger)) and reads(bench) - before <= 6
     serve(bench, 39)
     bench.run_for("31m")
     assert not any(each.failures for each in bench.rows(Trigger))

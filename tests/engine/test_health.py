@@ -20,7 +20,7 @@ def colour(bench, name="watch"):
 
 def test_goes_amber_red_and_grey_then_probes_and_comes_back_by_itself(bench):
     bench.feed("queue", [])
-    bench.start(WATCH % "Deep")
+    bench.start(WATCH.replace("threshold, watch: queue.depth > 5", "heartbeat, every: 1m, preFilter: queue") % "Deep")
     fault, colours = bench.web.fail(times=None), [colour(bench)]
     for _ in range(5):
         bench.run_for("1m")

@@ -28,7 +28,8 @@ def start(bench, entry, *answers, **environ):
 
 
 def test_a_trigger_that_its_source_disabled_comes_back_while_a_card_waits(bench):
-    start(bench, f"{ALERT}clerk", tool_call("fix"), "PDF is deep.")
+    beat = "type: heartbeat, every: 1m, preFilter: jobs, baseline: false, prompt: Fix it., agent: clerk"
+    start(bench, beat, tool_call("fix"), "PDF is deep.")
     outage = bench.web.fail("/jobs", times=None)
     bench.run_for("10m")
     assert bench.trigger("it").disabled_at

@@ -16,7 +16,7 @@ actions:
 agents:
   ops: {description: Keeps things up.}
 triggers:
-  - {name: dead, agent: ops, type: threshold, watch: down.depth > 1, every: 1m}
+  - {name: dead, agent: ops, type: heartbeat, preFilter: down, every: 1m}
   - {name: red, agent: ops, type: threshold, watch: down.depth > 1, every: 4m}
   - {name: red_too, type: threshold, watch: down.depth > 1, every: 4m}
   - {name: amber, agent: ops, type: threshold, watch: down.depth > 1, every: 1h}

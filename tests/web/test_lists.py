@@ -19,7 +19,7 @@ DOWN = """\
 sources:
   down: {type: http, url: "${WEB}/down"}
 triggers:
-  - {name: often, type: threshold, watch: down.depth > 1, every: 1m}
+  - {name: often, type: heartbeat, preFilter: down, budgetUsd: 0, every: 1m}
   - {name: seldom, type: threshold, watch: down.depth > 1, every: 1h}
 """
 
