@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import tuple_
 from sqlmodel import Session, col, delete, or_, select
 
 from bot.config.secrets import scrub
@@ -20,6 +19,8 @@ BATCH = 400  # messages in one statement
 
 # What a HeardChange tells of. A reaction's is followed by its name and its person, with spaces between.
 DELETED, TO_BOT, THREAD_READ, REACTION = "deleted", "to bot", "thread read", "reaction"
+
+_COLUMNS = tuple(HeardMessage.model_fields)
 
 Key = tuple[str, str]  # a channel and a `ts`
 
@@ -64,19 +65,19 @@ def keep(session: Session, messages: Iterable[HeardMessage], read_at: datetime |
     changed: dict[Key, HeardMessage] = {}
     for start in range(0, len(given), BATCH):
         batch = given[start : start + BATCH]
-        stored, changes = _stored(session, batch), _changes(session, batch, read_at)
+        kept, changes = stored(session, batch), _changes(session, batch, read_at)
         new: dict[Key, HeardMessage] = {}
         for message in batch:
             key = message.channel, message.ts
             if any(each.what == DELETED for each in changes[key]):
                 continue
-            if (row := stored.get(key) or new.get(key)) is None:
+            if (row := kept.get(key) or new.get(key)) is None:
                 new[key] = changed[key] = message
                 _apply(message, changes[key])
             elif _update(row, message, changes[key], was_read=read_at is not None):
                 changed[key] = row
         if new:
-            rows = [each.model_dump() for each in new.values()]
+            rows = [{name: getattr(each, name) for name in _COLUMNS} for each in new.values()]
             session.connection().execute(insert(session, HeardMessage).on_conflict_do_nothing(), rows)
     return list(changed.values())
 
@@ -127,11 +128,13 @@ def thread(session: Session, channel: str, root_ts: str) -> list[HeardMessage]:
     return list(session.exec(query.order_by(col(HeardMessage.written_at))))
 
 
-def _stored(session: Session, messages: Sequence[HeardMessage]) -> dict[Key, HeardMessage]:
-    place = tuple_(col(HeardMessage.channel), col(HeardMessage.ts))
-    among = col(HeardMessage.channel).in_({each.channel for each in messages})
-    found = session.exec(select(HeardMessage).where(among, place.in_([(each.channel, each.ts) for each in messages])))
-    return {(each.channel, each.ts): each for each in found}
+def stored(session: Session, messages: Sequence[HeardMessage]) -> dict[Key, HeardMessage]:
+    """The rows of those that are kept."""
+    query = select(HeardMessage).where(
+        col(HeardMessage.channel).in_({each.channel for each in messages}),
+        col(HeardMessage.ts).in_({each.ts for each in messages}),
+    )
+    return {(each.channel, each.ts): each for each in session.exec(query)}
 
 
 def _changes(

@@ -27,7 +27,7 @@ class Refusal(SourceError):
 class Slack(Protocol):
     """Whatever asks Slack raises SourceError."""
 
-    loses_events: bool  # False in a simulation, which has no gap to read
+    loses_events: bool  # False in a simulation, where what is stored is all there is to read
 
     @property
     def bot_user(self) -> str: ...
