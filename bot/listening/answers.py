@@ -16,17 +16,20 @@ SOON = timedelta(hours=4)
 
 _TAKEN_BACK = any_of(
     r"never mind|disregard|ignore (?:me|this|that|my|the above)|scratch that|no longer (?:needed|an issue|relevant)",
-    r"(?:figured|worked|sorted) (?:it |this |that )?out|(?:found|got|fixed|solved|sorted) (?:it|them|the (?:answer|issue|problem))",
+    r"(?:figured|worked|sorted) (?:it |this |that )?out",
+    r"(?:found|got|fixed|solved|sorted) (?:it|them|the (?:answer|issue|problem))",
     r"^(?:all |it's |this is |now )?(?:solved|resolved|answered|fixed|sorted|all (?:good|set))|answered my own|my bad",
     r"(?:works|working|fine|back up) (?:now|again)|(?:that|it) (?:worked|did it|did the trick)|false alarm",
 )
 _STILL_OPEN = any_of(r"still|not|\w+n't|never(?! mind)|if|once|when|anyone|nobody|hope|hopefully|need|until")
-_THANKS = any_of(r"thanks(?! in advance| anyway| for nothing)|cheers|perfect|makes sense")
+_THANKS = any_of(
+    r"thanks(?! in advance| anyway| for (?!the (?:help|tip|answer|pointer|link|info)|that))|cheers|perfect|makes sense"
+)
 _ANSWER = any_of(
-    r"(?:yes|yeah|yep|yup|nope|sure|correct|on it|looking)(?=\W*$|[,.!]| (?:it|you|we|i|that|they|into))|no(?=\W*$|[,.!])",
-    r"try|use|check|ask|see(?! you)|you (?:can|need|have to|should|could|want)|you'll (?:need|find|have)|because|i think it",
+    r"(?:yes|yeah|yep|yup|nope|sure|correct|on it|looking)(?=\W*$|[,.!]| (?:it|you|we|i|that|they|into))",
+    r"no(?=\W*$|[,.!])|try|use|check|ask|see(?! you)|because|i think it|have you tried|did you try",
+    r"you (?:can|need|have to|should|could|want)|you'll (?:need|find|have)|i'll (?:take|look|check|do it)",
     r"(?:it's|they're|that's|should be) (?:in|on|under|at|because)|i (?:can|do|did)(?=\W*$| (?:take|help|look|do))",
-    r"i'll (?:take|look|check|do it)|have you tried|did you try",
     LINK,
 )
 _GOES_ON = any_of(r"or|i mean|specifically|as in")
@@ -102,11 +105,14 @@ def _replies(message: HeardMessage, talk: Talk) -> list[HeardMessage]:
 
 
 def _asks_again(later: HeardMessage, first: HeardMessage, talk: Talk) -> bool:
-    about = topic(later.text)
+    if (
+        any(map(is_bump, clauses(plain(later.text))[-1:]))
+        and not asks(later.text)
+        and not _THANKS.search(plain(later.text))
+    ):
+        return _is_last(first, later, talk)  # "bump", or "not there, still looking"
     if chases(later.text):
-        return bool(about & topic(first.text)) or (
-            only_chases(later.text) and not about and _is_last(first, later, talk)
-        )
+        return bool(topic(later.text) & topic(first.text))
     if later.written_at - first.written_at > CONTEXT_BEFORE or is_reply(first):
         return False
     if any(is_answer(each, first.person) for each in _replies(first, talk)):
@@ -164,7 +170,8 @@ def _others_sign(question: Suspect, later: HeardMessage, talk: Talk, shared: int
         return "somebody spoke to its asker in the channel"
     if later.person == question.waits_on and (shared or is_next or (sounds_so and is_its_turn)):
         return "the person who was asked replied in the channel"
-    if shared >= 2 or (shared and (is_next or sounds_so)) or (sounds_so and is_next):
+    is_on_topic = shared >= 2 or (shared and (sounds_so or (is_next and shared * 2 >= len(topic(message.text)))))
+    if is_on_topic or (sounds_so and is_next):
         return "somebody seems to have answered in the channel"
     return None
 

@@ -14,7 +14,7 @@ from bot.listening.questions import asks
 from bot.listening.surroundings import surroundings
 from bot.listening.suspects import Suspect, suspect
 from bot.listening.talk import Talk, is_reply, order, root_of
-from bot.listening.words import MAX_CHARS, MENTION
+from bot.listening.words import MENTION, ends_of
 from bot.store.tables import HeardMessage, Json, LooseEndKind
 
 MAX_SUSPECT_BYTES = 400
@@ -86,7 +86,7 @@ class _Script:
         writer = "bot" if message.by_bot else self._letter(message.person)
         head = [writer, day if day != self._day else "", f"{local:%H:%M}", self._place(message)]
         self._day = day
-        text = MENTION.sub(lambda mention: f"@{self._letter(mention[1])}", message.text[: 10 * MAX_CHARS])
+        text = MENTION.sub(lambda mention: f"@{self._letter(mention[1])}", ends_of(message.text))
         text = " ".join(_LINK.sub(r"[link to \1]", text).replace('"', "'").replace("\\", "/").split())
         return f"{' '.join(filter(None, head))}: {_excerpt(text, max_bytes)}{' [file]' * message.has_files}"
 
@@ -101,10 +101,11 @@ class _Script:
 
 def _excerpt(text: str, max_bytes: int) -> str:
     """Of a long text, the sentences that ask, promise or change something, with both ends of what is still too long."""
-    text = "".join(filter(str.isprintable, text))
+    if not text.isprintable():
+        text = "".join(filter(str.isprintable, text))
     if size(text) <= max_bytes:
         return text
-    parts = _SENTENCE_ENDS.split(text)[:100]
+    parts = list(dict.fromkeys(_SENTENCE_ENDS.split(text)))
     if telling := [each for each in parts if asks(each) or changes_in(each)]:
         text = " … ".join(dict.fromkeys([parts[0], *telling] if size(" ".join(telling)) < max_bytes // 2 else telling))
     if size(text) <= max_bytes:

@@ -1,17 +1,18 @@
 """What has become of a promise, by the later words of its maker and of those it was made to. In doubt, it is silent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
-from bot.listening.changes import Clause, changes_in
-from bot.listening.promised_time import due_time
+from bot.listening.changes import Clause, Sign, changes_in
+from bot.listening.promised_time import MAX_AHEAD, delay_in, due_time
 from bot.listening.promises import promises_in
 from bot.listening.questions import asks
 from bot.listening.suspects import Suspect, suspect
 from bot.listening.talk import CONTEXT_BEFORE, Talk, in_order, is_reply, root_of
-from bot.listening.topics import Topic, topic, topic_of_words
+from bot.listening.topics import Topic, things, topic, topic_of_words
 from bot.listening.verdict import Outcome, Verdict
-from bot.listening.words import afterthought, mentioned
+from bot.listening.words import LINK, afterthought, mentioned, plain
 from bot.store.tables import HeardMessage
 
 MAX_READ = 300  # of one person's later messages, counting only those that speak of a change or a time
@@ -35,22 +36,32 @@ class Plan:
         self._maker = message.person
         self._own = _promised(message)
         leading = talk.leading_to(message)
-        if self._own and not is_reply(message):  # it stands by itself, and the message before may be about anything
+        if self._own:  # it stands by itself, and what came before may be about anything
             leading = [each for each in leading if asks(each.text) or topic(each.text) & self._own]
         earlier = [] if self._own else talk.by(self._maker).saying(promises_in).before(message, 1, 7 * CONTEXT_BEFORE)
         self.about: Topic = (self._own or topic(message.text)).union(*(topic(each.text) for each in leading + earlier))
-        self.promised_to = {*mentioned(message.text), *(each.person for each in leading)} - {self._maker, None}
+        self._things = things(self.about)
+        listeners = [*leading, *(talk.leading_to(message) if is_reply(message) else [])]
+        self.promised_to = {*mentioned(message.text), *(each.person for each in listeners)} - {self._maker, None}
         self._next = {each.ts for each in talk.outside.after(message, NEXT)} if not is_reply(message) else set()
 
     def verdict(self) -> Verdict | None:
         """A later promise takes its place, and is a suspect itself. Any other new time becomes its own."""
-        moved: Verdict | None = None
+        moved, due_at = None, self._promise.due_at or self._message.written_at
         for remark in self.remarks():
-            found = self._read(remark, moved.due_at if moved else self._promise.due_at)
-            if found and found.outcome is not Outcome.MOVED:
-                return found
-            moved = found or moved
-        return moved
+            if found := self._read(remark, due_at):
+                if found.due_at is None:
+                    return found
+                moved, due_at = found, found.due_at
+        return self._delivered() or moved
+
+    def _delivered(self) -> Verdict | None:
+        for each in self._talk.thread(self._message).after(self._message, MAX_READ):
+            if each.person == self._maker and (plain(each.text) == LINK or (each.has_files and not plain(each.text))):
+                return Verdict(
+                    Outcome.ANSWERED, "its maker put a file or a link in its thread", each.person, each.written_at
+                )
+        return None
 
     def candidates(self) -> list[HeardMessage]:
         """The later messages that speak of some change or time, by those who could change it."""
@@ -63,40 +74,50 @@ class Plan:
         found = [each for strand in strands for each in strand.saying(changes_in).after(self._message, MAX_READ)]
         return in_order([*found, *filter(None, map(talk.get, self._next))])
 
-    def remarks(self) -> list[Remark]:
-        found = [Remark(self._message, changes_in(afterthought(self._message.text)))]
-        found += [Remark(each, self._about_it(each)) for each in self.candidates()]
-        return [each for each in found if each.clauses]
+    def remarks(self) -> Iterator[Remark]:
+        if added := changes_in(afterthought(self._message.text)):
+            yield Remark(self._message, added)
+        for each in self.candidates():
+            if changes_in(each.text) and (said := self._about_it(each)):
+                yield Remark(each, said)
 
     def _about_it(self, later: HeardMessage) -> tuple[Clause, ...]:
         said = changes_in(later.text)
+        unnamed = tuple(each for each in said if things(each.about) <= self.about)
+        if any(each.about & self._things for each in said):
+            return tuple(each for each in said if each.about & self._things or each in unnamed)
         if root_of(later) == root_of(self._message):
             return () if self._is_of_another(later) else said
-        if any(each.about & self.about for each in said):
-            return tuple(each for each in said if each.about & self.about or not each.about)
-        unnamed = tuple(each for each in said if not each.about)
-        if is_reply(later) or not unnamed:
+        if topic(later.text) & self._things:
+            return tuple(each for each in said if each in unnamed or each.signs & Sign.CALLS_OFF)
+        if is_reply(later) or not any(each.time or each.signs & ~(Sign.DOUBTS | Sign.MOVES) for each in unnamed):
             return ()
-        if any(each.about and (each.calls_off or each.time) for each in said[:1]) and not self._names_its_day(later):
+        if self._day(self._promise.due_at) in self._days_refused(later):
+            return unnamed
+        if said[0] not in unnamed and (said[0].signs & Sign.CALLS_OFF or said[0].time):
             return ()  # it begins with another matter, as in "standup is cancelled, let's do Friday"
-        return unnamed if topic(later.text) & self.about or self._means_it(later) else ()
+        return unnamed if self._means_it(later) and not self._is_of_another(later) else ()
 
     def _is_of_another(self, later: HeardMessage) -> bool:
-        """Its maker has promised several things in this thread, and this names one of the others."""
-        others = self._talk.thread(later).saying(promises_in).before(later, 5)
-        theirs = [_promised(each) for each in others if each.person == self._maker and each.ts != self._message.ts]
-        named = topic(later.text)
-        return bool(self._own) and not named & self._own and any(named & each for each in theirs)
+        """Its maker has promised several things, and this names one of the others, or its day."""
+        about, days = topic(later.text), self._days_refused(later)
+        if about & self._things or self._day(self._promise.due_at) in days:
+            return False
+        made = self._talk.by(self._maker).saying(promises_in).before(later, 5)
+        others = (suspect(each, self._promise.zone) for each in made if each.ts != self._message.ts)
+        return any(
+            (self._own and about & things(_promised(each.message))) or self._day(each.due_at) in days
+            for each in others
+            if each and (not is_reply(later) or root_of(each.message) == root_of(later))
+        )
 
     def _means_it(self, later: HeardMessage) -> bool:
         """Whether "it" and "that" are this promise, outside its thread."""
         talk = self._talk
-        if self._names_its_day(later):
-            return True
         if [each.ts for each in talk.by(self._maker).saying(promises_in).before(later, 1)] != [self._message.ts]:
             return False
         if later.person != self._maker:
-            return later.ts in self._next or self._maker in mentioned(later.text) or self._is_next_word(later)
+            return self._maker in mentioned(later.text) or self._is_next_word(later)
         asked = [*talk.leading_to(later), *talk.by(self._maker).before(later, 1, CONTEXT_BEFORE)]
         return not any(self._is_other_question(each) for each in asked)
 
@@ -111,16 +132,21 @@ class Plan:
             return False
         return bool(topic(message.text)) and not topic(message.text) & self.about
 
-    def _names_its_day(self, later: HeardMessage) -> bool:
-        """As the day that will not do."""
-        zone, due_at = self._promise.zone, self._promise.due_at
-        day = due_at.astimezone(zone).date() if due_at else None
-        refused = (each.words for each in changes_in(later.text) if each.calls_off and not each.about)
-        times = (due_time(words, later.written_at, zone, day) for words in refused)
-        return any(each and each.astimezone(zone).date() == day for each in times)
+    def _day(self, time: datetime | None) -> date | None:
+        return time.astimezone(self._promise.zone).date() if time else None
 
-    def _read(self, remark: Remark, due_at: datetime | None) -> Verdict | None:
-        later, said = remark.message, remark.clauses
+    def _day_refused(self, clause: Clause, at: datetime) -> date | None:
+        """That which will not do, as in "can't make Thursday"."""
+        if clause.time or not clause.signs & Sign.REFUSES:
+            return None
+        return self._day(due_time(clause.words, at, self._promise.zone, self._day(self._promise.due_at)))
+
+    def _days_refused(self, later: HeardMessage) -> set[date]:
+        days = (self._day_refused(each, later.written_at) for each in changes_in(later.text) if not each.about)
+        return set(filter(None, days))
+
+    def _read(self, remark: Remark, due_at: datetime) -> Verdict | None:
+        later = remark.message
         is_edit, by_maker = later.ts == self._message.ts, later.person == self._maker
         at = (later.edited_at if is_edit else None) or later.written_at
         who = "its maker" if by_maker else "somebody"
@@ -128,40 +154,47 @@ class Plan:
         def verdict(outcome: Outcome, why: str, due_at: datetime | None = None) -> Verdict:
             return Verdict(outcome, why, later.person, at, due_at)
 
-        if not by_maker:
-            said = tuple(each for each in said if not each.words.endswith("?") or each.moves and each.time)
-        off = any(each.calls_off if by_maker else each.not_needed or each.puts_off for each in said)
-        if by_maker and not is_edit and suspect(later, self._promise.zone) and promises_in(later.text):
+        if by_maker and not is_edit and (again := suspect(later, self._promise.zone)) and again.due_at:
             return verdict(Outcome.CANCELLED, "a later promise takes its place") if self._replaces(remark) else None
+        said = [each for each in remark.clauses if self._counts(each, at, due_at, by_maker=by_maker)]
+        off = any(each.signs & (Sign.CALLS_OFF if by_maker else Sign.RELEASES) for each in said)
         if new := self._new_time(said, at, due_at, off=off, by_maker=by_maker):
             return verdict(Outcome.MOVED, f"{who} named another time", new) if new != due_at else None
-        if by_maker and any(each.kept for each in said):
+        if by_maker and any(Sign.KEPT in each.signs and self._is_it(each) for each in said):
             return verdict(Outcome.ANSWERED, "its maker says that it is done")
         return verdict(Outcome.CANCELLED, f"{who} called it off") if off else None
 
+    def _counts(self, clause: Clause, at: datetime, due_at: datetime, *, by_maker: bool) -> bool:
+        """Not "is it cancelled?", nor a "can't get to it today" when it is for Thursday."""
+        if not by_maker and clause.words.endswith("?"):
+            return Sign.MOVES in clause.signs and bool(clause.time)
+        is_for_today = Sign.NOT_NEEDED not in clause.signs and self._day_refused(clause, at) == self._day(at)
+        return not is_for_today or self._day(due_at) == self._day(at) or due_at < at
+
+    def _is_it(self, clause: Clause) -> bool:
+        return not clause.about or bool(clause.about & self.about)
+
     def _replaces(self, remark: Remark) -> bool:
-        """ "I'll also book the room" is another promise. "I'll send it Monday" is this one again."""
+        """Whether a new promise is this one again, as "I'll send it Monday" is, and "I'll book the room" is not."""
+        for each in remark.clauses:
+            if each.signs & Sign.CALLS_OFF or (each.signs & Sign.CORRECTS and self._is_it(each)):
+                return True
         new = _promised(remark.message)
-        if any(each.calls_off or (each.moves and not each.about - self.about) for each in remark.clauses):
-            return True
-        if " also " in " ".join(promises_in(remark.message.text)):
-            return False
-        return new <= self.about or bool(self._own and self._own <= new)
+        is_extra = " also " in " ".join(promises_in(remark.message.text))
+        return not is_extra and (new <= self.about or bool(self._own and self._own <= new))
 
     def _new_time(
-        self, said: tuple[Clause, ...], at: datetime, due_at: datetime | None, *, off: bool, by_maker: bool
+        self, said: list[Clause], at: datetime, due_at: datetime, *, off: bool, by_maker: bool
     ) -> datetime | None:
-        """The last that is named. It takes plain words of its maker's to bring a promise forward."""
-        zone = self._promise.zone
-        day = due_at.astimezone(zone).date() if due_at else None
-        moves = off or any(each.moves for each in said)
-        for clause in reversed(said):
-            new = due_time(clause.time, at, zone, day) if clause.time else None
-            if not new or not due_at:
-                continue
-            if new >= due_at and (moves or (by_maker and not clause.about - self.about)):
-                return new
-            if by_maker and clause.moves and not clause.about - self.about:
+        """The last that is named. Only its maker's plain correction brings a promise forward."""
+        # In "not today, make it Thursday", said on a Thursday, that is a week off.
+        day = None if off and self._day(due_at) == self._day(at) else self._day(due_at)
+        may_move = by_maker or off or any(Sign.MOVES in each.signs for each in said)
+        for clause in reversed(said if may_move else []):
+            if delay := delay_in(clause.time):
+                return max(due_at, at) + delay if delay <= MAX_AHEAD else None
+            new = due_time(clause.time, at, self._promise.zone, day)
+            if new and (new >= due_at or (by_maker and Sign.CORRECTS in clause.signs and clause.about <= self.about)):
                 return new
         return None
 

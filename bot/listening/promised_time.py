@@ -23,6 +23,7 @@ _NTH = "(?:st|nd|rd|th)"
 _AMOUNTS = {"a": 1, "an": 1, "one": 1, "the": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _AMOUNTS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "a couple of": 3, "a couple": 3, "a few": 4, "few": 4}
 _AMOUNTS |= {"couple of": 3}
+_UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _PARTS = {
     **dict.fromkeys(("morning", "first thing", "noon", "midday"), time(12)),
     **dict.fromkeys(("lunch", "lunchtime"), time(13)),
@@ -35,6 +36,10 @@ _SPAN = any_of(
     r"(?:in|within|give me|need|another) (?:the next |about |around |like |another |~ ?)?(?:\d{1,3} ?(?:-|to|or) ?)?"
     rf"(?P<amount>half an|\d{{1,3}}(?:\.\d)?|{'|'.join(_AMOUNTS)})? ?(?:more |extra )?(?P<working>working |business )?"
     r"(?P<unit>min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|(?<=\d)[mhd])"
+)
+_DELAY = any_of(
+    rf"(?:(?P<by>by|another|back|an extra) )?(?P<amount>half an|\d{{1,3}}|{'|'.join(_AMOUNTS)})? ?"
+    r"(?P<more>more |extra )?(?P<unit>min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?)(?P<late> later?| longer| more)?"
 )
 _DATE = any_of(
     r"(?P<iso>\d{4}-\d\d-\d\d)",
@@ -68,18 +73,24 @@ _ZONE = re.compile(r" \(?(utc|gmt|[ecp][sd]?t|cest?|bst)\b")
 _ZONES = {"utc": "UTC", "gmt": "UTC", "bst": "Europe/London", "cet": "Europe/Paris", "cest": "Europe/Paris"}
 _AMERICAN = {"e": "America/New_York", "c": "America/Chicago", "p": "America/Los_Angeles"}
 _TIMES = (_DATE, _SPAN, _CLOCK, _NAMED_DAY, _WEEKDAY, _PART)
-_HINT = re.compile(
-    r"\d|day|week|month|morning|noon|night|evening|hour|min|lunch|thing|\b(?:mon|tue|wed|thu|fri|sat|sun|eo|cob|end|close|am)"
+_HINT = re.compile(  # in every one of them, and in few other words
+    r"\d|day|morrow|week|month|morning|noon|night|evening|hour|lunch|first"
+    r"|\b(?:mon|tue|wed|thu|fri|sat|sun|eo|cob|end|close|min|hr|am\b)"
 )
 
 
+def may_name_a_time(words: str) -> bool:
+    """A quick test, which most words fail."""
+    return bool(_HINT.search(words))
+
+
 def names_a_time(words: str) -> bool:
-    return bool(_HINT.search(words)) and any(each.search(words) for each in _TIMES)
+    return may_name_a_time(words) and any(each.search(words) for each in _TIMES)
 
 
 def without_times(words: str) -> str:
-    if _HINT.search(words):
-        for each in _TIMES:
+    if may_name_a_time(words):
+        for each in (*_TIMES, _DELAY):
             words = each.sub(" ", words)
     return words
 
@@ -89,11 +100,21 @@ def _names_only_weekday_of(words: str, day: date) -> bool:
     return named == {(None, _WEEKDAYS[day.weekday()])} and "next week" not in words and not _DATE.search(words)
 
 
+def delay_in(words: str) -> timedelta | None:
+    """Of "one more day", "by a week" or "an hour late", which count from the time that was promised."""
+    for each in _DELAY.finditer(words):
+        if each["more"] or each["by"] == "another" or (each["amount"] and (each["by"] or each["late"])):
+            return _length(each)
+    return None
+
+
 def due_time(words: str, written_at: datetime, zone: ZoneInfo, on: date | None = None) -> datetime | None:
     """Of plain words, in UTC, or None if they name no time to come.
 
     `on` is the day that is being talked of. An hour with no day is of that day, and so is its own weekday.
     """
+    if not names_a_time(words):
+        return None
     now = written_at.astimezone(zone)
     span = _SPAN.search(words)
     day = _day(words, now) or (_days_later(span, now.date()) if span else None)
@@ -141,13 +162,13 @@ def _amount(span: re.Match[str]) -> float:
 
 
 def _length(span: re.Match[str]) -> timedelta:
-    return timedelta(minutes=_amount(span) * (60 if span["unit"].startswith("h") else 1))
+    return _amount(span) * _UNITS[span["unit"][0]]
 
 
 def _days_later(span: re.Match[str], today: date) -> date | None:
     if span["unit"][0] in "mh":
         return None
-    days = round(_amount(span) * (7 if span["unit"].startswith("w") else 1))
+    days = _length(span).days
     if not span["working"]:
         return _working(today + timedelta(days=days))
     for _ in range(days):

@@ -1,11 +1,11 @@
 """The messages that a model must see to judge a suspect. There is room for few, so the likeliest go first."""
 
 from bot.listening import answers
-from bot.listening.changes import changes_in
+from bot.listening.changes import Sign, changes_in
 from bot.listening.plans import MAX_READ, Plan
 from bot.listening.suspects import Suspect
 from bot.listening.talk import Talk, in_order, is_reply, root_of
-from bot.listening.topics import Topic, topic
+from bot.listening.topics import Topic, things, topic
 from bot.store.tables import HeardMessage, LooseEndKind
 
 MAX_AFTER = 10
@@ -36,7 +36,7 @@ def _of_question(question: Suspect, talk: Talk) -> list[list[HeardMessage]]:
 
 
 def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
-    """Whatever may have changed it comes first, however late it was said, and whether or not the rules understood it."""
+    """Whatever may have changed it comes first, however late it was said, and even if the rules cannot read it."""
     message, plan = promise.message, Plan(promise, talk)
     makers = talk.by(message.person).after(message, MAX_READ)
     theirs = in_order(each for person in plan.promised_to for each in talk.by(person).after(message, MAX_READ))
@@ -45,12 +45,15 @@ def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
         each
         for each in plan.candidates()
         if (not is_reply(each) or root_of(each) == root_of(message))
-        and any(clause.calls_off or (clause.moves and clause.time) for clause in changes_in(each.text))
+        and any(
+            clause.signs & Sign.CALLS_OFF or (Sign.MOVES in clause.signs and clause.time)
+            for clause in changes_in(each.text)
+        )
     ]
     return [
         [each.message for each in plan.remarks()][-3:],
         talk.thread(message).after(message, MAX_READ)[-3:],
-        _about(plan.about, [*makers, *theirs, *naming])[:3],
+        _about(things(plan.about), [*makers, *theirs, *naming])[:3],
         changing[:-4:-1],
         _outside(makers)[:1] + _outside(makers)[-2:],
         _outside(naming)[-1:] + _outside(theirs)[-1:],
@@ -64,5 +67,5 @@ def _outside(messages: list[HeardMessage]) -> list[HeardMessage]:
 
 def _about(subject: Topic, messages: list[HeardMessage]) -> list[HeardMessage]:
     """Those that share most of its words first, and of those the latest."""
-    sharing = [each for each in reversed(in_order(messages)) if topic(each.text) & subject]
+    sharing = in_order(each for each in messages if not subject.isdisjoint(topic(each.text)))
     return sorted(sharing, key=lambda each: -len(topic(each.text) & subject))

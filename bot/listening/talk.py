@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from operator import attrgetter
 
 from bot.listening.words import mentioned
@@ -12,7 +12,8 @@ from bot.store.tables import HeardMessage
 CONTEXT_BEFORE = timedelta(days=1)  # nothing earlier bears on a message, except in its own thread
 JUST_BEFORE = timedelta(minutes=30)
 
-order = attrgetter("written_at", "ts")
+Place = tuple[datetime, str]
+order: Callable[[HeardMessage], Place] = attrgetter("written_at", "ts")
 
 
 def root_of(message: HeardMessage) -> str:
@@ -33,23 +34,30 @@ class Strand:
     """Messages in the order of writing. Every list that it gives is oldest first."""
 
     def __init__(self) -> None:
-        self.messages: list[HeardMessage] = []
+        self._messages: list[HeardMessage] = []
+        self._places: list[Place] = []
         self._parts: dict[Callable[[str], object], Strand] = {}
 
+    def add(self, place: Place, message: HeardMessage) -> None:
+        self._places.append(place)
+        self._messages.append(message)
+
     def after(self, message: HeardMessage, most: int) -> list[HeardMessage]:
-        start = bisect_right(self.messages, order(message), key=order)
-        return self.messages[start : start + most]
+        start = bisect_right(self._places, order(message))
+        return self._messages[start : start + most]
 
     def before(self, message: HeardMessage, most: int, within: timedelta = timedelta.max) -> list[HeardMessage]:
-        end = bisect_left(self.messages, order(message), key=order)
-        nearest = self.messages[max(0, end - most) : end]
+        end = bisect_left(self._places, order(message))
+        nearest = self._messages[max(0, end - most) : end]
         return [each for each in nearest if message.written_at - each.written_at <= within]
 
     def saying(self, test: Callable[[str], object]) -> "Strand":
         """Those whose text passes. Each is tested once, however many suspects ask."""
         if test not in self._parts:
-            self._parts[test] = Strand()
-            self._parts[test].messages = [each for each in self.messages if test(each.text)]
+            part = self._parts[test] = Strand()
+            for place, each in zip(self._places, self._messages, strict=True):
+                if test(each.text):
+                    part.add(place, each)
         return self._parts[test]
 
 
@@ -62,10 +70,11 @@ class Talk:
         self._threads: dict[str, Strand] = defaultdict(Strand)
         self._writers: dict[str | None, Strand] = defaultdict(Strand)
         self._named: dict[str | None, Strand] = defaultdict(Strand)
-        for each in sorted(filter(is_human, self._by_ts.values()), key=order):
-            strands = [self.thread(each), self.by(each.person), *map(self.naming, mentioned(each.text))]
-            for strand in strands if is_reply(each) else [*strands, self.outside]:
-                strand.messages.append(each)
+        for place, each in sorted((order(each), each) for each in self._by_ts.values() if is_human(each)):
+            root = root_of(each)
+            strands = [self._threads[root], self._writers[each.person], *map(self.naming, mentioned(each.text))]
+            for strand in [*strands, self.outside] if root == place[1] else strands:
+                strand.add(place, each)
 
     def get(self, ts: str) -> HeardMessage | None:
         return self._by_ts.get(ts)

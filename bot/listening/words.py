@@ -9,6 +9,7 @@ MAX_CHARS = 4_000  # the rules read the beginning and the end of a longer messag
 CACHED = 4_096  # texts, as a message is read once for each suspect that it follows
 LINK, CODE = "_link_", "_code_"  # what stands in their place
 
+_MARKUP = re.compile(rf"[^a-zA-Z0-9 ,.'!?\n-]|www\.|^.{{{MAX_CHARS}}}", re.S)  # most messages have none
 MENTION = re.compile(r"<@(\w{1,30})(?:\|[^<>\n]{0,80})?>")
 _GROUP = re.compile(r"<![^<>\n]{1,120}>|(?<!\S)@(?:here|channel|everyone)\b")
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.S)
@@ -22,7 +23,6 @@ _EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)")
 _SENTENCE = re.compile(r"(?:[^.!?\n。！]|[.!?](?=\w))+[.!?。！]*")
 _MARKS = str.maketrans({"’": "'", "‘": "'", "´": "'", "？": "? ", "؟": "?", "⁇": "?", "⁉": "?", "‽": "?", "…": "..."})
 _SPELLED_OUT = {
-    "ill": "i'll",
     "i will": "i'll",
     "i shall": "i'll",
     "we will": "we'll",
@@ -75,7 +75,7 @@ _SPELLING = re.compile(
 )
 _CLAUSE_ENDS = re.compile(r"[,;()—–]|:(?!\d)| -+ | (?:but|because|so|since|and) ")
 _ADDED = re.compile(
-    r"(?<=\W)(?:(?:edit(?:ed)?|updated?|upd) ?[:–—-]|(?=never mind|scratch that|(?:actually,? )?make that))"
+    r"(?<=\W)(?:(?:edit(?:ed)?|updated?|upd) ?[:–—-]|(?<!: )(?=never mind|scratch that|(?:actually,? )?make that))"
     r"|[(\[](?P<label>(?:cancel|done|(?:re)?solved|answered|fixed|moved|postponed|no longer)[^()\[\]]{0,60})[)\]]"
 )
 _ADDRESS = re.compile(
@@ -98,24 +98,29 @@ def addressed(text: str) -> list[str]:
     return _ADDRESS.findall(unquoted(text))
 
 
+def ends_of(text: str) -> str:
+    return text if len(text) <= MAX_CHARS else f"{text[: MAX_CHARS // 2]}\n{text[-MAX_CHARS // 2 :]}"
+
+
 def unquoted(text: str) -> str:
     """Without what its writer only quotes, forwards or has struck out."""
-    text = own_words(text)
-    if len(text) > MAX_CHARS:
-        text = _CODE.sub("`…`", text)
-    if len(text) > MAX_CHARS:
-        text = f"{text[: MAX_CHARS // 2]}\n{text[-MAX_CHARS // 2 :]}"
-    return _STRUCK.sub(" ", _QUOTED.sub(" ", _CODE.sub("`…`", text)))
+    text = ends_of(_CODE.sub("`…`", own_words(text)))
+    return _STRUCK.sub(" ", _QUOTED.sub(" ", text))
 
 
 @lru_cache(CACHED)
 def plain(text: str) -> str:
     """With one spelling for each word that the rules know, and `@` for whoever is mentioned."""
-    text = _GROUP.sub(" @ ", MENTION.sub(" @ ", unquoted(text))).lower()
-    text = _LINK.sub(lambda link: " \0 " + ("?" if link[0].endswith("?") else ""), text.replace("\0", ""))
-    text = _EMPHASIS.sub("", _EMOJI.sub(" ", text.replace(":+1:", "👍"))).translate(_MARKS)
+    text = _without_markup(text) if _MARKUP.search(text) else text.lower()
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-    return _SPELLING.sub(lambda word: _SPELLED_OUT[word[0]], text).replace("\0", LINK).replace("`...`", CODE)
+    return _SPELLING.sub(lambda word: _SPELLED_OUT[word[0]], text)
+
+
+def _without_markup(text: str) -> str:
+    text = _GROUP.sub(" @ ", MENTION.sub(" @ ", unquoted(text))).lower().replace("\0", "")
+    text = _LINK.sub(lambda link: " \0 " + ("?" if link[0].endswith("?") else ""), text)
+    text = _EMPHASIS.sub("", _EMOJI.sub(" ", text.replace(":+1:", "👍")))
+    return text.replace("`…`", CODE).replace("\0", LINK).translate(_MARKS)
 
 
 def sentences(words: str) -> list[str]:
@@ -132,4 +137,4 @@ def afterthought(text: str) -> str:
     """What its writer has added to take it back or change it: "EDIT: found it", or "[cancelled]"."""
     words = plain(text)
     added = _ADDED.search(words)
-    return (added["label"] or words[added.end() :]) if added else ""
+    return (added["label"] or words[added.end() :].strip(" )]")) if added else ""
