@@ -20,15 +20,21 @@ SNOOZE, UNSNOOZE = "snooze_alert", "unsnooze_alert"
 OF_POST = "post:"  # before a message's id, in the value of a button that means all the alerts of that message
 _REPLACED = (ACKNOWLEDGE, SNOOZE, UNSNOOZE, "snooze")  # the last is that of the whole trigger
 _DECIDING = ("approve", "reject", "edit")
+MAX_REPEATS = 10  # the latest of one alert, which are edited besides its first post. The others' buttons still work
 _BATCH = 1000  # ids in one query
 
 
 def messages_of(session: Session, ends: Sequence[LooseEnd]) -> list[int]:
-    ids, found = [end.id for end in ends], set[int]()
-    for start in range(0, len(ids), _BATCH):
-        these = col(AlertMessage.loose_end_id).in_(ids[start : start + _BATCH])
-        found.update(session.exec(select(AlertMessage.message_id).where(these)))
-    return sorted(found)
+    return sorted({message_id for _, message_id, _ in _links(session, ends)})
+
+
+def _links(session: Session, ends: Sequence[LooseEnd]) -> Iterator[tuple[int, int, str]]:
+    """An alert's id, and the id and kind of a message of it. Each alert's come oldest first."""
+    query = select(AlertMessage.loose_end_id, Message.id, Message.kind)
+    query = query.join(Message, col(Message.id) == AlertMessage.message_id).order_by(col(Message.id))
+    for start in range(0, len(ends), _BATCH):
+        these = col(AlertMessage.loose_end_id).in_([end.id for end in ends[start : start + _BATCH]])
+        yield from session.exec(query.where(these)).all()
 
 
 def latest(ends: Sequence[LooseEnd]) -> list[LooseEnd]:
@@ -38,9 +44,16 @@ def latest(ends: Sequence[LooseEnd]) -> list[LooseEnd]:
 
 def show(session: Session, services: Services, ends: Sequence[LooseEnd]) -> None:
     """Edit those of their messages that no longer say how things stand."""
-    for message_id in messages_of(session, ends):
+    posts: dict[int, list[int]] = {}
+    shown = set[int]()
+    for end_id, message_id, kind in _links(session, ends):
+        if kind == ESCALATION:
+            shown.add(message_id)
+        elif kind != RECOVERY:
+            posts.setdefault(end_id, []).append(message_id)
+    for message_id in sorted(shown.union(*([ids[0], *ids[-MAX_REPEATS:]] for ids in posts.values()))):
         message = outbox.lock(session, message_id)
-        if message and message.kind != RECOVERY and message.status not in ("folded", "withdrawn"):
+        if message and message.status not in ("folded", "withdrawn"):
             bring_up_to_date(session, services, message)
 
 

@@ -75,10 +75,11 @@ def card_decided(session: Session, services: Services, approval: Approval, by: s
 def card_edited(session: Session, services: Services, approval: Approval) -> None:
     """The new card of an alert stands for it as the old one did."""
     ends = card_alerts.lock_alerts(session, approval)
-    for end in ends if approval.kind != "tool" and approval.message_id else ():
-        if session.get(AlertMessage, (end.id, approval.message_id)) is None:
-            session.add(AlertMessage(loose_end_id=end.id, message_id=approval.message_id))
-            end.message_id = approval.message_id if approval.private_to == end.private_to else end.message_id
+    if approval.kind != "tool" and approval.message_id:  # a tool's card is not the alert's post
+        for end in ends:
+            session.merge(AlertMessage(loose_end_id=end.id, message_id=approval.message_id))
+            if approval.private_to == end.private_to:
+                end.message_id = approval.message_id
     _changed(session, services, ends)
 
 

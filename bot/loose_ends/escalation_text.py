@@ -65,6 +65,8 @@ def _quoted(people: People, to: str, ends: Sequence[LooseEnd]) -> Iterator[str]:
 
 def _way_to(session: Session, people: People, to: str, ends: Sequence[LooseEnd]) -> str:
     end = ends[-1]
+    if not _may_read(people, to, end):
+        return ""
     post = session.get(Message, end.message_id) if end.message_id else None
     if post and post.folded_into:
         post = session.get(Message, post.folded_into)

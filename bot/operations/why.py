@@ -6,7 +6,7 @@ from pydantic import Field
 from sqlmodel import Session, col, or_, select
 
 from bot.delivery.text import literal, unlinked
-from bot.operations import listening, record
+from bot.operations import alert_story, listening, record
 from bot.operations.access import MAX_ID, OPERATOR, NotFound, Reader, Sight, visible_triggers
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view, message_view
@@ -64,7 +64,7 @@ def _why(ambient: Ambient, session: Session, trigger: Trigger, at: datetime | No
     if run is None or moment is None:
         headline, steps = silence.explain(at)
         return Explanation(trigger=trigger.name, headline=headline, steps=steps, timezone=str(zone))
-    explanation = _explain(ambient, session, run, reader, moment)
+    explanation = _explain(ambient, session, run, reader, moment, standing=at is None)
     if at:
         return explanation
     is_theirs = trigger.type == "listen" and Sight(ambient, session, reader).reads_record(run, _messages(session, run))
@@ -96,7 +96,10 @@ def _messages(session: Session, run: Run) -> list[Message]:
     return list(session.exec(select(Message).where(Message.run_id == run.id).order_by(col(Message.id))))
 
 
-def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, moment: str) -> Explanation:
+def _explain(
+    ambient: Ambient, session: Session, run: Run, reader: Reader, moment: str, *, standing: bool = False
+) -> Explanation:
+    """With `standing`, it also tells how its trigger's alerts stand now."""
     now, zone = ambient.now, ambient.people.zone(reader.person)
     sight, sent = Sight(ambient, session, reader), _messages(session, run)
     headline = record.headline(run, moment, now, zone)
@@ -118,6 +121,7 @@ def _explain(ambient: Ambient, session: Session, run: Run, reader: Reader, momen
     closed = readers.restricted(shared, [saw.source for saw in recorded.saw])
     whole = sight.is_owner or run.private_to is not None or not (closed or recorded.tools)
     steps = list(record.steps(run, messages, approvals, now, zone, quoting=whole))
+    steps += alert_story.steps(ambient, session, sight, run, zone, standing=standing)
     if run.count > 1 and moment.startswith("at "):
         span = f"from {when(run.scheduled_for, now, zone)} to {when(run.last_for, now, zone)}"
         label, what = ("Merged", "slots in one run") if record.was_deferred(run) else ("Repeated", "times in a row")

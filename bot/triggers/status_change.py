@@ -275,17 +275,15 @@ class FieldWork(AlertWork[StatusChangeSpec, StatusPlan]):
         back = {each.key for each in told if self._is_back(each, standing)}
         self.alerts.recover(session, back, announced=back if posts else ())
         was = plan.was | {key: end.was for key, end in standing.items() if end.was}
+        wording = self.wording(plan, told, self._line)
         for post, group in by_post(posts, told):
-            self.alerts.open(session, post, [each for each in group if each.key not in back], self._words, was=was)
+            self.alerts.open(session, post, [each for each in group if each.key not in back], wording, was=was)
 
     def _is_back(self, change: News, standing: dict[str, LooseEnd]) -> bool:
         return change.key in standing and standing[change.key].was == self._value(change.mark)
 
     def _value(self, mark: Json) -> str:
         return json.dumps(mark.get("fields", {}).get(self.spec.field), sort_keys=True)
-
-    def _words(self, finding: Finding) -> str:
-        return self._line(finding) if self.spec.message is None else self.templates.message([finding])
 
     def _line(self, finding: Finding) -> str:
         if finding.previous:

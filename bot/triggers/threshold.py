@@ -173,7 +173,7 @@ class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
             if each.finding.change == Event.REOPENED:
                 text = self._list(Event.REOPENED, [each.finding])
                 card = self.card(session, run, text, each, each.mark.get("thread"))
-                self.alerts.open(session, card, [each], self._words)
+                self.alerts.open(session, card, [each], self._line)
                 said.append("1 crossed again")
         self._follow_alerts(session, plan)
         for event in (Event.REOPENED, Event.RECOVERED):
@@ -199,10 +199,7 @@ class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
         self.alerts.recover(session, plan.calmed, announced=announced)
         for each in plan.flapped:
             if post := self.alerts.last_post(session, each.key, each.mark.get("thread")):
-                self.alerts.open(session, post, [each], self._words)
-
-    def _words(self, finding: Finding) -> str:
-        return self._line(finding) if self.spec.message is None else self.templates.message([finding])
+                self.alerts.open(session, post, [each], self._line)
 
     @property
     def proposes(self) -> bool:
@@ -277,8 +274,9 @@ class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
         for index, each in enumerate(alerts):
             each.mark["thread"] = messages[index if self.proposes else 0].id
         repeats = {each.key for each in alerts if each.finding.change == Event.STILL}
+        wording = self.wording(plan, alerts, self._line)
         for post, group in by_post(messages, alerts):
-            self.alerts.open(session, post, group, self._words, repeats=repeats)
+            self.alerts.open(session, post, group, wording, repeats=repeats)
         return [f"{counted(len(alerts), 'item')} over the threshold"]
 
     def _reply(self, session: Session, run: Run, event: Event, group: list[tuple[News, int | None]]) -> None:
@@ -291,7 +289,7 @@ class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
             text = self._list(event, [each.finding for each in told])
             reply = self.posts.reply(session, run, text, thread, pings=event is Event.REOPENED)
             if event is Event.REOPENED:
-                self.alerts.open(session, reply, told, self._words)
+                self.alerts.open(session, reply, told, self._line)
 
     def _list(self, event: Event, findings: Sequence[Finding]) -> str:
         heading = "🟢 **Recovered**" if event is Event.RECOVERED else "🔴 **Crossed again**"
