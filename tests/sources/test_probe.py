@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from bot.config.fields import ConfigError
 from bot.config.readers import readers_of
 from bot.config.sources import parse_source
+from bot.operations.live.sources import try_sources
 from bot.sources import web as web_module
 from bot.sources.probe_visit import MAX_BODY_BYTES
 from bot.sources.reader import MAX_STUCK, SourceReader
@@ -299,3 +300,14 @@ def test_an_outage_is_an_alert_and_its_jitter_is_neither_news_nor_history(bench)
     assert alert.startswith("It is down: 127.0.0.1") and "answered 503" in alert and "Recovered" in recovery
     assert bench.outcomes("beat").count("posted") == 2 and len(bench.rows(SourceChange)) == 3
     assert bench.notices() == [] and "failed" not in bench.outcomes()
+
+
+def test_doctor_warns_of_one_that_is_down(bench):
+    bench.web.route("/health", text="fine")
+    bench.start("""
+        sources:
+          well: {type: probe, url: "${WEB}/health"}
+          ill: {type: probe, url: "${WEB}/gone", fields: [ms]}
+    """)
+    well, ill, _ = try_sources(bench.ambient)
+    assert "1 item" in str(well) and "warning" in str(ill) and "its address is down" in str(ill)

@@ -8,6 +8,7 @@ from bot.operations.ambient import Ambient, Refused
 from bot.operations.doctor import Diagnosis
 from bot.operations.look import look
 from bot.sources.errors import NoAccount, SourceError
+from bot.sources.probe import ProbeSource
 from bot.units import counted
 
 PLAN = "look once at each source, as `ambient look` does, which runs the program of a `command` source"
@@ -23,10 +24,10 @@ def try_sources(ambient: Ambient) -> Iterator[Diagnosis]:
     if not kinds:
         yield Diagnosis("ok", "none is loaded")
     for name, kind in kinds.items():
-        yield _look(ambient, name, f"{name} ({kind})")
+        yield _look(ambient, name, f"{name} ({kind})", is_probe=isinstance(shared.sources.get(name), ProbeSource))
 
 
-def _look(ambient: Ambient, name: str, label: str) -> Diagnosis:
+def _look(ambient: Ambient, name: str, label: str, *, is_probe: bool) -> Diagnosis:
     began, why = time.monotonic(), f"`ambient look {name}` says why. That may quote your data, so it is left out here."
     try:
         found = look(ambient, name)
@@ -37,6 +38,8 @@ def _look(ambient: Ambient, name: str, label: str) -> Diagnosis:
         status = f" (HTTP {cause.status})" if isinstance(cause, SourceError) and cause.status else ""
         return Diagnosis("failed", f"{label}: could not be read{status}, after {time.monotonic() - began:.1f}s", why)
     what = f"{label}: {counted(len(found.items), 'item')} in {time.monotonic() - began:.1f}s"
+    if is_probe and not found.whole_items[0]["ok"]:
+        return Diagnosis("warning", f"{label}: its address is down", why)
     if found.problems:
         return Diagnosis("warning", f"{what}, but not all of it was read", why)
     return Diagnosis("ok", what)
