@@ -18,7 +18,7 @@ from bot.evaluation import words
 from bot.evaluation.candidate import candidates
 from bot.evaluation.cases import choose, read_cases
 from bot.evaluation.evaluate import Evaluation, own_prices
-from bot.evaluation.report import Status
+from bot.evaluation.report import RULES, Status
 from bot.money import dollars, micros
 from bot.settings import Settings
 from bot.units import parse_usd
@@ -70,8 +70,15 @@ def _evaluate(options):
 
 
 def _markdown(report):
-    rows = [[f"… {name.strip()}" if name[0] == " " else name, *cells] for name, *cells in report.rows()]
-    lines = [f"| {' | '.join(row)} |" for row in [[f"`{report.models[0].model}`", "Check off", "Check on"], *rows]]
+    model = f"`{report.models[0].model}`"
+    scores = _table([model, "Check off", "Check on"], report.rows())
+    rows = report.conversation_rows()
+    return f"{scores}\n\n{_table(['Conversations', RULES, model], rows)}" if rows else scores
+
+
+def _table(headers, rows):
+    rows = [[f"… {name.strip()}" if name[0] == " " else name, *cells] for name, *cells in rows]
+    lines = [f"| {' | '.join(row)} |" for row in [headers, *rows]]
     return "\n".join([lines[0], "|---|--:|--:|", *lines[1:]])
 
 

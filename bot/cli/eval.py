@@ -11,10 +11,13 @@ from bot.cli import logs, terminal
 from bot.cli.environment import load_settings
 from bot.evaluation import words
 from bot.evaluation.candidate import candidates, require_keys
-from bot.evaluation.cases import Case, choose, read_cases
+from bot.evaluation.cases import Case, choose, conversations, read_cases
+from bot.evaluation.conversation import Conversation
 from bot.evaluation.evaluate import Evaluation, own_prices
-from bot.evaluation.report import CaseReport, Report, Status
+from bot.evaluation.report import RULES, CaseReport, Report, Status
 from bot.money import dollars, micros
+from bot.operations.ambient import Refused
+from bot.settings import Settings
 from bot.units import counted, parse_usd
 
 MAX_QUOTED_CHARS = 200
@@ -32,6 +35,9 @@ def command(
     max_usd: Annotated[str, typer.Option(metavar="N", help="The most that all of it may cost.")] = "0.50",
     kinds: Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="Only cases of this kind.")] = None,
     names: Annotated[list[str] | None, typer.Option("--case", metavar="NAME", help="Only this; it may hold *.")] = None,
+    rules_only: Annotated[
+        bool, typer.Option("--rules-only", help="Only conversations, by the free rules. It needs no key.")
+    ] = False,
     only_list: Annotated[bool, typer.Option("--list", help="Print the cases, and ask no model.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
@@ -40,14 +46,35 @@ def command(
         limit = micros(parse_usd(max_usd))
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--max-usd") from None
+    if rules_only and models:
+        raise typer.BadParameter("--rules-only asks no model; give one or the other", param_hint="--model")
     settings = load_settings()
     cases = choose(read_cases(files or []), kinds or [], names or [])
+    if rules_only:
+        cases = conversations(cases)
     if only_list:
         _list(cases, as_json)
         return
-    columns = candidates(settings, models or [])
+    if rules_only:
+        report = Evaluation(cases, [], settings, {}, 0, datetime.now(UTC)).run()
+    else:
+        report = _with_models(cases, settings, models or [], limit)
+    if as_json:
+        terminal.print_json(report)
+    else:
+        _print(report)
+    sys.exit(_status(report))
+
+
+def _with_models(cases: Sequence[Case], settings: Settings, models: Sequence[str], limit: int) -> Report:
+    columns = candidates(settings, models)
     evaluation = Evaluation(cases, columns, settings, own_prices(settings), limit, datetime.now(UTC))
-    require_keys(settings, evaluation.models)
+    try:
+        require_keys(settings, evaluation.models)
+    except Refused as error:
+        if any(isinstance(case.labels, Conversation) for case in cases):
+            raise Refused(f"{str(error).rstrip('.')}. With --rules-only, conversations need no model") from None
+        raise
     terminal.warn(
         f"Playing {counted(len(cases), 'case')} on {' and '.join(each.name for each in columns)}. It spends at most "
         f"{dollars(limit)} (--max-usd), apart from the daily cap. Ctrl-C stops it and keeps the scores so far.",
@@ -58,12 +85,7 @@ def command(
     def progress(case: CaseReport, spent: int) -> None:
         terminal.warn(logs.without_secrets(f"[{next(numbers)}/{len(cases)}] {words.progress_line(case, spent)}"), "dim")
 
-    report = evaluation.run(progress)
-    if as_json:
-        terminal.print_json(report)
-    else:
-        _print(report)
-    sys.exit(_status(report))
+    return evaluation.run(progress)
 
 
 def _status(report: Report) -> int:
@@ -83,16 +105,31 @@ def _list(cases: Sequence[Case], as_json: bool) -> None:
 
 
 def _print(report: Report) -> None:
-    if report.with_status(Status.SCORED):
+    if report.models and report.with_status(Status.SCORED):
         headers = ["", *(cell for model in report.models for cell in (model.model, ""))]
         ways = ["", *["own words", "as posted"] * len(report.models)]
         terminal.table(headers, [ways, *report.rows()], right=range(1, len(headers)))
         terminal.say("\nOwn words are the model's answers with the check off, and need no links to pass.", "dim")
+    if rows := report.conversation_rows():
+        headers = ["Conversations", RULES, *(model.model for model in report.models)]
+        if report.models:
+            terminal.say()
+        terminal.table(headers, rows, right=range(1, len(headers)))
+        terminal.say(f"\n{words.OF_THE_COUNTS}", "dim")
     for model in report.models:
         _print_faults(report, model.model)
+    if not report.models:
+        _print_faults_of_rules(report)
     terminal.say()
     for line in words.closing_lines(report):
         terminal.say(logs.without_secrets(line))
+
+
+def _print_faults_of_rules(report: Report) -> None:
+    if faults := [(case.name, fault) for case in report.cases for fault in words.faults_of_rules(case)]:
+        terminal.say("\nFaults of the rules alone", "bold")
+    for name, fault in faults:
+        terminal.say(f"  {name}: {fault}")
 
 
 def _print_faults(report: Report, model: str) -> None:

@@ -1,4 +1,4 @@
-"""Cases: scenarios with labels, one to a file or many, and choosing among them."""
+"""Cases: scenarios and conversations with labels, one to a file or many, and choosing among them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from bot.config.document import Document
-from bot.config.fields import ConfigError, Moment, Text, parse_spec
+from bot.config.fields import ConfigError, Moment, S, Text, parse_spec
+from bot.evaluation.conversation import Conversation, read_conversation
+from bot.evaluation.conversation_form import WrittenConversation
 from bot.evaluation.labels import Labels
 from bot.operations.ambient import Refused
 from bot.simulation.scenario import Scenario, Script, error_at, read_document
@@ -15,7 +17,8 @@ from bot.units import did_you_mean
 
 SHIPPED = Path(__file__).parent / "shipped"
 PATTERNS = "*.eval.yaml", "*.eval.yml"
-CASES = "cases"
+CASES, CONVERSATION = "cases", "conversation"
+_A_CASE = f"a scenario with 'labels', or a '{CONVERSATION}'"
 
 
 class LabelledScenario(Scenario):
@@ -28,7 +31,7 @@ class LabelledScenario(Scenario):
 class Case:
     name: str
     kind: str
-    labels: Labels
+    labels: Labels | Conversation
     script: Script
 
 
@@ -57,6 +60,13 @@ def choose(cases: Sequence[Case], kinds: Sequence[str], names: Sequence[str]) ->
     return [case for case in cases if _matches(case.name, names)]
 
 
+def conversations(cases: Sequence[Case]) -> list[Case]:
+    """Those that the rules can play with no model. Raises Refused."""
+    if found := [case for case in cases if isinstance(case.labels, Conversation)]:
+        return found
+    raise Refused("the rules alone play only conversations, and none of these cases is one")
+
+
 def _matches(word: str, patterns: Sequence[str]) -> bool:
     word, wanted = word.casefold(), [each.strip().casefold() for each in patterns]
     return not wanted or any(word == each or fnmatchcase(word, each) for each in wanted)
@@ -73,16 +83,16 @@ def _files(place: Path) -> list[Path]:
 def _cases_in(path: Path) -> Iterator[Case]:
     document = read_document(path)
     data = document.data
-    if not isinstance(data, dict) or not {CASES, "labels"} & data.keys():
-        raise error_at(path, document, "it holds no case, which is a scenario with 'labels'", ())
+    if not isinstance(data, dict) or not {CASES, CONVERSATION, "labels"} & data.keys():
+        raise error_at(path, document, f"it holds no case, which is {_A_CASE}", ())
     if CASES not in data:
         yield _case(path, document, path.name.split(".")[0])
         return
     if not isinstance(data[CASES], list) or not data[CASES]:
-        raise error_at(path, document, f"'{CASES}' must be a list of scenarios with 'labels'", (CASES,))
+        raise error_at(path, document, f"'{CASES}' must be a list, of which each is {_A_CASE}", (CASES,))
     for index, own in enumerate(data[CASES]):
         if not isinstance(own, dict):
-            raise error_at(path, document, "each case must be a scenario with 'labels'", (CASES, index))
+            raise error_at(path, document, f"each case must be {_A_CASE}", (CASES, index))
         yield _case(path, _part(document, index), f"{path.name.split('.')[0]}-{index + 1}")
 
 
@@ -97,11 +107,18 @@ def _part(document: Document, index: int) -> Document:
 
 
 def _case(path: Path, document: Document, unnamed: str) -> Case:
-    try:
-        scenario = parse_spec(LabelledScenario, document.data)
-    except ConfigError as error:
-        raise error_at(path, document, str(error), error.path) from None
+    if CONVERSATION in document.data:
+        form = _parsed(WrittenConversation, path, document)
+        return Case(form.name or unnamed, form.kind, *read_conversation(form, path, document))
+    scenario = _parsed(LabelledScenario, path, document)
     script = Script(scenario, path, document)
     if scenario.expect:
         raise script.error("'expect' is for ambient test; a case is judged by its 'labels'", "expect")
     return Case(scenario.name or unnamed, scenario.kind, scenario.labels, script)
+
+
+def _parsed(spec: type[S], path: Path, document: Document) -> S:
+    try:
+        return parse_spec(spec, document.data)
+    except ConfigError as error:
+        raise error_at(path, document, str(error), error.path) from None

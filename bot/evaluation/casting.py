@@ -10,7 +10,7 @@ from bot.config.shared import Shared
 from bot.config.sources import BUILT_IN_SOURCES, STATUS_SOURCE
 from bot.evaluation.cases import Case
 from bot.evaluation.givens import Item
-from bot.evaluation.labels import OF_ITEMS
+from bot.evaluation.labels import OF_ITEMS, Labels
 from bot.settings import PROVIDER_VARIABLES, Settings
 from bot.simulation.setting import Setting, setting_for
 from bot.simulation.world import items_of
@@ -45,7 +45,8 @@ def ready(case: Case, installation: Settings) -> Ready:
         if moment >= start + script.scenario.for_:
             raise script.error("it comes after the end; make 'for' longer", "events", index, "at")
     items = list(_items(case, setting, local))
-    _check_labels(case, setting.loaded, items)
+    if isinstance(case.labels, Labels):
+        _check_labels(case, case.labels, setting.loaded, items)
     return Ready(case, setting, start, items)
 
 
@@ -95,9 +96,9 @@ def _items(case: Case, setting: Setting, zone: ZoneInfo) -> Iterator[Item]:
             yield from (Item(name, known[name].noun or known[name].item_noun, each) for each in fields)
 
 
-def _check_labels(case: Case, loaded: Loaded, items: list[Item]) -> None:
+def _check_labels(case: Case, labels: Labels, loaded: Loaded, items: list[Item]) -> None:
     """A label that names nothing would pass or fail whatever the model did."""
-    labels, ids = case.labels, list(dict.fromkeys(item.id for item in items))
+    ids = list(dict.fromkeys(item.id for item in items))
     for key in OF_ITEMS:
         for label in getattr(labels, key):
             sources = sorted({item.source for item in items if item.goes_by(label)})

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from bot.agent.briefing import priced
 from bot.agent.persona import Unusable
@@ -12,13 +13,15 @@ from bot.agent.providers.base import ModelError, Trouble
 from bot.budget.prices import Price
 from bot.config.fields import expand
 from bot.config.load import load
-from bot.evaluation import casting
+from bot.evaluation import casting, conversation_scores, listening
 from bot.evaluation.candidate import Bill, Candidate, Metered, OutOfMoney
 from bot.evaluation.cases import Case
 from bot.evaluation.casting import Ready
+from bot.evaluation.conversation import Conversation
+from bot.evaluation.conversation_scores import Heard
 from bot.evaluation.play import play
 from bot.evaluation.purse import Purse
-from bot.evaluation.report import CaseReport, Report, Result, Status, model_report, scoring
+from bot.evaluation.report import CaseReport, Report, Result, Scoring, Status, model_report, rules_totals, scoring
 from bot.evaluation.scores import score
 from bot.operations.ambient import Refused
 from bot.settings import Settings
@@ -40,7 +43,10 @@ class _Part:
 
 
 class Evaluation:
-    """Making one spends nothing, and refuses what could be known to fail. Raises Refused."""
+    """Making one spends nothing, and refuses what could be known to fail. Raises Refused.
+
+    A conversation is also played with the rules alone, which need no candidate.
+    """
 
     def __init__(
         self,
@@ -85,10 +91,15 @@ class Evaluation:
             stopped=self._stopped,
             interrupted=self._stopped == INTERRUPTED,
             models=[model_report(each.name, cases) for each in self._candidates],
+            rules=rules_totals(cases),
             cases=cases,
         )
 
     def _case(self, ready: Ready, parts: Sequence[_Part]) -> CaseReport:
+        try:
+            rules = self._by_rules(ready.case)
+        except ScenarioError as error:
+            return _report(ready, Status.UNPLAYABLE, str(error))
         results = []
         for part in parts:
             name = part.candidate.name
@@ -103,7 +114,17 @@ class Evaluation:
                 self._count_failure(name, error)
                 return _report(ready, Status.NO_ANSWER, f"{name}: {error}")
             self._unanswered[name] = 0
-        return _report(ready, Status.SCORED, results=results)
+        return _report(ready, Status.SCORED, results=results, rules=rules)
+
+    @cached_property
+    def _heard_by_rules(self) -> dict[str, Heard]:
+        return listening.by_rules([ready for ready, _ in self._plays])
+
+    def _by_rules(self, case: Case) -> Scoring | None:
+        """Raises ScenarioError."""
+        if not isinstance(case.labels, Conversation):
+            return None
+        return conversation_scores.score(case.labels, self._heard_by_rules[case.name])
 
     def _count_failure(self, name: str, error: ModelError) -> None:
         self._unanswered[name] += 1
@@ -115,17 +136,26 @@ class Evaluation:
     def _result(self, ready: Ready, part: _Part) -> Result:
         bill, began, labels = Bill(), time.monotonic(), ready.case.labels
         real = Metered(part.candidate.connect(ready.case.name), part.prices, self._purse, bill, self._pause)
-        performance = play(ready, part.setting, real)
-        posted = [text for turn in performance.turns for text in turn.posted]
-        unchecked = [text for turn in performance.turns for text in turn.unchecked]
+        if isinstance(labels, Conversation):  # verdicts are not words, so there is no check to turn off
+            heard = listening.with_model(ready, labels, part.setting, real)
+            answers = heard.answers
+            posted = own = conversation_scores.score(labels, heard)
+        else:
+            performance = play(ready, labels, part.setting, real)
+            turns = performance.turns
+            answers = [turn.answer for turn in turns]
+            sent = [text for turn in turns for text in turn.posted]
+            unchecked = [text for turn in turns for text in turn.unchecked]
+            posted = scoring(score(labels, performance, checked=True), sent, checked=True)
+            own = scoring(score(labels, performance, checked=False), unchecked, checked=False)
         return Result(
             model=part.candidate.name,
             cost=bill.cost,
             requests=bill.requests,
             seconds=round(time.monotonic() - began, 1),
-            answers=[turn.answer for turn in performance.turns],
-            posted=scoring(score(labels, performance, checked=True), posted, checked=True),
-            own=scoring(score(labels, performance, checked=False), unchecked, checked=False),
+            answers=answers,
+            posted=posted,
+            own=own,
         )
 
 
@@ -148,7 +178,11 @@ def _prices(setting: Setting, now: datetime) -> dict[str, Price]:
         raise Refused(str(error)) from None
 
 
-def _report(ready: Ready, status: Status, reason: str = "", results: Sequence[Result] = ()) -> CaseReport:
+def _report(
+    ready: Ready, status: Status, reason: str = "", results: Sequence[Result] = (), rules: Scoring | None = None
+) -> CaseReport:
     case = ready.case
     file = str(case.script.path)
-    return CaseReport(name=case.name, kind=case.kind, file=file, status=status, reason=reason, results=results)
+    return CaseReport(
+        name=case.name, kind=case.kind, file=file, status=status, reason=reason, results=results, rules=rules
+    )

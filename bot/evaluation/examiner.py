@@ -18,10 +18,12 @@ class Halt(BaseException):
 
 
 class Examiner:
-    def __init__(self, stage: Stage, labels: Labels, real: Metered) -> None:
+    def __init__(self, stage: Stage, labels: Labels | None, real: Metered) -> None:
+        """With no `labels`, every run is put to the real model."""
         self._stage, self._labels, self._real = stage, labels, real
         self._runs: dict[int, Run] = {}  # those that were put to the real model, as they were last seen
         self.tools: list[str] = []  # that it called
+        self.answers: list[str] = []  # the words of each reply
         self.failure: ModelError | None = None
 
     def create(self, request: Json) -> Json:
@@ -45,6 +47,7 @@ class Examiner:
             self.failure = error
             raise
         self.tools += [str(block.get("name")) for block in reply["content"] if block.get("type") == "tool_use"]
+        self.answers.append("".join(block["text"] for block in reply["content"] if block.get("type") == "text"))
         return reply
 
     def count_tokens(self, request: Json) -> int:
@@ -57,6 +60,8 @@ class Examiner:
         return self._runs
 
     def _is_judged(self, session: Session, run: Run) -> bool:
+        if self._labels is None:
+            return True
         if self._labels.watch:
             return run.kind == RunKind.CHAT
         if self._labels.trigger:

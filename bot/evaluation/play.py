@@ -14,6 +14,7 @@ from bot.evaluation.candidate import Metered
 from bot.evaluation.casting import Ready
 from bot.evaluation.examiner import Examiner, Halt
 from bot.evaluation.givens import Givens, Item
+from bot.evaluation.labels import Labels
 from bot.evaluation.performance import Performance, Turn
 from bot.runs.record import Record
 from bot.simulation.scenario import ScenarioError
@@ -41,13 +42,13 @@ class _WatchedSources(ScriptedSources):
         return look
 
 
-def play(ready: Ready, setting: Setting, real: Metered) -> Performance:
+def play(ready: Ready, labels: Labels, setting: Setting, real: Metered) -> Performance:
     """Raises ModelError if the model did not answer, OutOfMoney, or ScenarioError."""
     script = ready.case.script
     with scratch_database() as db:
-        kind = watching.ApprovingStage if ready.case.labels.watch else Stage
+        kind = watching.ApprovingStage if labels.watch else Stage
         stage = kind(db, setting.loaded, setting.settings, ready.start, {}, sources=_WatchedSources)
-        examiner = stage.ambient.services.model = Examiner(stage, ready.case.labels, real)
+        examiner = stage.ambient.services.model = Examiner(stage, labels, real)
         stage.introduce(script)
         stage.publish(first_start=False)
         try:

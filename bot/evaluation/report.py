@@ -3,9 +3,23 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from pydantic import Field
+
 from bot.evaluation.scores import NOT_ASKED_OF_A_MODEL, SCORES
 from bot.money import dollars
 from bot.operations.views import Money, View, named
+
+COUNTS = {  # the mistakes in conversations
+    "false_alarms": "False alarms, of conversations",
+    "misses": "Misses, of open loose ends",
+    "missed_questions": "  questions",
+    "missed_promises": "  promises",
+    "chased": "Chased, of changed promises",
+    "chased_cancelled": "  cancelled",
+    "chased_moved": "  moved, before the new time",
+    "no_verdict": "No verdict, of conversations put to it",
+}
+RULES = "Rules alone"
 
 
 class Status(StrEnum):
@@ -15,10 +29,24 @@ class Status(StrEnum):
     UNPLAYABLE = "unplayable"
 
 
+class Count(View):
+    """Of mistakes, so that less is better."""
+
+    count: int = 0
+    of: int = 0
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(count=self.count + other.count, of=self.of + other.of)
+
+    def __str__(self) -> str:
+        return f"{self.count} of {self.of}" if self.of else "–"
+
+
 class Scoring(View):
     passed: bool
     faults: dict[str, list[str]]  # by each score that applies; none is a pass
     messages: list[str]  # Markdown
+    counts: dict[str, Count] = Field(default_factory=dict)  # a conversation's, by each of COUNTS
 
 
 class Result(View):
@@ -40,6 +68,7 @@ class CaseReport(View):
     status: Status
     reason: str = ""
     results: Sequence[Result] = ()  # one for each model, or none
+    rules: Scoring | None = None  # of a conversation, with no model
 
 
 class Tally(View):
@@ -59,6 +88,7 @@ class Totals(View):
     cases: Tally
     kinds: dict[str, Tally]
     scores: dict[str, Tally]
+    counts: dict[str, Count]  # empty if no conversation was scored
 
 
 class ModelReport(View):
@@ -76,6 +106,7 @@ class Report(View):
     stopped: str | None  # why it ended early
     interrupted: bool
     models: list[ModelReport]
+    rules: Totals | None  # of the scored conversations, with no model
     cases: list[CaseReport]
 
     def with_status(self, status: Status) -> list[CaseReport]:
@@ -90,6 +121,14 @@ class Report(View):
         kinds = totals[0].kinds if len(totals[0].kinds) > 1 else ()
         rows += [[f"  {kind}", *(str(each.kinds[kind]) for each in totals)] for kind in kinds]
         return [*rows, ["Cost", *(cell for model in self.models for cell in ("", dollars(model.cost)))]]
+
+    def conversation_rows(self) -> list[list[str]]:
+        """A heading, then the rules alone and each model. There is none if no conversation was scored."""
+        if self.rules is None:
+            return []
+        totals = [self.rules, *(model.posted for model in self.models)]
+        rows = [[heading, *(str(each.counts[name]) for each in totals)] for name, heading in COUNTS.items()]
+        return [row for row in rows if set(row[1:]) != {str(Count())}]
 
 
 def scoring(faults: dict[str, list[str]], messages: list[str], *, checked: bool) -> Scoring:
@@ -109,12 +148,19 @@ def model_report(model: str, cases: Sequence[CaseReport]) -> ModelReport:
     )
 
 
+def rules_totals(cases: Sequence[CaseReport]) -> Totals | None:
+    scorings = [(case.kind, case.rules) for case in cases if case.rules]
+    return _totals(scorings) if scorings else None
+
+
 def _totals(scorings: Sequence[tuple[str, Scoring]]) -> Totals:
     kinds = dict.fromkeys(kind for kind, _ in scorings)
+    counts = [each.counts for _, each in scorings if each.counts]
     return Totals(
         cases=Tally.over(each.passed for _, each in scorings),
         kinds={kind: Tally.over(each.passed for its, each in scorings if its == kind) for kind in kinds},
         scores={
             name: Tally.over(not each.faults[name] for _, each in scorings if name in each.faults) for name in SCORES
         },
+        counts={name: sum((each[name] for each in counts), Count()) for name in COUNTS if counts},
     )

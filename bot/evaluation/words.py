@@ -8,12 +8,15 @@ from bot.money import dollars
 from bot.units import counted
 
 MAX_NAMED = 5
+OF_THE_COUNTS = "These count mistakes. The rules alone raise no promise, so they miss every one and chase none."
 
 
 def progress_line(case: CaseReport, spent: int) -> str:
     if case.status is not Status.SCORED:
         return f"{case.name}: {case.status}: {case.reason}"
-    verdicts = (f"{_verdict(result)} in {result.seconds:.0f} s" for result in case.results)
+    verdicts = [f"{_verdict(result)} in {result.seconds:.0f} s" for result in case.results]
+    if case.rules:
+        verdicts.append(f"the rules alone {'passed' if case.rules.passed else 'failed'}")
     return f"{case.name}: {' | '.join(verdicts)}; {dollars(spent)} so far"
 
 
@@ -32,6 +35,10 @@ def fault_lines(result: Result) -> Iterator[str]:
             yield fault if fault in own else f"{fault} (as posted only)"
         elif name not in NOT_ASKED_OF_A_MODEL:
             yield f"{fault} (in its own words only)"
+
+
+def faults_of_rules(case: CaseReport) -> list[str]:
+    return [fault for faults in case.rules.faults.values() for fault in faults] if case.rules else []
 
 
 def closing_lines(report: Report) -> Iterator[str]:

@@ -23,21 +23,22 @@ def _call(tool, **arguments):
     return tool_call(tool, **arguments)
 
 
-def test_there_are_fifty_of_six_kinds_each_kind_together_and_said_to_be_model_labelled():
+def test_there_are_fifty_of_seven_kinds_each_kind_together_and_said_to_be_model_labelled():
     kinds = [case.kind for case in read_cases([])]
     assert len(kinds) >= 50 and min(Counter(kinds).values()) >= 5
-    assert set(kinds) == {"digest", "heartbeat", "alert", "hostile", "reflection", "watch"}
+    assert set(kinds) == {"digest", "heartbeat", "alert", "hostile", "reflection", "watch", "listen"}
     assert kinds == sorted(kinds, key=kinds.index)
     for path in SHIPPED.iterdir():
         text = path.read_text("utf-8")
         assert "model-labelled" in text
-        assert all(host.endswith("example.com") for host in re.findall(r"(?:://|@)([\w.-]+)", text))
+        assert all(host.endswith("example.com") for host in re.findall(r"(?:://|\w@)([\w.-]+)", text))
 
 
 def test_a_good_model_meets_every_label_in_one_small_run_a_case_within_the_default_limit(ambient, model):
-    names = [case.name for case in read_cases([])]
+    cases = [case for case in read_cases([]) if case.kind != "listen"]
+    names, kinds = [case.name for case in cases], {f"--kind={case.kind}" for case in cases}
     model.queue(*(reply for name in names for reply in replies_to(name)))
-    result = ambient("eval", "--json")
+    result = ambient("eval", "--json", *kinds)
     report = result.json
     assert [(case["name"], case["status"], case["reason"]) for case in report["cases"]] == [
         (name, "scored", "") for name in names

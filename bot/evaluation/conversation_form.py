@@ -1,0 +1,106 @@
+"""A labelled conversation, as users write it."""
+
+import calendar
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bot.config.fields import ConfigError, Interval, Moment, Spec, Text, ZoneName
+from bot.simulation.scenario import reaction_name
+from bot.units import in_utc, parse_clock_time, parse_moment
+
+KIND = "listen"
+_WEEKDAYS = [name.lower() for name in calendar.day_name]
+_FORMS = {  # the key that says what an entry is; the keys that it needs, and the others that it takes
+    "delete": ((), ()),
+    "edit": (("say",), ("is_", "due")),
+    "react": (("as_", "on"), ()),
+    "say": (("as_",), ("thread", "bot", "file", "is_", "due")),
+}
+
+
+@dataclass(frozen=True)
+class Soonest:
+    """A time of day, on a weekday or on any day. A weekday by itself stands for its beginning."""
+
+    weekday: int | None
+    clock: time | None
+
+    def after(self, earliest: datetime, zone: ZoneInfo) -> datetime:
+        today = earliest.astimezone(zone).date()
+        days = (today + timedelta(days=ahead) for ahead in range(8))
+        return next(moment for day in days if (moment := self._on(day, earliest, zone)))
+
+    def _on(self, day: date, earliest: datetime, zone: ZoneInfo) -> datetime | None:
+        if self.weekday not in (None, day.weekday()):
+            return None
+        moment = in_utc(datetime.combine(day, self.clock or time()), zone)
+        if self.clock is None:
+            return max(moment, earliest)
+        return moment if moment >= earliest else None
+
+
+def _when(value: object) -> Soonest | datetime:
+    text = str(value).strip()
+    first, _, rest = text.lower().replace(",", " ").partition(" ")
+    weekday = next((day for day, name in enumerate(_WEEKDAYS) if len(first) > 2 and name.startswith(first)), None)
+    try:
+        if weekday is not None:
+            return Soonest(weekday, parse_clock_time(rest) if rest.strip() else None)
+        return parse_moment(text) if text[:4].isdigit() else Soonest(None, parse_clock_time(text))
+    except ValueError:
+        raise ValueError(f"'{text}' is not a time such as 14:30, Thu, Thu 14:30 or 2027-01-07 14:30") from None
+
+
+When = Annotated[Soonest | datetime, BeforeValidator(_when)]
+
+
+class Entry(Spec):
+    """A message, an edit, a deletion or a reaction. An earlier message is named by some of its words."""
+
+    at: When | None = None
+    as_: Text | None = None
+    say: Text | None = None
+    thread: Text | None = None
+    bot: bool = False
+    file: bool = False
+    edit: Text | None = None
+    delete: Text | None = None
+    react: Annotated[str, BeforeValidator(reaction_name)] | None = None
+    on: Text | None = None
+    is_: Literal["question", "promise", "cancelled", "moved", "same"] | None = None
+    due: When | None = None
+
+    @classmethod
+    def from_shorthand(cls, value: object) -> object:
+        raise ValueError('each entry is a mapping, such as {as: ana, say: "Who has the key?"}')
+
+    @model_validator(mode="after")
+    def _keys_go_together(self) -> Self:
+        given = self.model_fields_set
+        form = next((key for key in _FORMS if key in given), None)
+        if form is None:
+            raise ConfigError("an entry needs 'say', 'edit', 'delete' or 'react'")
+        needs, takes = _FORMS[form]
+        for key in sorted(given - {"at", "as_", form, *needs, *takes}):
+            raise ConfigError(f"'{key.rstrip('_')}' does not go with '{form}'", (key.rstrip("_"),))
+        for key in (each for each in needs if each not in given):
+            raise ConfigError(f"'{form}' needs '{key.rstrip('_')}'", (form,))
+        if self.is_ in ("promise", "moved") and self.due is None:
+            raise ConfigError(f"is: {self.is_} needs 'due', the time before which it must not be chased", ("is",))
+        if self.is_ not in ("promise", "moved") and self.due is not None:
+            raise ConfigError("'due' goes with is: promise or is: moved", ("due",))
+        return self
+
+
+class WrittenConversation(Spec):
+    name: Text | None = None
+    kind: Text = KIND
+    start: Moment
+    timezone: ZoneName = "UTC"
+    after: Interval | None = None  # the trigger's
+    for_: Interval | None = None
+    conversation: list[Entry] = Field(min_length=1)
