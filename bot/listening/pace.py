@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
-MESSAGES_A_REQUEST = 30  # that many heard messages earn one
+MESSAGES_A_REQUEST = 50  # that many heard messages earn one
 MOST_SAVED = 5
 LONGEST_PAUSE = timedelta(hours=1)  # for a model that does not answer
 
@@ -25,10 +25,14 @@ class Pace(BaseModel):
         self.saved = min(self.saved + messages / MESSAGES_A_REQUEST, MOST_SAVED)
 
     def waits_until(self, first_due: datetime, after: timedelta) -> datetime:
-        """For a batch with room to spare. After a long silence there is no company to wait for."""
+        """For a batch with room to spare: half of `after`, and the whole of it in the deepest debt.
+
+        It waits less, or not at all, when the last request is long past.
+        """
         if not self.is_thrifty or self.asked_at is None:
             return first_due
-        return min(first_due + after / 2, self.asked_at + after * 2)
+        patience = after * (1 + max(0, -self.saved) / MOST_SAVED) / 2
+        return min(first_due + patience, self.asked_at + patience * 4)
 
     def answered(self, now: datetime) -> None:
         self.saved, self.asked_at = max(self.saved - 1, -MOST_SAVED), now

@@ -207,7 +207,8 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
         due = [row for row, _ in unjudged if _is_due(row, now)]
         again_at = self._held_until(state, due, len(unjudged)) if due else None
         cases = (sifter.case(found) for _, found in unjudged[: judging.BATCH])
-        batch = judging.batches(cases)[0] if due and again_at is None else []
+        speaks_first = ready and state.pace.failures  # they are not to wait for a request that may fail again
+        batch = judging.batches(cases)[0] if due and again_at is None and not speaks_first else []
         if batch:
             self._note_waiting("for room in a later request", len(due) - len(batch))
         plan = self.plan(
@@ -292,7 +293,7 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
             for row in rows:
                 row.tries = MOST_TRIES if row.kind == LooseEndKind.QUESTION else row.tries
             state.pace.failed(now, every, answer.reason, None)
-            self._note_waiting(f"as {answer.reason}", len(rows))
+            self._note_waiting(f"for the model: {answer.reason}", len(rows))
             return None
         if isinstance(answer, Answer):
             verdicts = judging.verdicts(answer, plan.batch)[: answer.findings_sent]

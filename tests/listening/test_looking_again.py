@@ -132,8 +132,8 @@ def test_a_model_with_no_verdict_is_seldom_paid_and_no_promise_is_chased(room, b
 
 
 def test_what_does_not_fit_the_day_waits_and_is_looked_at_again(room, bench):
-    room.start("dailyBudgetUsd: 0.02", times=SOON).say(STRANGER, QUESTION)
-    room.model.queue(Answer('{"1": "open"}', output_tokens=3_000))
+    room.start("dailyBudgetUsd: 0.02, model: claude-haiku-4-5", times=SOON).say(STRANGER, QUESTION)
+    room.model.queue(Answer('{"1": "open"}', output_tokens=3_500))
     room.until("09:20")
     room.say(STRANGER, "Who owns the pager this week?")
     answered = room.say(STRANGER, "Where is the runbook?")

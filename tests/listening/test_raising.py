@@ -88,7 +88,7 @@ def test_a_steady_trickle_of_questions_comes_to_share_requests(room, bench):
         bench.run_for("15m")
     bench.run_for("100m")
     assert len(room.ends()) == 16 and len(room.model.requests) <= 9
-    assert max((end.raised_at - end.opened_at).total_seconds() for end in room.ends()) <= 105 * 60
+    assert max((end.raised_at - end.opened_at).total_seconds() for end in room.ends()) <= 120 * 60
 
 
 @pytest.mark.parametrize("maker, place", [(MEMBER, MEMBER), (STRANGER, OWNER)])
@@ -108,7 +108,7 @@ def test_it_nudges_only_where_told_and_not_after_loop_stop(room, bench):
     later = room.say(MEMBER, "Who owns the pager this week?")
     room.until("13:00")
     assert [post.thread_ts for post in room.told("#general")] == [later.ts]
-    assert [end.ts for end in room.ends()] == [stopped.ts, later.ts] and len(room.told(OWNER)) == 2
+    assert [end.ts for end in room.ends()] == [stopped.ts, later.ts] and len(room.told(OWNER)) == 1
 
 
 def test_it_can_leave_the_telling_to_a_digest(room):
