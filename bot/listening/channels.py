@@ -45,7 +45,7 @@ def admit(services: Services, trigger: Trigger, *, dry: bool = False) -> Hearing
         joined, trouble = None, str(error)
     if dry:
         wanted = (row for row, hearers in _wanted([listener], rows, joined) if hearers)
-        channels = [HeardChannel(**row.model_dump() | {"since": row.since or now}) for row in wanted]
+        channels = [HeardChannel.model_validate(row, update={"since": row.since or now}) for row in wanted]
     else:
         channels = [row for row in _settled(services, now, everyone, rows, joined) if trigger.id in row.listeners]
     is_heard = {place for row in channels for place in (row.id, f"#{row.name}")}
@@ -120,7 +120,7 @@ def _described(row: HeardChannel | None, channel: Channel) -> HeardChannel:
     if row and (row.name, row.shared) == (channel.name, channel.external):
         return row
     described = {"id": channel.id, "name": channel.name, "shared": channel.external}
-    return HeardChannel(**(row.model_dump() if row else {}) | described)
+    return HeardChannel.model_validate(row or {}, update=described)
 
 
 def _set_listeners(
