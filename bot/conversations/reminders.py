@@ -94,8 +94,8 @@ def has_room(session: Session, person: str) -> bool:
     waiting = select(Approval.id).where(
         Approval.kind == "schedule", Approval.status == "pending", Approval.person == person
     )
-    theirs = of_person(session, person), reminding.pending_of(session, person), session.exec(waiting).all()
-    return sum(map(len, theirs)) < MAX_EACH
+    theirs = [*of_person(session, person), *reminding.pending_of(session, person), *session.exec(waiting)]
+    return len(theirs) < MAX_EACH
 
 
 def of_messages(session: Session, person: str) -> list[Asked]:

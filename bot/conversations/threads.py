@@ -10,7 +10,7 @@ from bot.agent import history
 from bot.delivery import outbox
 from bot.store.database import insert
 from bot.store.runs import UNFINISHED, add_run
-from bot.store.tables import Json, Message, Phase, Run, RunKind, Thread, Turn
+from bot.store.tables import Event, Json, Message, Phase, Run, RunKind, Thread, Turn
 
 MAX_TITLE_CHARS = 120
 FORGOTTEN = "(It is no longer kept, as a message of its thread was erased.)"
@@ -98,6 +98,12 @@ def speakers(session: Session, thread: Thread) -> list[str]:
     """The people who have written in it."""
     people = select(Turn.person).where(Turn.conversation == thread.lane, Turn.role == "user").distinct()
     return sorted(person for person in session.exec(people) if person)
+
+
+def said_to_us(session: Session, channel: str, stamps: Collection[str]) -> set[str]:
+    """Those of these messages that `reply` took to be for the bot, with a mention or without."""
+    keys = {f"acted:{channel}:{ts}": ts for ts in stamps}
+    return {keys[key] for key in session.exec(select(Event.key).where(col(Event.key).in_(keys)))}
 
 
 def place_of(thread: Thread) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def read(services: Services, spot: Spot) -> Found | None:
     if message:
         return Found(message, thread)
     own = _own_post(services, spot)
-    return own and Found(own, [own, *thread])
+    return Found(own, [own, *thread]) if own else None
 
 
 def can_read(services: Services, place: str, channel: str) -> bool:
@@ -63,5 +63,7 @@ def _own_post(services: Services, spot: Spot) -> HeardMessage | None:
         post = outbox.message_at(session, spot.channel, spot.ts)
     if post is None or post.refused:  # as a deleted one is marked
         return None
-    place = {"channel": spot.channel, "ts": spot.ts, "thread_ts": post.thread_ts}
-    return HeardMessage(**place, by_bot=True, text=plain(labels_only(post.text)), written_at=time_of(spot.ts))
+    text, at = plain(labels_only(post.text)), time_of(spot.ts)
+    return HeardMessage(
+        channel=spot.channel, ts=spot.ts, thread_ts=post.thread_ts, by_bot=True, text=text, written_at=at
+    )

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from sqlmodel import Session
 
+from bot.conversations import threads
 from bot.conversations.unanswered import reading
 from bot.conversations.unanswered.reading import Found, Spot
 from bot.delivery import outbox
@@ -100,10 +101,12 @@ class LooseEndWork(Work[LooseEndPlan]):
         if found is None:
             return LooseEndPlan(verdict=Verdict(Judged.CANCELLED, "it was deleted"))
         outside = fresh.channel_now(services, spot.channel, time_of(self.given.since))
-        later = [each for each in (*outside, *found.thread) if self._may_answer(end, each)]
+        with services.db.read() as session:
+            to_us = threads.said_to_us(session, spot.channel, [each.ts for each in found.thread])
+        later = [each for each in (*outside, *found.thread) if each.ts not in to_us and self._may_answer(end, each)]
         verdict = settled(self._suspect(end, found), Talk([*later, found.message]))
         names = Names(services.people)  # so that the post can name them
-        for person in filter(None, (end.author, verdict and verdict.by)):
+        for person in filter(None, (end.author, verdict.by if verdict else None)):
             names.person(person)
         return LooseEndPlan(title=found.title, verdict=verdict)
 
