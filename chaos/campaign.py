@@ -11,12 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chaos import records
+from chaos.alarms import Alarms
 from chaos.clocks import Calendar
 from chaos.databases import DATABASES, CannotRun
 from chaos.faults import BY_NAME, Dealer, Fault, Kind, Scene
 from chaos.fleet import Fleet
 from chaos.guards import GUARDS, Guard
 from chaos.judge import Account, Judge
+from chaos.moments import Moments
 from chaos.people import People
 from chaos.promises import Breach, Promise
 from chaos.script import SEEN, kind_of
@@ -126,8 +128,9 @@ class Campaign:
         stack.callback(records.keep_slack_log, world.slack, folder / "slack.log")
         stack.callback(fleet.close)
         people = People(world, self._chance("people"))
-        self._scene = Scene(world, people, fleet, database, calendar)
-        self._traffic = Traffic(world, people, self._chance("traffic"))
+        alarms = Alarms(world, people, self._chance("alarms"))
+        self._scene = Scene(world, people, alarms, fleet, database, calendar)
+        self._traffic = Traffic(world, people, alarms, self._chance("traffic"))
         fleet.environ |= world.environ | {"DATABASE_URL": database.url}
         database.start()
         fleet.start()
@@ -147,7 +150,10 @@ class Campaign:
         return not missing
 
     def _look(self) -> Judge:
-        return Judge(self._scene.world, self._scene.people)
+        return Judge(self._scene.world, self._scene.people, self._scene.alarms)
+
+    def _moments(self) -> Moments:
+        return Moments(member.log for member in self._scene.fleet.members)
 
     def _step(self, *, new_work: bool) -> Judge:
         if self._cancelled.is_set():
@@ -209,6 +215,7 @@ class Campaign:
             *judge.lost(with_model=with_model),
             *judge.doubled(),
             *judge.misdeeds(),
+            *self._moments().too_late(),
             *judge.overspent(records.ledger(self._scene.database.url)),
             *(Breach(Promise.STAYS_UP, f"{each.name} ended with {code}") for each in members for code in each.deaths),
         ]
@@ -243,6 +250,10 @@ class Campaign:
             "  of it, posted plain": len(plain),
             "goals' rounds finished": len(judge.posts.reviews),
             "goals' steps that acted": sum(kind_of(token) in GOALS for token in done),
+            "alerts": len(judge.posts.alerts),
+            "  of them, acknowledged": len(self._moments().stored),
+            "escalations": len({post for copies in judge.posts.escalations.values() for post in copies}),
+            "  called off at the moment of sending": records.escalations_withdrawn(scene.database.url),
             "answers announced as late": len(judge.posts.delays),
             "model requests billed": len(scene.world.model.billed),
             "micro-dollars billed": scene.world.model.bill,

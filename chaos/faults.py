@@ -4,19 +4,20 @@ import random
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
 from typing import Any
 
+from chaos.alarms import Alarms
 from chaos.clocks import Calendar
 from chaos.databases import PostgreSQL, SQLite
 from chaos.fleet import Fleet
 from chaos.people import People
-from chaos.script import follows_auto_pilot
+from chaos.script import ESCALATES, follows_auto_pilot
 from chaos.waiting import wait_until
-from chaos.world import World
+from chaos.world import STEPS, World
 
 AIM_SECONDS = 20  # for a call or a process to come by
 PAST_TAKEOVER_SECONDS = 25  # the others take a silent process's runs after 20
@@ -39,6 +40,7 @@ class Kind(StrEnum):
 class Scene:
     world: World
     people: People
+    alarms: Alarms
     fleet: Fleet
     database: SQLite | PostgreSQL
     calendar: Calendar
@@ -141,12 +143,26 @@ def _repeat(times: int, scene: Scene, chance: random.Random) -> bool:
     return wait_until(lambda: any(copy.acked for copy in copies), AIM_SECONDS / 4)
 
 
+def _with_an_alert(fault: Fault) -> Fault:
+    """So that an escalation soon comes by. It is acknowledged between its two steps."""
+
+    def strike(scene: Scene, chance: random.Random) -> bool:
+        scene.alarms.sound("taken", min(STEPS) + 1)
+        return fault.strike(scene, chance)
+
+    return replace(fault, strike=strike)
+
+
 def _kill_at(point: str) -> Fault:
     return Fault(Kind.KILL, f"kill -9 {point}", partial(_trap, signal.SIGKILL, point))
 
 
 def _freeze_at(point: str) -> Fault:
     return Fault(Kind.FREEZE, f"freeze {point}", partial(_freeze, partial(_trap, signal.SIGSTOP, point)))
+
+
+def _escalates(call: Any) -> bool:
+    return ESCALATES in str(call.args)
 
 
 _POST = "chat.postMessage"
@@ -162,11 +178,13 @@ KILLS = [
     Fault(Kind.KILL, "SIGTERM", partial(_signal_one, signal.SIGTERM)),
     *(_kill_at(f"before {deed}") for deed in _BOTH_SIDES),
     *(_kill_at(f"after {deed}") for deed in _BOTH_SIDES if deed != "an action"),
+    *(_with_an_alert(_kill_at(f"{side} an escalation")) for side in ("before", "after")),
 ]
 FREEZES = [
     Fault(Kind.FREEZE, "freeze at a random moment", partial(_freeze, partial(_signal_one, signal.SIGSTOP))),
     *(_freeze_at(f"before {deed}") for deed in _BOTH_SIDES),
     _freeze_at("after a model request"),
+    _with_an_alert(_freeze_at("before an escalation")),
 ]
 INTERRUPTIONS = [
     Fault(Kind.DATABASE, "database stopped", partial(_interrupt, False)),
@@ -190,6 +208,12 @@ AT_SLACK = [
     Fault(Kind.REPEAT, "recent events again", partial(_repeat, 1)),
     Fault(Kind.REPEAT, "recent events three times at once", partial(_repeat, 3)),
 ]
+_REFUSE_ESCALATIONS = _at("slack", "http_error", _POST, when=_escalates, times=None, hold=5)  # past an acknowledgement
+_LOSE_ITS_REPLY = _at("slack", "drop", _POST, when=_escalates)
+AT_ESCALATIONS = [
+    _with_an_alert(Fault(Kind.SERVER_ERROR, "Slack 503 on escalations", _REFUSE_ESCALATIONS)),
+    _with_an_alert(Fault(Kind.LOST_REPLY, "Slack posts an escalation and hangs up", _LOSE_ITS_REPLY)),
+]
 AT_MODEL = [
     Fault(Kind.RATE_LIMIT, "model 429", _at("model", "fail", "rate_limited")),
     Fault(Kind.SERVER_ERROR, "model 529", _at("model", "fail", "overloaded")),
@@ -202,9 +226,10 @@ AT_WEB = [
     Fault(Kind.SERVER_ERROR, "action done, then 504", _at("web", "fail", "/act", 504, after_work=True)),
     Fault(Kind.LOST_REPLY, "action done, and hangs up", _at("web", "drop", "/act")),
 ]
+_AT_SERVERS = *AT_SLACK, *AT_ESCALATIONS, *AT_MODEL, *AT_WEB
 BY_NAME = {
     fault.name: fault
-    for fault in (KILL_AFTER_ACTION, *KILLS, *FREEZES, *INTERRUPTIONS, FULL_DISK, *JUMPS, *AT_SLACK, *AT_MODEL, *AT_WEB)
+    for fault in (KILL_AFTER_ACTION, *KILLS, *FREEZES, *INTERRUPTIONS, FULL_DISK, *JUMPS, *_AT_SERVERS)
 }
 
 
@@ -225,6 +250,7 @@ class Dealer:
             AT_SLACK,
             AT_MODEL,
             AT_WEB,
+            AT_ESCALATIONS,
         ]
         return [self._chance.sample(track, len(track)) for track in tracks]
 

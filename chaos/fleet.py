@@ -26,6 +26,7 @@ class Member:
     def __init__(self, name: str, folder: Path, environ: Mapping[str, str], guard: str | None) -> None:
         self.name, self._folder, self._environ = name, folder, environ
         self.dial = Dial(folder / f"{name}.dial")
+        self.log = folder / f"{name}.log"
         self.ready = False
         self.deaths: list[int] = []  # the exit codes of processes that were running, and that nobody ended
         self._arguments = [f"{name}.dial", "traps", *([f"--without={guard}"] if guard else [])]
@@ -76,7 +77,7 @@ class Member:
                 resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (self._file_limit, hard))
 
     def _keep(self) -> None:
-        with (self._folder / f"{self.name}.log").open("ab", buffering=0) as log:
+        with self.log.open("ab", buffering=0) as log:
             while process := self._spawn():
                 with process:
                     for line in process.stdout or ():  # a pipe, so that the log is whole when the disk is "full"

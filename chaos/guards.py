@@ -70,6 +70,13 @@ GUARDS = {
         target="bot.runs.job.Job.consume",
         replacement=lambda *_: None,
     ),
+    "last-word": Guard(
+        keeps=Promise.ACKNOWLEDGED,
+        without="an escalation that is queued is sent, whatever has happened since",
+        fault="Slack 503 on escalations",
+        target="bot.delivery.escalations.why_unwanted",
+        replacement=lambda *_: None,
+    ),
     "cap": Guard(
         keeps=Promise.CAP,
         without="every reservation fits",

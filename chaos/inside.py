@@ -16,17 +16,22 @@ from pathlib import Path
 from typing import Any
 
 import apscheduler.schedulers.base
+from sqlalchemy import event
 from sqlmodel import Session
 
 from bot.actions.http import HttpAction
 from bot.agent.providers.anthropic import AnthropicModel
 from bot.cli import main
 from bot.clock import SystemClock
+from bot.delivery.attempt import Attempt
 from bot.delivery.slack import SlackApi
 from bot.engine import poller
+from bot.loose_ends import alerts
 from bot.sources.http import HttpSource
+from chaos import moments
 from chaos.clocks import Dial
 from chaos.guards import GUARDS
+from chaos.script import ESCALATES
 from chaos.traps import Traps
 
 
@@ -42,13 +47,13 @@ def use_clock(dial: Dial) -> None:
     apscheduler.schedulers.base.datetime = poller.datetime = Dialled
 
 
-def lay(traps: Traps, deed: str, owner: type, name: str, when: Callable[..., bool] = lambda *_: True) -> None:
+def lay(traps: Traps, deed: str, owner: type, name: str, when: Callable[..., bool] = lambda *_, **__: True) -> None:
     """Lay traps before and after a method, which itself stays as it is."""
     method = getattr(owner, name)
 
     @functools.wraps(method)
     def trapped(*arguments: Any, **options: Any) -> Any:
-        if not when(*arguments):
+        if not when(*arguments, **options):
             return method(*arguments, **options)
         traps.pass_by(f"before {deed}")
         result = method(*arguments, **options)
@@ -56,6 +61,32 @@ def lay(traps: Traps, deed: str, owner: type, name: str, when: Callable[..., boo
         return result
 
     setattr(owner, name, trapped)
+
+
+def is_escalation(_: SlackApi, method: str, *__: Any, **options: Any) -> bool:
+    return method == "chat.postMessage" and ESCALATES in str(options)
+
+
+def note_moments() -> None:
+    """An escalation is begun when a sender takes it up, if that attempt then asks Slack to post it."""
+    acknowledge, take_up, call, sender = alerts.acknowledge, Attempt.__init__, SlackApi.call, threading.local()
+
+    def acknowledging(session: Session, *arguments: Any) -> Any:
+        taken = acknowledge(session, *arguments)
+        if words := " ".join(end.words for end in taken):
+            event.listen(session, "after_commit", lambda _: moments.note(moments.STORED, words), once=True)
+        return taken
+
+    def taking_up(*arguments: Any) -> None:
+        sender.began = time.monotonic()
+        take_up(*arguments)
+
+    def calling(*arguments: Any, **options: Any) -> Any:
+        if is_escalation(*arguments, **options):
+            moments.note(moments.BEGUN, str(options), sender.began)
+        return call(*arguments, **options)
+
+    alerts.acknowledge, Attempt.__init__, SlackApi.call = acknowledging, taking_up, calling
 
 
 def end_with_campaign() -> None:
@@ -67,10 +98,12 @@ def end_with_campaign() -> None:
 def run(dial: Path, folder: Path, guard: str | None, command: list[str]) -> None:
     threading.Thread(target=end_with_campaign, daemon=True).start()
     use_clock(Dial(dial))
+    note_moments()
     traps = Traps(folder)
     lay(traps, "a commit", Session, "commit")
     lay(traps, "a look", HttpSource, "read")
-    lay(traps, "a post", SlackApi, "call", lambda _, method, *__: method == "chat.postMessage")
+    lay(traps, "a post", SlackApi, "call", lambda _, method, *__, **___: method == "chat.postMessage")
+    lay(traps, "an escalation", SlackApi, "call", is_escalation)
     lay(traps, "an action", HttpAction, "perform")
     lay(traps, "a model request", AnthropicModel, "create")
     if guard:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 
+from chaos.alarms import Alarms
 from chaos.people import People
 from chaos.posts import Posts, Thread, thread_of
 from chaos.promises import Breach, Promise
@@ -20,8 +21,8 @@ _WRITTEN_ON = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d)")
 class Judge:
     """Of one moment."""
 
-    def __init__(self, world: World, people: People) -> None:
-        self._world, self._people = world, people
+    def __init__(self, world: World, people: People, alarms: Alarms) -> None:
+        self._world, self._people, self._alarms = world, people, alarms
         self.posts = Posts(world.slack.messages())
         requests = world.web.requests_to("/act")
         self.actions = [request for request in requests if "job" in request.query]  # those that need a ✅
@@ -59,14 +60,19 @@ class Judge:
             yield from self._unfinished_rounds()
             yield from self._untold_auto_pilot()
         yield from self._approved_in_vain(with_model)
+        yield from self._alarms.lost(posts)
 
     def doubled(self) -> Iterator[Breach]:
         posts = self.posts
         in_threads = posts.answers, posts.delays, posts.lines, posts.follow_ups, posts.reviews
-        sorts = posts.news, posts.cards, *in_threads, posts.copies
-        for name, copies in (each for sort in sorts for each in sort.items()):
-            if len(copies) > 1:
-                yield Breach(Promise.NOT_DOUBLED, f"{name} stands {len(copies)} times: {copies[0].visible[:80]!r}")
+        sorts = {
+            Promise.NOT_DOUBLED: (posts.news, posts.cards, posts.alerts, *in_threads, posts.copies),
+            Promise.ESCALATED_ONCE: (posts.escalations, posts.recoveries),
+        }
+        for promise, its_sorts in sorts.items():
+            for name, copies in (each for sort in its_sorts for each in sort.items()):
+                if len(copies) > 1:
+                    yield Breach(promise, f"{name} stands {len(copies)} times: {copies[0].visible[:80]!r}")
 
     def misdeeds(self) -> Iterator[Breach]:
         for request in self.actions:

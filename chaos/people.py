@@ -48,7 +48,7 @@ class People:
             self.unfinished.add(token)
         envelope = self._slack.mention(MEMBER, words, self._chance.choice(CHANNELS), deliver=False)
         self.questions[token] = envelope.message
-        self._do(envelope)
+        self.do(envelope)
 
     def decide(self, posts: Posts) -> None:
         """Each new card is approved, rejected, or approved only by people who may not."""
@@ -96,10 +96,10 @@ class People:
 
     def _say(self, who: str, card: Message, *, yes: bool) -> Deed:
         if self._chance.random() < 0.5:
-            return self._do(self._slack.click(who, card, "Approve" if yes else "Reject", deliver=False))
-        return self._do(self._slack.react(who, card, "white_check_mark" if yes else "x", deliver=False))
+            return self.do(self._slack.click(who, card, "Approve" if yes else "Reject", deliver=False))
+        return self.do(self._slack.react(who, card, "white_check_mark" if yes else "x", deliver=False))
 
-    def _do(self, envelope: Envelope) -> Deed:
+    def do(self, envelope: Envelope) -> Deed:
         self.deeds.append(deed := Deed([envelope], self._slack.time(), time.monotonic()))
         self._slack.send(envelope)
         return deed

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from chaos.script import FOLLOW_UP, REVIEWED, TOKEN
+from chaos.script import ALARM, ESCALATES, FOLLOW_UP, REVIEWED, TOKEN
+from chaos.world import PAGER
 from tests.standins.slack_workspace import Message
 
 Thread = tuple[str, str]
@@ -39,14 +40,21 @@ class Posts:
         self.lines: dict[Thread, list[Message]] = defaultdict(list)  # that announce a follow-up
         self.follow_ups: dict[Thread, list[Message]] = defaultdict(list)
         self.news: dict[str, list[Message]] = defaultdict(list)  # by each token that they name
+        self.alerts: dict[str, list[Message]] = defaultdict(list)  # by each token that they name
+        self.escalations: dict[tuple[str, str], list[Message]] = defaultdict(list)  # by token and channel
+        self.recoveries: dict[tuple[str, str], list[Message]] = defaultdict(list)
         self.notices: list[str] = []  # to the owner
         self.copies: dict[str, list[Message]] = defaultdict(list)  # by the mark that a post carries
         for message in messages:
-            self._sort(message, _text_of(message, message.edits))
+            if message.metadata:
+                self.copies[str(message.metadata["event_payload"])].append(message)
+            text = _text_of(message, message.edits)
+            if message.channel == PAGER or ALARM.search(text):
+                self._sort_alarm(message, text)
+            else:
+                self._sort(message, text)
 
     def _sort(self, message: Message, text: str) -> None:
-        if message.metadata:
-            self.copies[str(message.metadata["event_payload"])].append(message)
         if message.channel.startswith("D"):
             self.notices.append(text)
         elif result := _RESULT.match(text):
@@ -68,3 +76,12 @@ class Posts:
         else:
             for token in set(TOKEN.findall(text)):
                 self.news[token].append(message)
+
+    def _sort_alarm(self, message: Message, text: str) -> None:
+        for token in set(ALARM.findall(text)):
+            if ESCALATES in text:
+                self.escalations[token, message.channel].append(message)
+            elif "Recovered" in text:
+                self.recoveries[token, message.channel].append(message)
+            else:
+                self.alerts[token].append(message)

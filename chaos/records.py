@@ -4,10 +4,11 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from sqlmodel import select
+from sqlmodel import func, select
 
+from bot.delivery.escalations import ESCALATION
 from bot.store.database import Database
-from bot.store.tables import Approval, Day, Event, Message, Run, Trigger
+from bot.store.tables import Approval, Day, Event, LooseEnd, Message, Run, Trigger
 from chaos.judge import Account
 from tests.standins.slack import SlackServer
 
@@ -18,9 +19,15 @@ def ledger(url: str) -> dict[Account, int]:
         return {(row.day, row.cap): row.spent + row.reserved for row in session.exec(select(Day))}
 
 
+def escalations_withdrawn(url: str) -> int:
+    """A figure, by which nothing is judged."""
+    with closing(Database(url)) as db, db.read() as session:
+        return session.exec(select(func.count()).where(Message.kind == ESCALATION, Message.status == "withdrawn")).one()
+
+
 def keep_tables(url: str, path: Path) -> None:
     with closing(Database(url)) as db, db.read() as session, path.open("w") as log:
-        for table in (Trigger, Run, Message, Approval, Event):
+        for table in (Trigger, Run, Message, Approval, LooseEnd, Event):
             log.writelines(f"{table.__name__} {row.model_dump_json()}\n" for row in session.exec(select(table)))
 
 

@@ -15,6 +15,8 @@ TOOLS = {  # what the model calls for each kind of token. `act` needs a ✅, and
     "autostep": ["tidy"],
 }
 TOKEN = re.compile(rf"\b(?:slot|news|ask|{'|'.join(TOOLS)})-\d+\b")
+ALARM = re.compile(r"\balarm-\d+\b")  # the token of an alert, which no model sees
+ESCALATES = "nobody has acknowledged"  # is in an escalation
 ACTED_ON_AT_ONCE = 5  # tokens; a run may make ten writes
 UNFINISHED = "I will know more soon."  # in a question that is to get one follow-up
 FOLLOW_UP = "self-spawn follow-up"  # opens one

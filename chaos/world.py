@@ -22,6 +22,8 @@ from tests.standins.web import WebServer
 
 CAPS = {"ambient": 200_000, "chat": 3_000_000}  # micro-dollars a day
 CHANNELS = [f"CCHAOS00{number}" for number in range(8)]
+PAGER, WAR_ROOM = "CPAGER001", "CWARROOM1"  # for alerts, and for their last step
+STEPS = {2: [MEMBER], 5: [APPROVER, WAR_ROOM]}  # whom an alert is escalated to, after how many seconds
 FEED_LENGTH = 200
 
 
@@ -60,10 +62,11 @@ class World:
         self.model = self._servers.enter_context(model)
         self.given: list[Work] = []  # what is owed a post of its own; questions are in `people`
         self.rounds: dict[str, list[str]] = {goal: [] for goal in GOALS}  # each by the token of its step
+        self.gauges: dict[str, bool] = {}  # whether each alarm is on
         self._numbers = itertools.count(1)
         self._feeds: dict[str, list[dict[str, str]]] = defaultdict(list)
         self._slots: dict[str, dict[str, Any]] = {}
-        for channel in CHANNELS:
+        for channel in (*CHANNELS, PAGER, WAR_ROOM):
             self.slack.workspace.channels[channel] = Channel(channel, channel.lower(), set(self.slack.workspace.users))
         assert all(BOT in self.slack.channel(channel).members for channel in CHANNELS)
         for feed in FEEDS:
@@ -71,6 +74,7 @@ class World:
         for goal in GOALS:
             self.move_measure(goal)
             self.web.route(f"/{goal}", handler=lambda request: {"next": self.rounds[request.path[1:]][-1]})
+        self.web.route("/gauges", handler=lambda _: [{"id": id, "on": on} for id, on in self.gauges.copy().items()])
         self.web.route("/act", {"ok": True})
         self._write()
 
@@ -136,20 +140,29 @@ class World:
             {"name": feed, **watching, "preFilter": feed, "channel": channel, **keys}
             for (feed, keys), channel in zip(FEEDS.items(), CHANNELS, strict=False)
         ]
+        pager = {
+            "name": "pager",
+            "type": "threshold",
+            "watch": "gauges.on == true",
+            "every": "2s",
+            "channel": PAGER,
+            "message": "Alarm: {{ item.id }}.",
+            "escalate": [{"after": f"{seconds}s", "to": places} for seconds, places in STEPS.items()],
+        }
         action = {"type": "http", "url": self.web.url + "/act?job={{ job }}", "params": {"job": "string"}}
         visions = {
             goal: {"title": f"Keep up with {goal}", "measure": f"{goal}.next", "every": "3s", "channel": channel}
             for goal, channel in zip(GOALS, reversed(CHANNELS), strict=False)
         }
         config = {
-            "sources": {name: {"type": "http", "url": f"{self.web.url}/{name}"} for name in (*FEEDS, *GOALS)},
+            "sources": {name: {"type": "http", "url": f"{self.web.url}/{name}"} for name in (*FEEDS, *GOALS, "gauges")},
             "actions": {"act": action, "tidy": action | {"url": self.web.url + "/act?auto={{ job }}"}},
             "agents": {
                 "default": {"toolsAllowed": ["act"]},
                 "clerk": {"toolsAllowed": ["act", "tidy"], "autoPilot": ["tidy"]},
                 **{f"{goal}_lead": {"team": ["clerk"], "vision": vision} for goal, vision in visions.items()},
             },
-            "triggers": [*heartbeats, *self._slots.values()],
+            "triggers": [*heartbeats, pager, *self._slots.values()],
         }
         draft = self._file.with_suffix(".new")
         draft.write_text(json.dumps(config, indent=1) + "\n")
