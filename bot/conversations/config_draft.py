@@ -37,6 +37,7 @@ and may have `prompt` (for a model) or `message` (a Jinja template, free), `chan
 - threshold: `watch` (queue.depth >= 1000, or count(prs) > 5), `every`, `for`, `cooldownHours`
 - status_change: `source`, `every`, `components`, `minImpact`
 - calendar: `source`, `routine` (pre_meeting with `before`; morning_brief or follow_up with `at`)
+- listen: `channels` (a list), `after` (4h), `every`; finds unanswered questions and due promises; no `message`, `agent`
 Sources go by name under `sources`: {type: http, url, items, id}, {type: rss, url}, {type: statuspage, url},
 {type: ics, url}, {type: github, repo, list: issues|pulls|merged|failed_runs}.
 """

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, or_, select
 
-from bot.listening import heard, judging
+from bot.listening import judging
 from bot.listening.settling import settled
 from bot.listening.surroundings import surroundings
 from bot.listening.suspects import Suspect, could_be_one, suspect
-from bot.listening.talk import CONTEXT_BEFORE, Talk
+from bot.listening.talk import CONTEXT_BEFORE, OWN_WORDS_BEFORE, Talk
 from bot.listening.verdict import Outcome, Verdict
 from bot.people.directory import People
 from bot.runs.record import Heard
@@ -58,7 +58,8 @@ class Sifter:
             self.own(before).edited_at = message.edited_at
             return
         place = message.model_dump(include={"channel", "ts", "thread_ts", "written_at", "edited_at"})
-        row = self.own(Sifted(trigger_id=self._terms.trigger_id, words=words, author=message.person, **place))
+        row = Sifted(trigger_id=self._terms.trigger_id, words=words, author=message.person, **place)
+        self.rows[row.channel, row.ts] = row
         found = self._suspect(message) if before or message.written_at >= since else None
         if before and before.fate == Fate.RAISED:
             row.kind, row.fate, row.promised_for = before.kind, before.fate, found and found.due_at
@@ -74,10 +75,23 @@ class Sifter:
         """Load what has been said around them."""
         for channel in {row.channel for row in rows}:
             here = [row for row in rows if row.channel == channel]
-            since = min(row.written_at for row in here) - CONTEXT_BEFORE
-            threads = (heard.thread(session, channel, root) for root in {row.thread_ts for row in here} if root)
-            in_threads = [message for thread in threads for message in thread]
-            self._talks[channel] = Talk([*in_threads, *heard.in_channel(session, channel, since)])
+            first = min(row.written_at for row in here)
+            roots, authors = {row.thread_ts for row in here if row.thread_ts}, {row.author for row in here}
+            near = or_(
+                col(HeardMessage.written_at) >= first - CONTEXT_BEFORE,
+                (col(HeardMessage.written_at) >= first - OWN_WORDS_BEFORE) & col(HeardMessage.person).in_(authors),
+                col(HeardMessage.ts).in_(roots),
+                col(HeardMessage.thread_ts).in_(roots),
+            )
+            self._talks[channel] = Talk(session.exec(select(HeardMessage).where(HeardMessage.channel == channel, near)))
+
+    def bring_forward(self, row: Sifted) -> None:
+        """For a promise that is not due yet. All else that was said of it counts when its time has come."""
+        message = self._talks[row.channel].get(row.ts)
+        found = message and self._suspect(message)
+        verdict = found and settled(found, self._talks[row.channel])
+        if verdict and verdict.due_at and row.due_at and verdict.due_at < row.due_at and not row.tries:
+            row.promised_for = row.due_at = verdict.due_at
 
     def by_rules(self, row: Sifted, kept_since: datetime | None = None) -> Suspect | None:
         """The suspect, unless the rules settle it or put it off. Its surroundings have been `read`."""
@@ -102,7 +116,7 @@ class Sifter:
 
     def is_edited(self, row: Sifted, found: Suspect) -> bool:
         """Since it was sifted."""
-        return row.edited_at != found.message.edited_at
+        return row.words != digest(found.message.text)
 
     def needs_verdict(self, row: Sifted, found: Suspect) -> bool:
         """Whether it may not be raised as it stands: it is unjudged, or more has been said since."""

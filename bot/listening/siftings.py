@@ -9,7 +9,7 @@ from sqlmodel import Session, and_, col, delete, func, or_, select
 
 from bot.listening import retention
 from bot.store.database import insert
-from bot.store.tables import Fate, HeardMessage, LooseEnd, Sifted, Sifting
+from bot.store.tables import Fate, HeardMessage, LooseEnd, LooseEndKind, Sifted, Sifting
 
 KEPT = retention.LONGEST + timedelta(days=1)  # longer than its message, which is therefore never sifted anew
 
@@ -58,6 +58,12 @@ def next_due(session: Session, trigger_id: int, now: datetime) -> datetime | Non
 def raised(session: Session, trigger_id: int, *where: Any) -> list[tuple[Sifted, LooseEnd]]:
     """Those whose loose end is still open."""
     return [(_copy(row), end) for row, end in session.exec(_RAISED.where(*where), params={"trigger": trigger_id})]
+
+
+def pending_promises(session: Session, trigger_id: int, makers: Collection[str]) -> list[Sifted]:
+    query = select(Sifting).where(_ITS_OWN, col(Sifting.due_at).is_not(None), Sifting.fate == Fate.PENDING)
+    theirs = query.where(Sifting.kind == LooseEndKind.PROMISE, col(Sifting.author).in_(makers))
+    return list(map(_copy, session.exec(theirs, params={"trigger": trigger_id})))
 
 
 def store(session: Session, rows: Sequence[Sifted]) -> None:

@@ -1,21 +1,21 @@
 """A run of a `listen` trigger: sift what is new, apply the rules, judge one batch, look again, and raise."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sqlmodel import Session, col
+from sqlmodel import Session
 
 from bot.agent import availability
 from bot.agent.ask import Answer, Ask, Cause, NoAnswer
 from bot.agent.persona import NO_AGENT
 from bot.delivery import notices
 from bot.delivery.text import literal
-from bot.listening import fresh, heard, judging, raising, siftings
+from bot.listening import fresh, heard, judging, raising, second_thoughts, siftings
 from bot.listening.sifter import MOST_TRIES, Sifter, Terms
 from bot.listening.suspects import Suspect, could_be_one
-from bot.listening.talk import root_of
 from bot.listening.verdict import Outcome as Judged
 from bot.listening.verdict import Verdict
 from bot.runs.job import Job
@@ -23,7 +23,7 @@ from bot.runs.record import Heard
 from bot.runs.stop import Fault, Stop, failed, posted
 from bot.runs.work import Reply
 from bot.sources.errors import SourceError
-from bot.store.tables import Fate, HeardMessage, LooseEnd, LooseEndKind, Message, Outcome, Run, Sifted, Trigger
+from bot.store.tables import Fate, HeardMessage, LooseEnd, LooseEndKind, Outcome, Run, Sifted, Trigger
 from bot.triggers import health
 from bot.triggers.base import TriggerPlan, TriggerWork
 from bot.triggers.listen_channels import Channels
@@ -97,8 +97,8 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
         for row in soon:
             if row.channel not in state.unseen:
                 sifter.own(row)
-        worth_asking = self._reopen(sifter, [message for message, _ in new])
-        return self._plan(sifter, state, self._by_rules(sifter, state, kept_since, worth_asking))
+        self._reconsider(sifter, [message for message, _ in new])
+        return self._plan(sifter, state, self._by_rules(sifter, state, kept_since))
 
     def check(self, plan: ListenPlan, ask: Ask, answer: Answer) -> Answer:
         """None of the model's words reach people. What it leaves open is read again, since it took its time."""
@@ -107,6 +107,7 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
 
     def finish(self, session: Session, run: Run, plan: ListenPlan, answer: Reply) -> Stop:
         if self._fresh or plan.closed or plan.batch:
+            self.row(session)  # first, as a poll has locked it already
             heard.lock(session)  # so that nothing is heard between the last glance and the post
         sifter, state = self._judged(plan, answer, self._count), plan.state.model_copy(deep=True)
         failure = self._after_request(session, plan, answer, sifter, state) if answer else None
@@ -144,33 +145,20 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
         rides = state.pace.is_thrifty and self._terms.has_model
         return self.looks.at + self.spec.after / 2 if rides else self.looks.at
 
-    def _reopen(self, sifter: Sifter, new: Sequence[HeardMessage]) -> set[Place]:
-        """Take up raised promises whose maker has written again.
-
-        Returns those that are worth a request: people are still to hear of them, or it was said in their thread.
-        """
-        if not new or LooseEndKind.PROMISE not in self._terms.kinds:
-            return set()
-        theirs = col(LooseEnd.author).in_({each.person for each in new})
-        here = col(LooseEnd.channel).in_({each.channel for each in new})
-        worth_asking = set()
+    def _reconsider(self, sifter: Sifter, new: Sequence[HeardMessage]) -> None:
+        """Take up the promises whose maker has written again."""
         with self.job.services.db.read() as session:
-            for row, end in siftings.raised(
-                session, self.trigger.id, LooseEnd.kind == LooseEndKind.PROMISE, theirs, here
-            ):
-                said = [each for each in new if (each.channel, each.person) == (row.channel, row.author)]
-                if not said or row.written_at < self.looks.at - siftings.KEPT:
-                    continue
-                sifter.own(row).due_at = self.looks.at
-                post = session.get(Message, end.message_id) if end.message_id else None
-                is_to_come = end.due_at or (post and post.status in ("pending", "held"))
-                if is_to_come or any(root_of(each) == (row.thread_ts or row.ts) for each in said):
-                    worth_asking.add((row.channel, row.ts))
-        return worth_asking
+            thoughts = second_thoughts.after(session, self.trigger.id, new)
+            pending = [sifter.own(row) for row in thoughts.pending]
+            sifter.read(session, pending)
+        for row in pending:
+            sifter.bring_forward(row)
+        for row in (*thoughts.for_rules, *thoughts.for_model):
+            sifter.own(row).due_at = self.looks.at
+        for row in thoughts.for_model:
+            sifter.own(row).judged_on = None
 
-    def _by_rules(
-        self, sifter: Sifter, state: ListenState, kept_since: dict[str, datetime], worth_asking: set[Place]
-    ) -> list[Open]:
+    def _by_rules(self, sifter: Sifter, state: ListenState, kept_since: dict[str, datetime]) -> list[Open]:
         """What the rules leave open, the longest due first."""
         now, horizon = self.looks.at, self._horizon(state)
         rows = sorted((row for row in sifter.rows.values() if row.due_at and row.due_at <= horizon), key=_order)
@@ -183,8 +171,6 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
             if (row.tries and not _is_due(row, now)) or not (found := sifter.by_rules(row, kept_since[row.channel])):
                 continue
             if row.fate == Fate.RAISED:
-                if (row.channel, row.ts) in worth_asking:
-                    row.judged_on = None  # which keeps it in line until it is judged
                 if row.kind == LooseEndKind.PROMISE and row.judged_on is None and self._terms.has_model:
                     left.append((row, found))
                 else:
@@ -316,7 +302,8 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
         if state.pace.failures >= health.RED_AT and refusal.cause is not Cause.ACCOUNT:  # that has its own notice
             text = f"**{literal(self.trigger.name)}** cannot judge what it hears: {literal(refusal.reason)}"
             notices.tell(session, now, notice, f"{text}\n\nIts questions and promises wait, and I keep trying.")
-        return Stop(Outcome.FAILED, refusal.reason, fault=Fault.MODEL) if refusal.too_dear else failed(refusal)
+        stop = failed(refusal)
+        return replace(stop, fault=Fault.MODEL) if stop.fault is Fault.OTHER else stop  # disabled, it would go deaf
 
     def _raise(self, session: Session, sifter: Sifter) -> list[tuple[Sifted, LooseEnd]]:
         """Those that are still open by all that is stored now. New words leave one to the next look."""
@@ -325,7 +312,10 @@ class ListenWork(TriggerWork["ListenSpec", ListenPlan]):
         for row in sorted(rows, key=lambda row: row.written_at):
             if not (found := sifter.by_rules(row)):
                 continue
-            if sifter.is_edited(row, found) or sifter.needs_verdict(row, found):
+            if sifter.is_edited(row, found):
+                sifter.sift(found.message, row, row.written_at)
+                self._note_waiting("to be looked at again, after an edit", 1)
+            elif sifter.needs_verdict(row, found):
                 self._note_waiting("to be looked at again, as more has been said", 1)
             elif end := raising.raise_once(session, self.job.services, self.trigger, found, row.promised_for):
                 row.fate, row.due_at = Fate.RAISED, None

@@ -59,6 +59,15 @@ def test_a_moved_promise_is_chased_once_at_its_new_time(room, words):
     assert len(room.told(MEMBER)) == len(room.ends()) == 1
 
 
+def test_a_promise_that_is_brought_forward_is_chased_at_its_new_time(room):
+    it = room.start(times=SOON).say(MEMBER, "I'll send the report on Friday")
+    room.until("08:20")
+    room.say(MEMBER, "Make that Wednesday", it)
+    room.until("08:50")
+    room.until("2027-01-06 09:20")
+    assert len(room.told(MEMBER)) == 1
+
+
 def test_a_promise_moved_after_it_was_raised_is_withdrawn_until_then(room):
     it = room.start(times=SOON).say(MEMBER, PROMISE)
     room.until("09:20")

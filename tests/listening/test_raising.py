@@ -7,6 +7,7 @@ import pytest
 from bot.config.fields import ConfigError
 from bot.config.triggers import parse_trigger
 from bot.operations.ambient import Actor
+from bot.operations.check import check
 from bot.operations.dry_run import dry_run
 from bot.operations.stop import stop_loops
 from bot.operations.why import why, why_run
@@ -186,6 +187,18 @@ def test_a_command_line_agent_is_never_given_what_was_heard(room):
     room.start(more="agents: {default: {executor: {command: [cat], costUsd: 0.1}}}").say(STRANGER, QUESTION)
     room.until("12:20")
     assert len(room.model.requests) == len(room.told()) == 1 and not room.bench.messages("card")
+
+
+def test_check_tells_the_cost(room, bench):
+    def cost(keys):
+        bench.write(room.config(keys))
+        report = check(bench.path, bench.ambient.settings, bench.clock.now(), 1)
+        assert not report.warnings
+        return report.triggers[0].cost
+
+    room.start()
+    assert "haiku" in cost("") and "at most $0.03 a day" in cost("dailyBudgetUsd: 0.03")
+    assert "costs nothing" in cost("budgetUsd: 0")
 
 
 @pytest.mark.parametrize(
