@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
+from bot.listening.promised_time import names_a_time
 from bot.listening.questions import asks, chases, is_bump, only_chases
 from bot.listening.suspects import Suspect
-from bot.listening.talk import CONTEXT_BEFORE, Talk, in_order, is_human, is_reply, root_of
+from bot.listening.talk import CONTEXT_BEFORE, OWN_WORDS_BEFORE, Talk, in_order, is_human, is_reply, root_of
 from bot.listening.topics import topic
 from bot.listening.verdict import Outcome, Verdict
 from bot.listening.words import LINK, afterthought, any_of, clauses, mentioned, plain
@@ -20,18 +21,21 @@ _TAKEN_BACK = any_of(
     r"(?:found|got|fixed|solved|sorted) (?:it|them|the (?:answer|issue|problem))",
     r"^(?:all |it's |this is |now )?(?:solved|resolved|answered|fixed|sorted|all (?:good|set))|answered my own|my bad",
     r"(?:works|working|fine|back up) (?:now|again)|(?:that|it) (?:worked|did it|did the trick)|false alarm",
+    r"was my (?:\w+ )?(?:fault|typo|mistake)",
 )
-_STILL_OPEN = any_of(r"still|not|\w+n't|never(?! mind)|if|once|when|anyone|nobody|hope|hopefully|need|until")
+_STILL_OPEN = any_of(r"still|not|\w+n't|never(?! mind)|if|once|when|anyone|nobody|hope|hopefully|need|until|thought")
 _THANKS = any_of(
     r"thanks(?! in advance| anyway| for (?!the (?:help|tip|answer|pointer|link|info)|that))|cheers|perfect|makes sense"
 )
 _ANSWER = any_of(
     r"(?:yes|yeah|yep|yup|nope|sure|correct|on it|looking)(?=\W*$|[,.!]| (?:it|you|we|i|that|they|into))",
-    r"no(?=\W*$|[,.!])|try|use|check|ask|see(?! you)|because|i think it|have you tried|did you try",
+    r"no(?=\W*$|[,.!])|try|use|check(?! out)|ask|see(?! you)|because|i think it|have you tried|did you try",
     r"you (?:can|need|have to|should|could|want)|you'll (?:need|find|have)|i'll (?:take|look|check|do it)",
     r"(?:it's|they're|that's|should be) (?:in|on|under|at|because)|i (?:can|do|did)(?=\W*$| (?:take|help|look|do))",
+    r"taking a look|approved|reviewed|lgtm|works for me|done(?=\W*$)",
     LINK,
 )
+_WHEN = any_of(r"when|what time|which day|eta")
 _GOES_ON = any_of(r"or|i mean|specifically|as in")
 
 
@@ -64,7 +68,7 @@ def repeats(message: HeardMessage, talk: Talk) -> HeardMessage | None:
             return asked[-1]
     if is_reply(message):
         return None
-    earlier = talk.by(message.person).saying(asks).before(message, 3, 7 * CONTEXT_BEFORE)
+    earlier = talk.by(message.person).saying(asks).before(message, 3, OWN_WORDS_BEFORE)
     return next((each for each in reversed(earlier) if _asks_again(message, each, talk)), None)
 
 
@@ -171,7 +175,8 @@ def _others_sign(question: Suspect, later: HeardMessage, talk: Talk, shared: int
     if later.person == question.waits_on and (shared or is_next or (sounds_so and is_its_turn)):
         return "the person who was asked replied in the channel"
     is_on_topic = shared >= 2 or (shared and (sounds_so or (is_next and shared * 2 >= len(topic(message.text)))))
-    if is_on_topic or (sounds_so and is_next):
+    tells_when = bool(_WHEN.search(plain(message.text))) and names_a_time(words) and not topic(later.text)
+    if is_on_topic or (is_next and (sounds_so or tells_when)):
         return "somebody seems to have answered in the channel"
     return None
 

@@ -20,15 +20,17 @@ _NOT_NEEDED = any_of(
     r"(?<!from )scratch|take (?:that|it) back|retract(?:ed|ing)?|withdraw(?:n|ing)?|stand down|no point|no[ -]go",
     r"cancel(?:l?ed|l?ing|s)?|call(?:ed|ing)? (?:\w+ )?off|(?:is|it's|that's) (?:off|dead)|off the (?:table|hook)",
     r"scrap(?:ped|ping)?|shelv(?:e|ed|ing)|abandon(?:ed|ing)?|descoped|deprioriti[sz](?:ed|ing)|killed|axed|obsolete",
-    r"(?:can|let's|please|just|to|i'll|we'll) (?:drop|skip|park|leave)|dropp(?:ed|ing)|skipping|park(?:ed|ing)|moot",
+    r"(?:can|let's|please|just|to|i'll|we'll) (?:drop|skip|park|leave)|^(?:drop|skip|park|leave|hold(?:ing)?)",
+    r"dropp(?:ed|ing)|skipping|park(?:ed|ing)|moot|nothing to (?:send|do|share|deliver)|instead of (?:me|you)",
     r"on hold|on ice|hold(?:ing)? off|paus(?:e|ed|ing)|fell through|pull(?:ed|ing) (?:out|the plug)|back burner",
     r"change of plans?|plans? (?:has |have )?changed|changed (?:my|our|their) minds?|on second thoughts?",
-    r"(?:take|takes|taking|took|taken)(?= (?:\w+ ){0,3}over\b)|hand(?:ed|ing)|reassign(?:ed|ing)?|taken care of",
+    r"(?:take|takes|taking|took|taken)(?= (?:it |this |that |them |the (?:\w+ ){1,2})?over\b)",
+    r"hand(?:ed|ing)|reassign(?:ed|ing)?|taken care of",
     r"off (?:my|your) (?:plate|hands|list)|myself|decided (?:not to|against)|(?:good|fine|do|manage) without",
     r"already (?:have|got|found|did|done|sent|handled|sorted|covered)|(?:please|actually) don't(?=\W*$)",
 )
 _PUTS_OFF = any_of(
-    r"postpon(?:e|ed|ing)|(?<!for the )delay(?:ed|ing)?|slip(?:s|ped|ping)?|resched\w+|defer(?:red|ring)?|tbd",
+    r"postpon(?:e|ed|ing)|(?<!the )delay(?:ed|ing)?|slip(?:s|ped|ping)?|resched\w+|defer(?:red|ring)?|tbd",
     r"punt(?:ed|ing)?|put(?:ting)? (?:\w+ )?off|push(?:ed|ing)?(?= (?:\w+ ){0,3}back\b)",
 )
 _WILL_NOT = any_of(
@@ -63,16 +65,19 @@ _DENIED = any_of(r"(?:not|isn't|nothing|no) (?:\w+ )?(?:cancel\w*|delay\w*|slipp
 _KEPT = re.compile(
     r"(?:@ |ok |okay |just |all |i |i've |i have |we |we've |it's |that's |this is |now |already |finally ){0,4}"
     r"(?:done|sent|shipped|merged|deployed|posted|shared|uploaded|attached|fixed|finished|submitted|published|emailed"
-    r"|delivered|completed|here (?:it is|you go|they are|you are)|as promised(?=\W*$))\b"
+    r"|delivered|completed|here (?:it is|you go|they are|you are|is|are)|here's|as promised(?=\W*$))\b"
     r"(?! (?:by|for (?:the day|today|now)|with)\b)"
 )
-_IS_KEPT = any_of(r"(?:is|are|has been|have been) (?:now |all )?(?:done|sent|merged|deployed|fixed|live|up|ready)")
+_IS_KEPT = any_of(
+    r"(?:is|are|has been|have been) (?:now |all )?(?:done|sent|merged|deployed|fixed|live|up|ready|here|attached)",
+    r"(?<= )(?:done|sent|merged|deployed|booked|paid|ordered|submitted)(?=\W*$)",
+)
 _NOT_YET = any_of(r"once|when|if|until|after|before|not|almost|nearly|half|partly|soon|will|\w+'ll|going to")
 _TELLS = any_of(*(cue.pattern for cue in (_NOT_NEEDED, _PUTS_OFF, _WILL_NOT, _DOUBTS, _TAKES_OVER, _IS_KEPT)))
 
 _AWAY = any_of(r"(?:i'm|we're|i'll be|we'll be) (?:\w+ )?(?:out|off|away|ooo|on (?:leave|vacation|holiday))|see you")
 _OLD_TIME = re.compile(
-    r"\b(?:instead of|rather than|from|not(?! until| till| before)) (?:by |on |this )?[\w:]+|\w+ ?(?:->|→)|^s/\w+"
+    r"\b(?:instead of|rather than|from|not(?! until| till| before)) (?:by |on |this )?[\w:]+|\b\w+ ?(?:->|→)|^s/\w+"
 )
 _NOT_BEFORE = re.compile(r"\b(?:until|till|before)\b.*")
 _BARE_HOUR = re.compile(r"(?<=make it )(?=\d)|(?<=make that )(?=\d)")

@@ -19,7 +19,7 @@ from bot.units import in_utc, parse_moment
 __all__ = ["BATCH", "Case", "ask", "batches", "case", "own_text", "verdicts"]
 
 BATCH = 20
-MAX_BATCH_BYTES = 14_000  # with the prompt and the answer, it fits a context of 8,192 tokens
+MAX_BATCH_BYTES = 14_000  # in English, the whole request and its answer then fit a context of 8,192 tokens
 SOURCE = "conversations"
 
 TASK = (

@@ -9,14 +9,17 @@ from bot.listening.promised_time import MAX_AHEAD, delay_in, due_time
 from bot.listening.promises import promises_in
 from bot.listening.questions import asks
 from bot.listening.suspects import Suspect, suspect
-from bot.listening.talk import CONTEXT_BEFORE, Talk, in_order, is_reply, root_of
+from bot.listening.talk import CONTEXT_BEFORE, OWN_WORDS_BEFORE, Talk, in_order, is_reply, root_of
 from bot.listening.topics import Topic, things, topic, topic_of_words
 from bot.listening.verdict import Outcome, Verdict
-from bot.listening.words import LINK, afterthought, mentioned, plain
+from bot.listening.words import LINK, afterthought, any_of, mentioned, plain
 from bot.store.tables import HeardMessage
 
 MAX_READ = 300  # of one person's later messages, counting only those that speak of a change or a time
 NEXT = 2  # so many messages after it in the channel may answer it without saying so
+
+_EXTRA = any_of(r"also|as well|too(?=\W*$)|^(?:and|then)")
+_IT = any_of(r"it|them|this(?! week| morning| afternoon| evening)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Plan:
         leading = talk.leading_to(message)
         if self._own:  # it stands by itself, and what came before may be about anything
             leading = [each for each in leading if asks(each.text) or topic(each.text) & self._own]
-        earlier = [] if self._own else talk.by(self._maker).saying(promises_in).before(message, 1, 7 * CONTEXT_BEFORE)
+        earlier = [] if self._own else talk.by(self._maker).saying(promises_in).before(message, 1, OWN_WORDS_BEFORE)
         self.about: Topic = (self._own or topic(message.text)).union(*(topic(each.text) for each in leading + earlier))
         self._things = things(self.about)
         listeners = [*leading, *(talk.leading_to(message) if is_reply(message) else [])]
@@ -64,14 +67,15 @@ class Plan:
         return None
 
     def candidates(self) -> list[HeardMessage]:
-        """The later messages that speak of some change or time, by those who could change it."""
-        talk = self._talk
-        strands = [
-            talk.thread(self._message),
-            talk.naming(self._maker),
-            *map(talk.by, (self._maker, *self.promised_to)),
+        """The later messages that speak of some change or time: of those who are party to it, or that name it."""
+        talk, message = self._talk, self._message
+        strands = [talk.thread(message), talk.naming(self._maker), *map(talk.by, (self._maker, *self.promised_to))]
+        found = [each for strand in strands for each in strand.saying(changes_in).after(message, MAX_READ)]
+        found += [
+            each
+            for each in talk.outside.saying(_releases).after(message, MAX_READ)
+            if not self._things.isdisjoint(topic(each.text))
         ]
-        found = [each for strand in strands for each in strand.saying(changes_in).after(self._message, MAX_READ)]
         return in_order([*found, *filter(None, map(talk.get, self._next))])
 
     def remarks(self) -> Iterator[Remark]:
@@ -89,12 +93,14 @@ class Plan:
         if root_of(later) == root_of(self._message):
             return () if self._is_of_another(later) else said
         if topic(later.text) & self._things:
-            return tuple(each for each in said if each in unnamed or each.signs & Sign.CALLS_OFF)
+            anew = promises_in(later.text)
+            return tuple(each for each in said if anew or each in unnamed or each.signs & Sign.CALLS_OFF)
         if is_reply(later) or not any(each.time or each.signs & ~(Sign.DOUBTS | Sign.MOVES) for each in unnamed):
             return ()
         if self._day(self._promise.due_at) in self._days_refused(later):
             return unnamed
-        if said[0] not in unnamed and (said[0].signs & Sign.CALLS_OFF or said[0].time):
+        is_refused = any(each.signs & Sign.REFUSES for each in unnamed)
+        if not is_refused and said[0] not in unnamed and (said[0].signs & Sign.CALLS_OFF or said[0].time):
             return ()  # it begins with another matter, as in "standup is cancelled, let's do Friday"
         return unnamed if self._means_it(later) and not self._is_of_another(later) else ()
 
@@ -117,7 +123,8 @@ class Plan:
         if [each.ts for each in talk.by(self._maker).saying(promises_in).before(later, 1)] != [self._message.ts]:
             return False
         if later.person != self._maker:
-            return self._maker in mentioned(later.text) or self._is_next_word(later)
+            is_party = later.person in self.promised_to or later.ts in self._next
+            return self._maker in mentioned(later.text) or (is_party and self._is_next_word(later))
         asked = [*talk.leading_to(later), *talk.by(self._maker).before(later, 1, CONTEXT_BEFORE)]
         return not any(self._is_other_question(each) for each in asked)
 
@@ -158,6 +165,8 @@ class Plan:
             return verdict(Outcome.CANCELLED, "a later promise takes its place") if self._replaces(remark) else None
         said = [each for each in remark.clauses if self._counts(each, at, due_at, by_maker=by_maker)]
         off = any(each.signs & (Sign.CALLS_OFF if by_maker else Sign.RELEASES) for each in said)
+        if off and not by_maker and promises_in(later.text):
+            return verdict(Outcome.CANCELLED, "somebody else took it over")
         if new := self._new_time(said, at, due_at, off=off, by_maker=by_maker):
             return verdict(Outcome.MOVED, f"{who} named another time", new) if new != due_at else None
         if by_maker and any(Sign.KEPT in each.signs and self._is_it(each) for each in said):
@@ -179,9 +188,16 @@ class Plan:
         for each in remark.clauses:
             if each.signs & Sign.CALLS_OFF or (each.signs & Sign.CORRECTS and self._is_it(each)):
                 return True
-        new = _promised(remark.message)
-        is_extra = " also " in " ".join(promises_in(remark.message.text))
-        return not is_extra and (new <= self.about or bool(self._own and self._own <= new))
+        later = remark.message
+        new, words = _promised(later), " ".join(promises_in(later.text))
+        if _EXTRA.search(plain(later.text)):
+            return False
+        if new <= self.about or (self._own and self._own <= new):
+            return True
+        besides = topic(later.text) - new  # an excuse, or "update on the contract:"
+        if root_of(later) == root_of(self._message):
+            return bool(besides or _IT.search(words))
+        return bool(besides & self._things)
 
     def _new_time(
         self, said: list[Clause], at: datetime, due_at: datetime, *, off: bool, by_maker: bool
@@ -197,6 +213,10 @@ class Plan:
             if new and (new >= due_at or (by_maker and Sign.CORRECTS in clause.signs and clause.about <= self.about)):
                 return new
         return None
+
+
+def _releases(text: str) -> bool:
+    return any(each.signs & Sign.RELEASES for each in changes_in(text))
 
 
 def _promised(message: HeardMessage) -> Topic:

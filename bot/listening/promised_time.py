@@ -26,7 +26,7 @@ _AMOUNTS |= {"couple of": 3}
 _UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _PARTS = {
     **dict.fromkeys(("morning", "first thing", "noon", "midday"), time(12)),
-    **dict.fromkeys(("lunch", "lunchtime"), time(13)),
+    **dict.fromkeys(("by lunch", "before lunch", "at lunch", "lunchtime"), time(13)),
     **dict.fromkeys(("afternoon", "after lunch", "eod", "cob", "eob", "close of business"), END_OF_DAY),
     **dict.fromkeys(("end of day", "end of the day", "end of play"), END_OF_DAY),
     **dict.fromkeys(("evening", "night", "tonight", "midnight"), MIDNIGHT),

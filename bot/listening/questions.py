@@ -46,8 +46,8 @@ _NO_ANSWER_WANTED = re.compile(
     r"|are you (?:kidding|serious)(?: me)?|what's up|(?:does that |that )?makes? sense|sounds? good|ok|okay|no|yeah)\W*"
 )
 _FILLER = (
-    r"hi|hey|hello|sorry|just|so|please|thanks|all|team|folks|guys|here|again|yet|still|too|also|lol|hmm+|oh|ugh"
-    r"|as well|on (?:my|our) (?:end|side|machine)|for (?:me|us)|actually|tho(?:ugh)?"
+    r"hi|hey|hello|sorry|just|so|please|thanks|all|team|folks|guys|(?<=\w )here|again|yet|still|too|also|lol|hmm+|oh"
+    r"|ugh|as well|on (?:my|our) (?:end|side|machine)|for (?:me|us)|actually|tho(?:ugh)?"
 )
 _THIS = r"(?: (?:on|about|with|for|to|at|into))?(?: (?:this one|this|that|it|the above|above|my question))?"
 _NUDGE = (
@@ -56,7 +56,7 @@ _NUDGE = (
     r"(?:(?:is|are) there |do (?:you|we) have )?any "
     rf"(?:updates?|news|luck|progress|word|ideas?|thoughts|takers|answer|eta){_THIS}",
     rf"still (?:waiting|stuck|blocked|open|looking|wondering|need(?: help| an answer)?){_THIS}",
-    r"anyone(?: know)?|someone|updates?|news|eta|status|thoughts|up",
+    r"anyone(?: know)?|someone|updates?|news|eta|status|thoughts|this",
     r"did (?:you|anyone) (?:ever )?(?:figure|find|get|solve|sort|see)(?: this| it| an answer)?(?: out| sorted)?",
 )
 _ECHO = (

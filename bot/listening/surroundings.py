@@ -53,7 +53,7 @@ def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
     return [
         [each.message for each in plan.remarks()][-3:],
         talk.thread(message).after(message, MAX_READ)[-3:],
-        _about(things(plan.about), [*makers, *theirs, *naming])[:3],
+        _about(things(plan.about), [*makers, *theirs, *naming, *talk.outside.after(message, SEARCHED)])[:3],
         changing[:-4:-1],
         _outside(makers)[:1] + _outside(makers)[-2:],
         _outside(naming)[-1:] + _outside(theirs)[-1:],

@@ -9,7 +9,8 @@ from operator import attrgetter
 from bot.listening.words import mentioned
 from bot.store.tables import HeardMessage
 
-CONTEXT_BEFORE = timedelta(days=1)  # nothing earlier bears on a message, except in its own thread
+CONTEXT_BEFORE = timedelta(days=1)  # nothing earlier bears on a message, except its own thread and its writer's words
+OWN_WORDS_BEFORE = timedelta(days=7)  # for a question that they ask after, or a promise that they make anew
 JUST_BEFORE = timedelta(minutes=30)
 
 Place = tuple[datetime, str]

@@ -14,6 +14,8 @@ ASKED = "ana: Where do I find the staging database password?"
     "reply",
     [
         "in the vault",
+        "here",
+        "bump the version first",
         "no",
         "👍",
         ":+1:",

@@ -35,6 +35,8 @@ CALLED_OFF = [
     "we're not going ahead",
     "putting this off for now",
     "Thursday's out",
+    "The client cancelled, so I won't send it",
+    "Cat is making the deck instead of me",
     "going to miss Thursday",
     "Ben has offered to do the deck",
 ]
@@ -64,6 +66,7 @@ MOVED = {
     "I'll send it Monday instead": MONDAY,
     "Sorry, running behind. I'll have the deck by Friday": FRIDAY,
     "I won't make Thursday, but I'll send it Monday": MONDAY,
+    "Update on the deck: I'll share the final version Friday": FRIDAY,
     "will send the deck Wednesday": "Wed 06 Jan 18:00",
     "I'll send the pricing deck Thursday": THURSDAY,
 }
@@ -95,7 +98,12 @@ def test_a_moved_promise_falls_due_once_at_its_new_time(words, place):
         (each, "cancelled")
         for each in ("I'll do it myself", "I'll take this one", "let's skip it", "you can drop that")
     ]
-    + [("no rush, Monday is fine", MONDAY), ("it can wait until Friday", FRIDAY), ("could you make it Friday?", FRIDAY)]
+    + [
+        ("no rush, Monday is fine", MONDAY),
+        ("Take another 24 hours over it", FRIDAY),
+        ("it can wait until Friday", FRIDAY),
+        ("could you make it Friday?", FRIDAY),
+    ]
     + [(each, "open") for each in ("thanks!", "great, no rush", "no need to hurry", "can't wait", "don't forget it")]
     + [
         (each, "open")
@@ -152,6 +160,7 @@ def test_other_talk_leaves_it_standing(lines):
         "ana>: here you go",
         "ana>: https://docs.example.com/d/1",
         "ana: Just sent the deck",
+        "ana: Here's the deck: https://docs.example.com/d/1",
         "Wed 09:00 ana: the pricing deck is ready",
     ],
 )
@@ -163,6 +172,17 @@ def test_its_maker_says_that_it_is_kept(line):
 @pytest.mark.parametrize("words", ["I'll fix the login bug Friday", "I'll also book the room Friday"])
 def test_another_promise_does_not_take_its_place(where, words):
     assert left_open(script(PROMISED, f"{where}: {words}")) == {0: THURSDAY, 1: FRIDAY}
+
+
+@pytest.mark.parametrize("words", ["I'll wrap it up Friday", "Legal is slow, I'll have the final copy on Friday"])
+def test_in_its_thread_other_words_may_promise_it_anew(words):
+    assert left_open(script(PROMISED, f"ana>: {words}")) == {1: FRIDAY}
+
+
+def test_anybody_may_take_it_over_or_call_it_off_by_name():
+    assert left_open(script(PROMISED, "cat>: I'll take over the deck and have it by Friday")) == {1: FRIDAY}
+    assert fate(script(PROMISED, *CHATTER, "cat: The pitch is off, no need for the deck")) == "cancelled"
+    assert fate(script(PROMISED, *CHATTER, "cat: The party is off, no need for the cake")) == "open"
 
 
 def test_promises_that_differ_by_a_number_are_two():
