@@ -19,7 +19,7 @@ def prune(session: Session, now: datetime, before: datetime) -> None:
 
 
 def messages_in_use(session: Session) -> ColumnElement[bool]:
-    """An alert's messages say who may see it, and a question's posts must follow its edits, for as long as it is kept."""
+    """While it is kept, an alert's messages say who may see it, and a question's posts follow its edits."""
     listing = {id for ids in session.exec(select(LooseEnd.told_in)) for id in ids}
     of_alert = select(AlertMessage.message_id).where(AlertMessage.message_id == Message.id).exists()
     return of_alert | col(Message.id).in_(listing)

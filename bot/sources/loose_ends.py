@@ -34,11 +34,14 @@ def place_of(end: LooseEnd, post: Message | None) -> str:
 
 
 def is_shown(audience: Audience, end: LooseEnd, post: Message | None) -> bool:
-    """Whether all of that audience could read it where it stands. It may ask Slack."""
-    reader = audience.reader
-    if end.private_to and not (reader and end.private_to in audience.people.ids_of(reader)):
+    """Whether all of that audience could read it where it stands. It may ask Slack.
+
+    A promise that went to its maker's DM is between them and Ambient.
+    """
+    reader, only_for = audience.reader, end.private_to or (post.private_to if post else None)
+    if only_for and not (reader and only_for in audience.people.ids_of(reader)):
         return False
-    is_their_own = end.private_to is not None and (end.kind == LooseEndKind.ALERT or end.author == end.private_to)
+    is_their_own = only_for is not None and (end.kind == LooseEndKind.ALERT or end.author == only_for)
     return is_their_own or audience.sees(place_of(end, post))
 
 

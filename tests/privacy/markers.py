@@ -15,7 +15,7 @@ from bot.operations.ambient import Refused
 from bot.operations.decide import decide
 from bot.slack import commands, home
 from bot.slack.workspace import Workspace
-from bot.store.tables import Approval, Skill
+from bot.store.tables import Approval, LooseEnd, Skill
 from tests.conversations.conftest import Talk, actor
 from tests.privacy.conftest import results_in
 from tests.standins.model import Answer
@@ -50,6 +50,8 @@ triggers:
   - {name: my_day, type: cron, schedule: "0 9 1 1 *", forEach: people, prompt: Tell me my day}
   - {name: pay_day, type: cron, schedule: "0 9 1 1 *", sources: [salaries], prompt: Tell me of pay}
   - {name: round_up, type: cron, schedule: "0 9 1 1 *", channel: "#general", prompt: Tell everybody}
+  - {name: open_ones, type: listen, channels: ["#private"], after: 1m, every: 1h, budgetUsd: 0}
+  - {name: board_alert, type: threshold, watch: minutes.id != '', every: 1d, channel: "#board", message: "{{ item.title }}"}
 """
 SOURCES = {  # who may know each one's marker
     "diary": {OWNER},
@@ -60,12 +62,13 @@ SOURCES = {  # who may know each one's marker
     "reviews": {OWNER},
 }
 OPEN_TO_TRIGGERS = ("diary", "feed", "hiring")  # they set no readers
-BUILT_IN = ("threads", "approvals", "runs", "memory", "goals", "skill_drafts")
-_ONLY_IN_CHAT = ("read_channel", "list_schedules", "list_triggers", "watch", "ignore")
+BUILT_IN = ("threads", "approvals", "runs", "memory", "goals", "skill_drafts", "alerts", "loose_ends")
+_ONLY_IN_CHAT = ("read_channel", "list_schedules", "list_triggers", "watch", "ignore", "remind_if_unanswered")
 COMMANDS = (
     "status",
     "list",
     "rules",
+    "loose-ends",
     "memory",
     "follow-ups",
     "schedules",
@@ -99,6 +102,7 @@ class Office(Talk):
         self.links.append(self.write(STRANGER, "MARKSTRANGERX"))
         for person, place in (*((each, None) for each in USERS), (OWNER, PRIVATE), (APPROVER, BOARD), (GUEST, GROUP)):
             self._plant_in_conversation(person, place)
+        self._plant_in_loose_ends()
         return self
 
     def ask_everything(self):
@@ -196,6 +200,16 @@ class Office(Talk):
         goals.track_thread(self.ambient, actor(person), channel=message.channel, thread_ts=message.ts, title=goal)
         self.bench.drain()
 
+    def _plant_in_loose_ends(self):
+        asked = f"Who knows {self._marker('asked', self.bench.slack.channel(PRIVATE).members - {BOT})}?"
+        self.bench.wake("open_ones")
+        self.bench.run_for("1s")
+        self.links.append(self.write(OWNER, asked, PRIVATE))
+        self.bench.run_for("2m")
+        self.bench.wake("open_ones")
+        self.bench.wake("board_alert")
+        assert {end.kind for end in self.bench.rows(LooseEnd)} == {"question", "alert"}
+
     def _approve_watch(self, person):
         [card] = self.bench.rows(Approval, Approval.kind == "watch", Approval.status == "pending")
         assert decide(self.ambient, actor(person), card.id, True).taken
@@ -206,6 +220,7 @@ class Office(Talk):
             *(("look", {"source": name}) for name in (*SOURCES, "hiring", *BUILT_IN)),
             *(("read_channel", {"channel": channel}) for channel in channels),
             ("read_channel", {"channel": _link(self.chance.choice(self.links))}),
+            ("remind_if_unanswered", {"by": "2027-01-08T09:00", "link": _link(self.chance.choice(self.links))}),
             ("delegate", {"agent": "clerk", "task": "Look at " + self.chance.choice(sorted(SOURCES))}),
             ("recall", {"query": ""}),
             ("read_note", {"name": "MEMORY.md"}),

@@ -46,6 +46,10 @@ def first(section, entry):
 
 
 REFUSED = [
+    (
+        *added("triggers", "- {name: up, type: threshold, watch: board.id != '', escalate: [{after: 1m, to: ana}]}"),
+        "triggers → up: it posts the source board to ana",
+    ),
     (*added("people", "eve: U0EVE0001"), "people → eve: it adds a person"),
     (*added("people", "eve: {slack: not-an-id}"), "people → eve: it adds a person"),
     ("people:\n", "x-more: &more {eve: U0EVE0001}\npeople:\n  <<: *more\n", "people → eve: it adds a person"),

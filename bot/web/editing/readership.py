@@ -137,9 +137,14 @@ def _meant(name: str, shared: Shared) -> str:
 
 
 def _carried(written: Written) -> Iterator[tuple[str, str, str]]:
-    """Each entry that names a source of the file, with the source and where the entry posts."""
+    """Each entry that names a source of the file, with the source and where the entry posts or escalates."""
     shared = written.shared
-    posting = [(place, each.source_names, each.spec.channel) for place, each in written.triggers.items() if each.spec]
+    posting = [
+        (place, each.source_names, to)
+        for place, each in written.triggers.items()
+        if each.spec
+        for to in (each.spec.channel, *(to for step in each.spec.escalate for to in step.to))
+    ]
     for slug, agent in shared.agents.items():
         if agent.vision and agent.vision.measure:
             posting.append((f"agents → {slug}", list(agent.vision.measure.sources), agent.vision.channel))
