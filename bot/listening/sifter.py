@@ -62,7 +62,7 @@ class Sifter:
         self.rows[row.channel, row.ts] = row
         found = self._suspect(message) if before or message.written_at >= since else None
         if before and before.fate == Fate.RAISED:
-            row.kind, row.fate, row.promised_for = before.kind, before.fate, found and found.due_at
+            row.kind, row.fate, row.promised_for = before.kind, before.fate, found.due_at if found else None
             row.due_at = self._now
         elif found:
             row.kind, row.fate, row.promised_for = found.kind, Fate.PENDING, found.due_at

@@ -10,7 +10,6 @@ from bot.agent.preview import estimate
 from bot.config.shared import Shared
 from bot.delivery.slack_messages import permalink
 from bot.listening import judging, siftings
-from bot.listening.pace import MESSAGES_A_REQUEST
 from bot.money import dollars, micros
 from bot.operations.estimates import bare_ask
 from bot.runs.record import Heard
@@ -43,8 +42,7 @@ def cost_of(settings: Settings, shared: Shared, spec: ListenSpec) -> str | None:
     a_day = min(*map(micros, limits), full.worst_case * -(-timedelta(days=1) // spec.every))
     return (
         f"looks are free. What the rules leave open goes to {full.model}: about {dollars(full.expected)} for a full "
-        f"request of {full.findings_sent}, with about one request for {MESSAGES_A_REQUEST} messages in busy channels, "
-        f"and at most {dollars(a_day)} a day"
+        f"request of {full.findings_sent}, and at most {dollars(a_day)} a day"
     )
 
 

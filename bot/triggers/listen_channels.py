@@ -37,7 +37,7 @@ class Channels:
         try:
             hearing = channels.admit(job.services, self._trigger, dry=job.dry)
         except SourceError as error:
-            raise Failure(str(error), Fault.SOURCE, error.retry_at and error.retry_at - job.now) from error
+            raise Failure(str(error), Fault.SOURCE, error.retry_at - job.now if error.retry_at else None) from error
         count.channels, count.left_out = len(hearing.channels), dict(hearing.left_out)
         if not hearing.channels:
             raise Failure("; ".join(f"{name}: {why}" for name, why in count.left_out.items()), Fault.SOURCE)
