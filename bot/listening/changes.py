@@ -32,6 +32,8 @@ _NOT_NEEDED = any_of(
 _PUTS_OFF = any_of(
     r"postpon(?:e|ed|ing)|(?<!the )delay(?:ed|ing)?|slip(?:s|ped|ping)?|resched\w+|defer(?:red|ring)?|tbd",
     r"punt(?:ed|ing)?|put(?:ting)? (?:\w+ )?off|push(?:ed|ing)?(?= (?:\w+ ){0,3}back\b)",
+    r"^(?:actually )?make that(?= .{0,20}(?:\d|day|week|month))",
+    r"(?:push|mov|shift|bump)(?:ed|ing)(?= (?:it|this|that) (?:out|to)\b)",
 )
 _WILL_NOT = any_of(
     r"(?:won't|no longer)(?! (?:forget|be (?:late|long)|take long|let you|hurt))(?: (?:be able to|happen|work))?",

@@ -41,7 +41,7 @@ _CLAUSE_ENDS = re.compile(
     r"|, (?:i'm|i was|it's|not)\b"
 )
 _OTHER_TIME = re.compile(r"\b(?:(?:from|for|about)(?: the)?|the) (?:\w{2,6}day|(?:next|this) week)\b")
-_BEFORE_ENDS = re.compile(r".*(?:;|\b(?:but|so|and)\b)")
+_BEFORE_ENDS = re.compile(r"^.*(?:;|\b(?:but|so|and)\b)")
 _NOT_ITS_TIME = any_of(r"out|off|away|ooo|busy|was|were|had|did|not|can't|won't|didn't|broke|\w+ed|morning")
 _TAG = re.compile(
     r", (?:ok|okay|alright|(?:does|would|will) that work|is that \w+|sounds? good|if that's \w+)[ \w]{0,12}\?+$"

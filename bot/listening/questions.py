@@ -94,7 +94,7 @@ def asks(text: str) -> bool:
 def is_bump(text: str) -> bool:
     """It neither answers nor asks anything new: "bump", "any update?", "+1", "same here", "???", a bare mention."""
     words = plain(text)
-    if len(words) > MAX_BUMP_CHARS or "👍" in words:
+    if len(words) > MAX_BUMP_CHARS or "👍" in words or "✅" in words:
         return False
     return bool(words or "👀" in text or ":eyes:" in text) and not _LETTER.search(_EMPTY.sub("", words))
 

@@ -2,10 +2,10 @@
 
 from bot.listening import answers
 from bot.listening.changes import Sign, changes_in
-from bot.listening.plans import MAX_READ, Plan
+from bot.listening.remarks import MAX_READ, Remarks
 from bot.listening.suspects import Suspect
 from bot.listening.talk import Talk, in_order, is_reply, root_of
-from bot.listening.topics import Topic, things, topic
+from bot.listening.topics import Topic, topic
 from bot.store.tables import HeardMessage, LooseEndKind
 
 MAX_AFTER = 10
@@ -37,13 +37,13 @@ def _of_question(question: Suspect, talk: Talk) -> list[list[HeardMessage]]:
 
 def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
     """Whatever may have changed it comes first, however late it was said, and even if the rules cannot read it."""
-    message, plan = promise.message, Plan(promise, talk)
+    message, remarks = promise.message, Remarks(promise, talk)
     makers = talk.by(message.person).after(message, MAX_READ)
-    theirs = in_order(each for person in plan.promised_to for each in talk.by(person).after(message, MAX_READ))
+    theirs = in_order(each for person in remarks.promised_to for each in talk.by(person).after(message, MAX_READ))
     naming = talk.naming(message.person).after(message, MAX_READ)
     changing = [
         each
-        for each in plan.candidates()
+        for each in remarks.candidates()
         if (not is_reply(each) or root_of(each) == root_of(message))
         and any(
             clause.signs & Sign.CALLS_OFF or (Sign.MOVES in clause.signs and clause.time)
@@ -51,9 +51,9 @@ def _of_promise(promise: Suspect, talk: Talk) -> list[list[HeardMessage]]:
         )
     ]
     return [
-        [each.message for each in plan.remarks()][-3:],
+        [each.message for each in remarks][-3:],
         talk.thread(message).after(message, MAX_READ)[-3:],
-        _about(things(plan.about), [*makers, *theirs, *naming, *talk.outside.after(message, SEARCHED)])[:3],
+        _about(remarks.things, [*makers, *theirs, *naming, *talk.outside.after(message, SEARCHED)])[:3],
         changing[:-4:-1],
         _outside(makers)[:1] + _outside(makers)[-2:],
         _outside(naming)[-1:] + _outside(theirs)[-1:],

@@ -22,6 +22,7 @@ _COMMON_WORDS = """
     due because since though probably maybe might anymore bit looks seems afraid unfortunately apologies heads quick
     myself already earlier above rather other another either only even much many around away right good great fine
     latest update updates news luck turns say honestly sadly guess nope wait bad anyway currently further notice
+    sprint quarter utc gmt bst cet cest et est edt ct cst cdt pt pst pdt
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
 

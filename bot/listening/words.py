@@ -75,7 +75,8 @@ _SPELLING = re.compile(
 )
 _CLAUSE_ENDS = re.compile(r"[,;()—–]|:(?!\d)| -+ | (?:but|because|so|since|and) ")
 _ADDED = re.compile(
-    r"(?<=\W)(?:(?:edit(?:ed)?|updated?|upd) ?[:–—-]|(?<!: )(?=never mind|scratch that|(?:actually,? )?make that))"
+    r"(?<=\W)(?:edit(?:ed)?|updated?|upd) ?[:–—-]"
+    r"|(?<=[.!?,;\n–—-]) ?(?=never mind|scratch that|(?:actually,? )?make that)"
     r"|[(\[](?P<label>(?:cancel|done|(?:re)?solved|answered|fixed|moved|postponed|no longer)[^()\[\]]{0,60})[)\]]"
 )
 _ADDRESS = re.compile(
