@@ -55,14 +55,14 @@ def read_conversation(form: WrittenConversation, path: Path, document: Document)
     if form.after:
         trigger["after"] = f"{form.after.total_seconds():.0f}s"
     config = {"people": {id.lower(): {"slack": id} for id in conversation.names}, "triggers": [trigger]}
-    scenario = Scenario(config=config, start=form.start, timezone=form.timezone)
+    scenario = Scenario(config=config, start=form.start, timezone=form.timezone.key)
     return conversation, Script(scenario, path, document)
 
 
 class _Reader:
     def __init__(self, form: WrittenConversation, path: Path, document: Document) -> None:
         self._form, self._path, self._document = form, path, document
-        self._zone = ZoneInfo(form.timezone)
+        self._zone = form.timezone
         self._start = self._now = in_utc(form.start, self._zone)
         self._index = 0
         self._talk = Conversation(self._zone, self._start)
@@ -83,7 +83,8 @@ class _Reader:
             if entry.is_:
                 self._label(entry, line)
         last = max([self._now, *(each.due for each in self._talk.labelled if each.due)])
-        self._talk.end = self._start + self._form.for_ if self._form.for_ else last + AFTERWARDS
+        usual = last + (self._form.after or timedelta()) + AFTERWARDS
+        self._talk.end = self._start + self._form.for_ if self._form.for_ else usual
         if self._talk.end <= last:
             raise error_at(self._path, self._document, "it ends before its last entry or 'due'", ("for",))
         if self._talk.end - self._start > timedelta(days=MAX_DAYS):
@@ -141,9 +142,10 @@ class _Reader:
 
     def _markup(self, text: str) -> str:
         """As Slack gives it. @ana is a mention if ana takes part."""
-        names = "|".join(re.escape(name) for name in sorted(self._ids, key=len, reverse=True))
-        mention = re.compile(rf"(?<!\w)@({names})(?!\w)", re.IGNORECASE)
-        return mention.sub(lambda match: f"<@{self._ids[_folded(match[1])]}>", as_markup(text))
+        text = as_markup(text)
+        for name in sorted(self._ids, key=len, reverse=True):
+            text = re.sub(rf"(?i)(?<![\w<])@{re.escape(name)}(?!\w)", f"<@{self._ids[name]}>", text)
+        return text
 
     def _moment(self, when: Soonest | datetime) -> datetime:
         return when.after(self._now, self._zone) if isinstance(when, Soonest) else in_utc(when, self._zone)

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from bot.config.fields import ConfigError, Interval, Moment, Spec, Text, ZoneName
+from bot.config.fields import ConfigError, Interval, Moment, Spec, Text
 from bot.simulation.scenario import reaction_name
-from bot.units import in_utc, parse_clock_time, parse_moment
+from bot.units import in_utc, parse_clock_time, parse_moment, parse_zone
 
 KIND = "listen"
 _WEEKDAYS = [name.lower() for name in calendar.day_name]
@@ -100,7 +100,7 @@ class WrittenConversation(Spec):
     name: Text | None = None
     kind: Text = KIND
     start: Moment
-    timezone: ZoneName = "UTC"
+    timezone: Annotated[ZoneInfo, BeforeValidator(parse_zone)] = ZoneInfo("UTC")
     after: Interval | None = None  # the trigger's
     for_: Interval | None = None
     conversation: list[Entry] = Field(min_length=1)
