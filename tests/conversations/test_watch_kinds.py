@@ -184,3 +184,12 @@ def test_a_pasted_json_link_is_judged_under_any_name(talk, bench):
     assert "as JSON" in watch(talk, said=url, url=url, items="jobs", id="key", when="jobs.ok == false")
     [post] = posts_after(talk, "jobs", {"jobs": [{"key": "a", "ok": False}]}, "16m")
     assert "ok true → false" in post
+
+
+def test_a_probe_that_is_down_is_a_level_too(idle, bench):
+    bench.web.route("/health", text="fine")
+    talk = start(idle, 'sources: {site: {type: probe, url: "${WEB}/health"}}')
+    watch(talk, source="site", when="site.ok == false")
+    bench.web.fail("/health", 503, times=2)
+    alert, recovery = posts(talk, "4m")
+    assert alert.startswith("🔴") and recovery.startswith("🟢 **Recovered**")

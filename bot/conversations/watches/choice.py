@@ -13,6 +13,7 @@ from bot.conversations.watches.wish import Wish
 from bot.money import usd
 from bot.schedule import describe_duration
 from bot.sources import link_pace
+from bot.sources.probe import ProbeSource
 from bot.store.tables import Json
 from bot.triggers.departures import tells_what_leaves
 from bot.units import in_utc, parse_moment
@@ -61,7 +62,8 @@ def _threshold(wish: Wish, subject: Subject) -> Json | None:
     if when is None or wish.on or wish.field:
         return None
     are_events = source.type == "sentry" or not (source.lists_all or source.type == "page")
-    if not (wish.for_ or not when.per_item or (parts.is_about_a_level(when) and not are_events)):
+    is_level = parts.is_about_a_level(when) or isinstance(source, ProbeSource)
+    if not (wish.for_ or not when.per_item or (is_level and not are_events)):
         return None
     return {
         "type": "threshold",

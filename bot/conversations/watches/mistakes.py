@@ -22,7 +22,7 @@ MAX_FIELDS = 60
 SAMPLE_BYTES = 1_500
 
 # Kinds whose items have the same fields at all times, so that one which is missing now will not come later.
-_FIXED_SHAPES = ("github", "sentry", "statuspage", "page", *TABLES)
+_FIXED_SHAPES = ("github", "sentry", "statuspage", "page", "probe", *TABLES)
 
 
 def check(wish: Wish, subject: Subject) -> None:
