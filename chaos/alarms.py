@@ -9,6 +9,7 @@ from typing import Literal
 from chaos.people import People
 from chaos.posts import Posts
 from chaos.promises import Breach, Promise
+from chaos.script import ALARM
 from chaos.world import STEPS, World
 from tests.standins.slack import MEMBER, OWNER
 from tests.standins.slack_workspace import Message
@@ -26,7 +27,7 @@ class Alarm:
     fate: Fate
     after: float  # seconds from its post until it is taken, or recovers
     seen_at: float | None = None
-    is_taken: bool = False  # as all of a post's are, when one is
+    taken_on: Message | None = None  # all that a message names are taken together
     is_over: bool = False
 
 
@@ -50,10 +51,12 @@ class Alarms:
                 continue
             alarm.seen_at = alarm.seen_at or time.monotonic()
             age = time.monotonic() - alarm.seen_at
-            if alarm.fate == "taken" and not alarm.is_taken and age >= alarm.after:
+            if alarm.taken_on and alarm.taken_on.deleted:  # a second copy, on which a 👀 or an "ack" may be lost
+                alarm.taken_on = None
+            if alarm.fate == "taken" and not alarm.taken_on and age >= alarm.after:
                 self._take(alarm, posts)
             is_served = age >= PAST_LAST_STEP_SECONDS and not any(self._owed_while_on(alarm, posts))
-            if is_served or (alarm.fate == "brief" and not alarm.is_taken and age >= alarm.after):
+            if is_served or (alarm.fate == "brief" and not alarm.taken_on and age >= alarm.after):
                 alarm.is_over, self._world.gauges[alarm.token] = True, False
 
     def lost(self, posts: Posts) -> Iterator[Breach]:
@@ -64,9 +67,10 @@ class Alarms:
     def _owed_while_on(self, alarm: Alarm, posts: Posts) -> Iterator[str]:
         if alarm.token not in posts.alerts:
             yield "was never posted"
-        elif alarm.is_taken:
-            if TAKEN not in posts.alerts[alarm.token][0].visible:
-                yield "was acknowledged, and its post does not say so"
+        elif TAKEN in posts.alerts[alarm.token][0].visible:
+            return
+        elif alarm.taken_on:
+            yield "was acknowledged, and its post does not say so"
         else:
             for to in (each for places in STEPS.values() for each in places):
                 if (alarm.token, self._slack.channel(to).id) not in posts.escalations:
@@ -87,7 +91,8 @@ class Alarms:
                 return
             self._acknowledge(who, message)
         for other in list(self.all):
-            other.is_taken |= not other.is_over and f"{other.token}." in message.visible
+            if other.token in ALARM.findall(message.visible):
+                other.taken_on = message
 
     def _acknowledge(self, who: str, message: Message) -> None:
         match self._chance.choice(["button", "eyes", "word"]):
