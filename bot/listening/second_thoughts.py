@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from sqlmodel import Session, col
 
@@ -9,6 +10,8 @@ from bot.listening import siftings
 from bot.listening.changes import changes_in
 from bot.listening.talk import root_of
 from bot.store.tables import HeardMessage, LooseEnd, LooseEndKind, Message, Sifted
+
+UNTIL_A_DIGEST = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ def after(session: Session, trigger_id: int, new: Sequence[HeardMessage]) -> Sec
     theirs = col(LooseEnd.author).in_(writers), col(LooseEnd.channel).in_({each.channel for each in new})
     for row, end in siftings.raised(session, trigger_id, LooseEnd.kind == LooseEndKind.PROMISE, *theirs):
         said = _by_its_maker(row, new)
-        if any(root_of(each) == (row.thread_ts or row.ts) for each in said) or (said and _is_to_come(session, end)):
+        if any(root_of(each) == (row.thread_ts or row.ts) for each in said) or _is_to_come(session, end, said):
             found.for_model.append(row)
         elif _name_a_time(said):
             found.for_rules.append(row)
@@ -43,7 +46,11 @@ def _name_a_time(messages: Sequence[HeardMessage]) -> bool:
     return any(clause.time for each in messages for clause in changes_in(each.text))
 
 
-def _is_to_come(session: Session, end: LooseEnd) -> bool:
-    """It is snoozed, or its post has not gone out."""
-    post = session.get(Message, end.message_id) if end.message_id else None
-    return end.due_at is not None or (post is not None and post.status in ("pending", "held"))
+def _is_to_come(session: Session, end: LooseEnd, said: Sequence[HeardMessage]) -> bool:
+    """Whether it was snoozed when that was said, or waited for its post or a digest."""
+    if not said or end.due_at:
+        return bool(said)
+    if end.message_id is None:
+        return end.raised_at is not None and any(each.written_at < end.raised_at + UNTIL_A_DIGEST for each in said)
+    post = session.get(Message, end.message_id)
+    return post is not None and post.status in ("pending", "held")

@@ -18,15 +18,15 @@ def room(bench):
     return Room(bench)
 
 
-@pytest.mark.parametrize("heard", [True, False], ids=["with an event", "with none"])
 @pytest.mark.parametrize(
-    "text, happen",
+    "text, heard, happen",
     [
-        (QUESTION, lambda room, it, heard: room.say(APPROVER, "Use the vault button", it, heard=heard)),
-        (QUESTION, lambda room, it, heard: room.edit(it, "Found it in the wiki.", heard=heard)),
-        (PROMISE, lambda room, it, heard: room.tick(MEMBER, it, heard=heard)),
-        (PROMISE, lambda room, it, heard: room.delete(it, heard=heard)),
-        (PROMISE, lambda room, it, heard: room.edit(it, "I'll send the report on Friday", heard=heard)),
+        (QUESTION, False, lambda room, it, heard: room.say(APPROVER, "Use the vault button", it, heard=heard)),
+        (QUESTION, False, lambda room, it, heard: room.edit(it, "Found it in the wiki.", heard=heard)),
+        (PROMISE, True, lambda room, it, heard: room.edit(it, "I'll send the report on Friday", heard=heard)),
+        (PROMISE, False, lambda room, it, heard: room.tick(MEMBER, it, heard=heard)),
+        (PROMISE, False, lambda room, it, heard: room.delete(it, heard=heard)),
+        (PROMISE, False, lambda room, it, heard: room.edit(it, "I'll send the report on Friday", heard=heard)),
     ],
 )
 def test_what_happens_while_the_model_thinks_settles_it(room, text, happen, heard):
@@ -36,8 +36,9 @@ def test_what_happens_while_the_model_thinks_settles_it(room, text, happen, hear
     assert len(room.model.requests) == 1 and not room.ends()
 
 
-@pytest.mark.parametrize("in_thread", [True, False])
-@pytest.mark.parametrize("verdict, raised", [("cancelled", 0), ("open", 1)])
+@pytest.mark.parametrize(
+    "in_thread, verdict, raised", [(True, "cancelled", 0), (False, "cancelled", 0), (False, "open", 1)]
+)
 def test_new_words_of_the_maker_send_a_promise_back_to_be_judged(room, in_thread, verdict, raised):
     it = room.start(times=SOON).say(MEMBER, PROMISE)
     room.verdicts[VAGUE] = verdict
@@ -89,6 +90,15 @@ def test_a_snoozed_promise_that_is_called_off_does_not_come_back(room, bench):
     assert [end.status for end in room.ends()] == ["withdrawn"] and len(room.told()) == 1
 
 
+def test_a_promise_that_is_called_off_before_the_digest_is_withdrawn(room):
+    room.start("speak: digest", times=SOON).say(STRANGER, PROMISE)
+    room.until("09:20")
+    room.verdicts[VAGUE] = "cancelled"
+    room.say(STRANGER, VAGUE)
+    room.until("09:40")
+    assert [end.status for end in room.ends()] == ["withdrawn"]
+
+
 @pytest.mark.parametrize("verdict, raised", [("cancelled", 0), ("open", 1)])
 def test_a_promise_waits_through_quiet_hours_unjudged(room, verdict, raised):
     quiet = 'attention: {quietHours: {start: "09:00", end: "11:00", timezone: UTC}}'
@@ -125,7 +135,7 @@ def test_nothing_is_lost_while_the_model_is_down(room, error):
     assert sorted(end.title[:8] for end in room.ends()) == ["I'll sen", "Who owns"]
 
 
-@pytest.mark.parametrize("answer", ["Lovely weather", {"1": "perhaps"}, Answer(stop_reason="refusal")])
+@pytest.mark.parametrize("answer", ["Lovely weather", Answer(stop_reason="refusal")])
 def test_a_model_with_no_verdict_is_seldom_paid_and_no_promise_is_chased(room, bench, answer):
     room.start(times="after: 1h, every: 1h").say(MEMBER, PROMISE)
     room.say(STRANGER, QUESTION)

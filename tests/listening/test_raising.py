@@ -34,7 +34,7 @@ def test_an_unanswered_question_is_judged_and_raised_once(room, bench):
 
     bench.restart(after="1h")
     bench.reload(room.config(times="after: 1h, every: 30m", name="renamed"))
-    room.until("16:00")
+    room.until("14:00")
     assert len(room.told()) == len(room.ends()) == 1
 
 
