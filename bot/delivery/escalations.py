@@ -63,8 +63,10 @@ def must_wait(session: Session, now: datetime, escalation: Message) -> bool:
 
 
 def await_catch_up(session: Session, now: datetime) -> None:
-    """Keep escalations back for a moment, in every process."""
-    values.put(session, _CATCHING_UP, now.isoformat())
+    """Keep escalations back for a moment, in every process. One that crashes again and again cannot prolong that."""
+    since = values.get(session, _CATCHING_UP)
+    if not since or abs(now - datetime.fromisoformat(since)) > 3 * CATCH_UP_WAIT:
+        values.put(session, _CATCHING_UP, now.isoformat())
 
 
 def caught_up(session: Session) -> None:

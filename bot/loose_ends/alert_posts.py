@@ -90,8 +90,10 @@ def _buttons(
     rest, value = others[len(deciding) :], f"{OF_POST}{post.id}"
     if any(is_snoozed(end, now) for end in ends):
         snooze = [Button(UNSNOOZE, "Undo snooze", value)]
+    elif (approval and approval.status != "pending") or all(end.status == LooseEndStatus.WITHDRAWN for end in ends):
+        snooze = []
     else:
-        snooze = [] if approval and approval.status != "pending" else [Button(SNOOZE, "Snooze", value)]
+        snooze = [Button(SNOOZE, "Snooze", value)]
     return [*deciding, *acknowledge, *rest[:1], *snooze, *rest[1:]]
 
 

@@ -111,7 +111,9 @@ def withdraw(session: Session, services: Services, ends: Sequence[LooseEnd], why
 
 
 def _replaced_by(session: Session, end: LooseEnd) -> list[LooseEnd]:
-    """Those who were told of these still wait for the recovery."""
+    """A field's earlier changes. Those who were told of them still wait for the recovery."""
+    if end.was is None:
+        return []
     earlier = select(LooseEnd).where(LooseEnd.subject == end.subject, LooseEnd.id < end.id)
     replaced = []
     for each in session.exec(earlier.order_by(col(LooseEnd.id).desc()).limit(50)).all():

@@ -78,9 +78,10 @@ def tell_of_recovery(session: Session, services: Services, ends: Sequence[LooseE
     of_these = col(Message.id).in_(alert_posts.messages_of(session, ends))
     links = select(Message.to, AlertMessage.loose_end_id).join(Message, col(Message.id) == AlertMessage.message_id)
     told: dict[str, dict[int, LooseEnd]] = {}
+    have_it = {one_name(people, place) for place in said_in}
     query = links.where(of_these, Message.kind == ESCALATION, Message.status != "withdrawn")
     for to, end_id in session.exec(query.order_by(col(Message.id), col(AlertMessage.loose_end_id))):
-        if end_id in by_id and to not in {one_name(people, place) for place in said_in}:
+        if end_id in by_id and to not in have_it:
             told.setdefault(to, {})[end_id] = by_id[end_id]
     for to, theirs in told.items():
         text = escalation_text.recovery(session, people, to, list(theirs.values()))

@@ -27,8 +27,8 @@ def escalation(
     within = describe_duration(timedelta(seconds=waited - waited % 60 if waited > 60 else waited)) if waited else ""
     heading = f"🚨 **{literal(first.trigger)}**: nobody has acknowledged this alert{f' in {within}' if within else ''}."
     parts = [heading, *_quoted(people, message.to, ends), _way_to(session, people, message.to, ends)]
-    approvals = [each for each in card_alerts.cards_of(session, [end.id for end in ends]) if each.status != "withdrawn"]
-    theirs = [each for each in approvals if _may_decide(people, message.to, each, first)]
+    approvals = card_alerts.cards_of(session, [end.id for end in ends[:MAX_QUOTED]])
+    theirs = [each for each in approvals if each.status != "withdrawn" and _may_decide(people, message.to, each, first)]
     offered = [each for each in theirs if each.status == "pending" and _may_offer(message, each)]
     buttons = []
     for approval in theirs:

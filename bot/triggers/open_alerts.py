@@ -75,7 +75,7 @@ class OpenAlerts:
         for index, each in enumerate(news):
             end = before.get(each.key)
             if end is None:
-                end = self._new(each, post, now, wording if index < MAX_WORDED else _name)
+                end = self._new(each, post, now, wording if index < MAX_WORDED else None)
                 end.steps, end.was = [] if each.key in repeats else steps, (was or {}).get(each.key)
                 alerts.plan(end, now)
             end.message_id = post.id
@@ -108,11 +108,14 @@ class OpenAlerts:
         older = LooseEnd.trigger_id == self._trigger.id, alerts.NOT_ENDED, LooseEnd.opened_at < time
         alerts.withdraw(session, self._services, alerts.lock(session, *older), why)
 
-    def _new(self, news: News, post: Message, now: datetime, wording: Wording) -> LooseEnd:
+    def _new(self, news: News, post: Message, now: datetime, wording: Wording | None) -> LooseEnd:
         name = self._trigger.name
-        words = scrub(wording(news.finding) or _name(news.finding), self._secrets)
-        line = " ".join(plain(labels_only(words[:MAX_WORDS_CHARS])).split())
-        title = f"{name}: {line}"
+        if words := scrub(wording(news.finding), self._secrets) if wording else "":
+            line = plain(labels_only(words[:MAX_WORDS_CHARS]))
+        else:
+            line = scrub(items.title(news.finding.item), self._secrets)
+            words = literal(line)
+        title = f"{name}: {' '.join(line.split())}"
         # A built-in source lists what the trigger's own readers may know, which says nothing of others.
         quotable = not is_table(news.finding.source, self._job.shared)
         return LooseEnd(
@@ -150,10 +153,6 @@ class OpenAlerts:
 def by_post(posts: Sequence[Message], news: list[News]) -> list[tuple[Message, list[News]]]:
     """What `tell` posted is one message for all the news, or a card for each piece."""
     return [(post, news if len(posts) == 1 else [news[index]]) for index, post in enumerate(posts)]
-
-
-def _name(finding: Finding) -> str:
-    return literal(items.title(finding.item))
 
 
 def _cut(text: str, most: int) -> str:

@@ -22,6 +22,7 @@ from bot.runs.job import Job
 from bot.runs.stop import Failure, Stop, posted
 from bot.runs.work import Reply, Work
 from bot.schedule import Every, Schedule
+from bot.sources import probe
 from bot.sources.items import naming
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
 from bot.triggers import lacking, plain, prompts, revisions, watches
@@ -304,6 +305,8 @@ class ThresholdWork(AlertWork[ThresholdSpec, ThresholdPlan]):
                 dotted(path): value_at(finding.item, path) for path in fields(self.spec.watch.tree, finding.source)
             }
             judged = {name: value for name, value in values.items() if value is not ABSENT}
+            if finding.item["id"] == probe.ID and finding.item.get("error"):  # "ok is false" does not say why
+                judged["error"] = finding.item["error"]
             finding = finding.model_copy(update={"item": {**naming(finding.item), **judged}})
         return plain.line(finding.model_copy(update={"change": None}))
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.config.load import load
-from bot.delivery import claims
+from bot.delivery import claims, escalations
 from bot.delivery.slack_directory import Directory
 from bot.engine.tick import tick
 from bot.operations import pause
@@ -121,6 +121,15 @@ def test_whoever_has_the_alert_in_their_dm_hears_of_the_recovery_once(on_call):
 def test_after_downtime_no_step_is_lost_and_nobody_is_told_twice(on_call):
     on_call.start(escalate="[{after: 10m, to: ana}, {after: 20m, to: [ana, ben]}]").bench.restart(after="2h")
     assert on_call.told() == [1, 1, 0]
+
+
+def test_starts_that_never_catch_up_with_slack_hold_it_back_only_once(on_call):
+    bench = on_call.start(escalate="{after: 5s, to: ana}").bench
+    for told in (0, 0, 1):
+        with bench.db.write() as session:
+            escalations.await_catch_up(session, bench.clock.now())
+        bench.run_for("20s")
+        assert len(on_call.dm(ANA)) == told
 
 
 def test_what_recovered_during_downtime_pages_nobody(on_call):

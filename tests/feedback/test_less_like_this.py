@@ -168,7 +168,7 @@ def test_a_bot_that_makes_nearly_everything_is_only_offered_as_a_choice(team):
 def test_with_no_model_and_nothing_to_choose_it_says_what_else_can_be_done(team):
     post = team.begin(model=False).news(*({"id": number} for number in range(3, 6)))
     team.react(OWNER, post)
-    assert "Snooze and Mute quieten the whole trigger" in team.texts(post)[0].replace("*", "")
+    assert "Mute quietens the whole trigger" in team.texts(post)[0].replace("*", "")
 
 
 @pytest.mark.parametrize("name", ["a' or true or 'x-bot", 'say "hi"\\ #1 5m-bot', "<!channel>\u202e `x`[bot]"])

@@ -51,7 +51,8 @@ def test_a_card_with_a_reply_stands_once_with_its_buttons_and_its_replies(dashbo
     for path in ("/inbox", "/inbox/1", "/inbox/2"):
         page = dashboard.get(path)
         assert "approval-1" in ids(page) and page.text.count("emails holds 1200 jobs") == 1
-        assert buttons(page) == ["approve", "reject", "snooze 1", "mute 1"] and "/runs/1" in links(page)
+        assert buttons(page) == ["approve", "reject", "acknowledge post:1", "snooze_alert post:1", "mute 1"]
+        assert "/runs/1" in links(page)
         assert all(words in page.text for words in ("Which queue?", "It is the mail queue.", "left today"))
 
 

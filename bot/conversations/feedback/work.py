@@ -168,7 +168,7 @@ class LessWork(ThreadWork[LessPlan]):
         if not ways:
             return (
                 "I cannot tell from this post what you want less of, and have no model to work it out with. "
-                "**Snooze** and **Mute** quieten the whole trigger, and `ignore` in its entry hides some of its items."
+                "**Mute** quietens the whole trigger, and `ignore` in its entry hides some of its items."
             )
         why = (
             aside(f"Asked without a model: {refusal.reason}") if refusal and refusal.cause is not Cause.NO_MODEL else ""
