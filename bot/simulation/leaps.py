@@ -1,93 +1,118 @@
 """Playing months of talk through `listen` triggers. A look that can have nothing to do is counted, and not run."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from sqlmodel import select
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
 
 from bot.engine import due
-from bot.listening import heard, retention
+from bot.listening import channels, heard, retention
 from bot.listening.promised_time import MAX_AHEAD
+from bot.operations.ambient import Refused
 from bot.operations.hear import hear
 from bot.schedule import next_slot
-from bot.simulation.happenings import Edited, Happening, Written, happen, in_order
+from bot.simulation.foresight import Foresight, Heard
+from bot.simulation.happenings import Happening, Written, happen, in_order
 from bot.simulation.stage import Stage
 from bot.store import tallies
-from bot.store.tables import Trigger
-from bot.triggers.listen import ListenSpec, first_due, next_due
+from bot.store.tables import HeardMessage, Outcome, Run, Sifting, Trigger
+from bot.triggers.listen import ListenSpec
+from bot.triggers.listen_state import ListenState
 
-MOMENT, DAY = timedelta(microseconds=1), timedelta(days=1)
+MOMENT = timedelta(microseconds=1)
+TRIM_EVERY = 500  # messages
+LONGEST_TAIL = MAX_AHEAD + timedelta(days=1)  # after the last message, for a trigger that never gets done
+
+_PENDING = select(Sifting.channel, Sifting.ts, Sifting.due_at, Sifting.judged_on).where(
+    Sifting.trigger_id == bindparam("trigger"), col(Sifting.due_at).is_not(None)
+)
+_LAST_RUN = select(Run).where(Run.trigger_id == bindparam("trigger")).order_by(col(Run.id).desc()).limit(1)
 
 
 def play_in_leaps(stage: Stage, happenings: Iterable[Happening]) -> None:
     """As `play_talk`, until all is played and what was pending has come due. The stage has only `listen` triggers.
 
-    What happens between two real looks is heard all at once, just before the second.
+    What is written between two real looks is stored all at once, and posts are not edited for later answers.
+    Raises Refused.
     """
-    services, coming = stage.ambient.services, deque(in_order(happenings))
+    services = stage.ambient.services
     with stage.db.read() as session:
-        listeners = [_Listener(stage, each, coming) for each in session.exec(select(Trigger)).all()]
-    last, trimmed = coming[-1].at, stage.start
+        listened, secrets = channels.listened_to(session, services), services.catalog.shared(session).secrets
+        triggers = session.exec(select(Trigger)).all()
+    coming: deque[Heard] = deque()
+    for each in in_order(happenings):
+        if (channel := stage.workspace.place_of(each.channel)) in listened:
+            message = heard.from_slack(channel, each.message, None, secrets) if isinstance(each, Written) else None
+            coming.append(Heard(each, channel, message))
+    listeners = [_Listener(stage, each, coming) for each in triggers]
+    limit, untrimmed = (coming[-1].happening.at if coming else stage.start) + LONGEST_TAIL, 0
     while True:
         stage.drain()
-        now = stage.clock.now()
-        if now - trimmed >= DAY:
+        if untrimmed >= TRIM_EVERY:
             retention.trim(services)
-            trimmed = now
-        # One more look takes in the last messages, and tells whether any of them is still to fall due.
-        leaps = [each.leap(last if now < last else None) for each in listeners]
-        step = due.next_after(stage.db, now)
-        if not any(leaps) or step is None or step > last + MAX_AHEAD + DAY:
+            untrimmed = 0
+        with stage.db.write() as session:
+            have_work = [each.leap(session) for each in listeners]
+        step = due.next_after(stage.db, stage.clock.now())
+        if not any(have_work) or step is None or step > limit:
             break
-        events = []
-        while coming and coming[0].at <= step:
-            events += happen(stage.workspace, coming.popleft())
         stage.clock.set(step)
-        hear(stage.ambient, events)
+        untrimmed += _hear_up_to_now(stage, coming)
     stage.clock.advance(MOMENT)  # a span does not include its end
-    for each in listeners:
-        each.tally()
+    with stage.db.write() as session:
+        for listener in listeners:
+            listener.tally(session)
+
+
+def _hear_up_to_now(stage: Stage, coming: deque[Heard]) -> int:
+    """Returns how many messages were new."""
+    new: list[HeardMessage] = []
+    changes = []
+    while coming and coming[0].happening.at <= stage.clock.now():
+        happening, _, message = coming.popleft()
+        events = happen(stage.workspace, happening)
+        new += [message] if message else []
+        changes += [] if isinstance(happening, Written) else events
+    if new:
+        with stage.db.write() as session:
+            heard.keep(session, new)
+    if changes:
+        hear(stage.ambient, changes)
+    return len(new)
 
 
 class _Listener:
-    def __init__(self, stage: Stage, trigger: Trigger, happenings: Sequence[Happening]) -> None:
+    def __init__(self, stage: Stage, trigger: Trigger, everything: Iterable[Heard]) -> None:
         spec = stage.ambient.services.catalog.spec(trigger)
         assert isinstance(spec, ListenSpec)
-        self._stage, self._trigger, self._spec = stage, trigger, spec
+        self._trigger, self._spec, self._zone = trigger, spec, stage.zone
         self._counted: Counter[date] = Counter()
-        self._channels = {stage.workspace.place_of(each) for each in spec.channels}
-        # For each message that will matter: when that will be, and when it is written. The earliest come first.
-        self._matters = deque(
-            sorted((max(at, each.at), each.at) for each in happenings if (at := self._first_due(each)))
-        )
+        its_own = {stage.workspace.place_of(each) for each in spec.channels}
+        self._foresight = Foresight(spec, stage.cast, [each for each in everything if each.channel in its_own])
 
-    def leap(self, at_latest: datetime | None) -> bool:
+    def leap(self, session: Session) -> bool:
         """Move its next slot to the first that can have something to do. False if none can."""
-        stage, spec = self._stage, self._spec
-        with stage.db.write() as session:
-            trigger = session.get_one(Trigger, self._trigger.id)
-            while self._matters and trigger.last_read_at and self._matters[0][1] <= trigger.last_read_at:
-                self._matters.popleft()  # it has been heard, so the trigger itself knows when it is due
-            unheard = self._matters[0][0] if self._matters else None
-            times = next_due(stage.ambient.services, trigger), unheard, at_latest
-            horizon, slot = min(filter(None, times), default=None), trigger.next_fire_at
-            cadence, hours = spec.cadence(stage.zone), spec.hours(stage.zone)
-            while slot and horizon and slot < horizon:
-                self._counted[slot.date()] += 1
-                slot = next_slot(cadence, hours, slot)
-            trigger.next_fire_at = slot
+        trigger = session.get_one(Trigger, self._trigger.id)
+        pending = session.exec(_PENDING, params={"trigger": trigger.id}).all()
+        horizon = self._foresight.next_work(trigger.last_read_at, pending, ListenState.load(session, trigger.id).pace)
+        if horizon and (held_until := self._held_until(session)):
+            horizon = max(horizon, held_until)
+        slot, cadence, hours = trigger.next_fire_at, self._spec.cadence(self._zone), self._spec.hours(self._zone)
+        while slot and horizon and slot < horizon:
+            self._counted[slot.date()] += 1
+            slot = next_slot(cadence, hours, slot)
+        trigger.next_fire_at = slot
         return bool(slot and horizon)
 
-    def tally(self) -> None:
-        with self._stage.db.write() as session:
-            for day, looks in self._counted.items():
-                tallies.add(session, day, self._trigger.name, looks=looks)
+    def _held_until(self, session: Session) -> datetime | None:
+        """For want of money. No stand-in fails, so a run that does would fail to the end, and raises Refused."""
+        run = session.exec(_LAST_RUN, params={"trigger": self._trigger.id}).first()
+        if run and run.outcome == Outcome.FAILED:
+            raise Refused(f"{self._trigger.name} cannot work as it is written: {run.reason}")
+        return run.due_at if run and run.outcome == Outcome.DEFERRED else None
 
-    def _first_due(self, happening: Happening) -> datetime | None:
-        if self._stage.workspace.place_of(happening.channel) not in self._channels:
-            return None
-        if isinstance(happening, Edited):
-            return happening.at
-        message = heard.from_slack(happening.channel, happening.message) if isinstance(happening, Written) else None
-        return message and first_due(self._spec, message, self._stage.cast.zone(message.person))
+    def tally(self, session: Session) -> None:
+        for day, looks in self._counted.items():
+            tallies.add(session, day, self._trigger.name, looks=looks)

@@ -12,7 +12,7 @@ from bot.simulation.export_files import LISTS_OF_CHANNELS, SHORTER, ExportError,
 from bot.simulation.happenings import Deleted, Edited, Happening, Written
 from bot.store.tables import Json
 
-MAX_MESSAGES = 500_000
+MAX_MESSAGES = 200_000
 CHANGED, DELETED = "message_changed", "message_deleted"
 
 _LISTS_OF_PEOPLE = ("org_users.json", "users.json")

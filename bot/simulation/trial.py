@@ -1,20 +1,20 @@
 """Trying `listen` triggers on a Slack export: what their free rules select, and what judging that would cost."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 from pathlib import Path
 
 from sqlmodel import Session, col, func, select
 
 from bot.config.loaded import Entry
+from bot.config.secrets import scrub
 from bot.delivery.slack_text import text_of
-from bot.listening.listeners import place_of
 from bot.operations.views import Time, View
-from bot.people.channels import Channel
+from bot.people.channels import Channel, one_spelling
 from bot.people.names import Names
 from bot.simulation.export_files import ExportError, opened
-from bot.simulation.happenings import Happening, Written
+from bot.simulation.happenings import Edited, Happening, Written, in_order
 from bot.simulation.leaps import play_in_leaps
 from bot.simulation.setting import Setting
 from bot.simulation.simulate import Simulation, report
@@ -23,7 +23,7 @@ from bot.simulation.stage import Stage, staged
 from bot.sources.loose_ends import url_of
 from bot.store.tables import Fate, LooseEnd, Sifting
 from bot.triggers.listen import ListenSpec
-from bot.units import did_you_mean
+from bot.units import counted, did_you_mean
 
 MAX_NAMED = 8  # channels in one message
 NOTE = (
@@ -40,7 +40,7 @@ class Selected(View):
     written_at: Time
     selected_at: Time | None
     writer: str
-    text: str  # plain
+    text: str  # plain, as it stood then
     url: str | None
 
 
@@ -101,7 +101,7 @@ def _listening(setting: Setting, file: Path) -> list[Entry]:
 
 def _named_by(entry: Entry) -> list[str]:
     assert isinstance(entry.spec, ListenSpec)
-    return [place_of(each) for each in entry.spec.channels]
+    return [one_spelling(each) for each in entry.spec.channels]
 
 
 def _name(place: str, channel: Channel) -> str | None:
@@ -128,6 +128,18 @@ def _shared(listening: Sequence[Entry], found: dict[str, Channel | None]) -> lis
     ]
 
 
+def _delays(stage: Stage, played: Simulation) -> list[str]:
+    """A short list must not pass for good news."""
+    with stage.db.read() as session:
+        left = session.exec(select(func.count()).where(Sifting.fate == Fate.PENDING)).one()
+    deferred = sum(run.was_deferred for run in played.runs)
+    told = {
+        f"{counted(deferred, 'run')} waited for money, under dailyBudgetUsd or AMBIENT_DAILY_CAP_USD.": deferred,
+        f"{counted(left, 'message')} had not been judged by the end.": left,
+    }
+    return [words for words, count in told.items() if count]
+
+
 def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:MAX_NAMED]) + (f" and {len(names) - MAX_NAMED:,} more" if names[MAX_NAMED:] else "")
 
@@ -142,24 +154,31 @@ def _name_writers(stage: Stage, happenings: Sequence[Happening]) -> None:
 
 def _trial(stage: Stage, channels: list[Channel], happenings: Sequence[Happening], *, needs_model: bool) -> Trial:
     messages = {(each.channel, each.ts): each.message for each in happenings if isinstance(each, Written)}
+    edits: defaultdict[tuple[str, str], list[Edited]] = defaultdict(list)
+    for edit in (each for each in in_order(happenings) if isinstance(each, Edited)):
+        edits[edit.channel, edit.ts].append(edit)
     names = Names(stage.cast, ask_slack=False)
 
     def selected(end: LooseEnd) -> Selected:
         channel, ts = end.channel or "", end.ts or ""
+        by_then = [each for each in edits[channel, ts] if end.raised_at and each.at <= end.raised_at]
+        message = {"text": by_then[-1].text} if by_then else messages[channel, ts]
         return Selected(
             **end.model_dump(include={"trigger", "kind"}),
             channel=stage.cast.channels.get(channel).label,
             written_at=end.opened_at,
             selected_at=end.raised_at,
             writer=names.person(end.author or ""),
-            text=names.in_text(end.title or text_of(messages[channel, ts])),
+            text=names.in_text(scrub(text_of(message | {"attachments": []}), stage.loaded.shared.secrets)),
             url=url_of(end, None),
         )
 
     with stage.db.read() as session:
         ends, settled = session.exec(select(LooseEnd).order_by(col(LooseEnd.opened_at))).all(), _settled(session)
+    played = report(stage, {})
+    own = [each for each in played.triggers if each.looks]  # the notices are no trigger's
     return Trial(
-        **dict(report(stage, {})),
+        **dict(played) | {"triggers": own, "mishaps": [*played.mishaps, *_delays(stage, played)]},
         channels=[each.label for each in channels],
         messages_played=len(messages),
         selected=[selected(end) for end in ends],

@@ -57,7 +57,7 @@ class Made:
     channels: list[str] = field(default_factory=list)
     messages: int = 0
     questions: int = 0
-    # The channel id and ts of the questions that nobody answers, and of those with a ✅ or a prompt reply in the thread.
+    # The channel id and ts of the questions that nobody answers, and of those with a ✅ or a quick reply in thread.
     unanswered: set[tuple[str, str]] = field(default_factory=set)
     settled: set[tuple[str, str]] = field(default_factory=set)
 

@@ -39,6 +39,34 @@ def test_scenario(path):
     assert judge(path).mismatches == []
 
 
+@pytest.mark.parametrize(
+    ("event", "words"),
+    [
+        ("react: aprove", "must be ✅ or ❌, 👀"),
+        ("on: mail", "'on' goes with 'react'"),
+        ("react: 👀, on: mail, card: mail", "'on' does not go with 'card'"),
+        ("bot: true, say: hello", "an app needs 'in' or 'thread'"),
+        ("answers: [{verdicts: {mail: closed}}]", "must be open, answered"),
+        ("react: 👀, on: no such words", "there is no message with 'no such words'"),
+        ("delete: mail", "has written no message with 'mail'"),
+    ],
+)
+def test_an_event_of_talk_that_cannot_happen_says_why(play, event, words):
+    result = play(SPIKE + f"  - {{at: 9:40, {event}}}\nexpect: {{modelCalls: 0}}")
+    assert result.status == 1
+    assert words in result.out + result.err
+
+
+def test_what_is_expected_of_edits_buttons_and_loose_ends_can_fail(play):
+    posts = "[{kind: escalation}, {edited: true}, {buttons: Done}, {buttons: []}, {footer: no such words}]"
+    ends = "[{kind: alert, status: acknowledged}, {kind: question}]"
+    result = play(SPIKE + f"expect: {{absent: {posts}, looseEnds: {ends}}}", "--json")
+    assert [(each["what"], each["actual"]) for each in result.json[0]["mismatches"]] == [
+        ("loose end 1", "alert, open: backlog: mail holds 1200 jobs."),
+        ("loose end 2", "none"),
+    ]
+
+
 def test_a_scenario_that_holds_exits_0(play):
     result = play(SPIKE + "expect: {posts: [{at: '09:35', to: '#ops', contains: mail holds 1200}], modelCalls: 0}")
     assert (result.status, result.out.split()[0]) == (0, "PASS")
