@@ -22,8 +22,8 @@ def show(trial: Trial, *, everything: bool) -> None:
     terminal.say("Selected by the free rules:" if shown else "The free rules selected nothing.", "bold")
     if left_out := len(trial.selected) - len(shown):
         terminal.say(f"… {left_out:,} earlier; --all prints them.", "dim")
-    for each in shown:
-        _print(each, zone, everything=everything)
+    for one in shown:
+        _print(one, zone, everything=everything)
     if trial.settled:
         terminal.say("\nSettled by the free rules:", "bold")
         terminal.table(None, [[f"{each.count:,}", each.kind, each.rule] for each in trial.settled], right=[0])

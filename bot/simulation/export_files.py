@@ -108,7 +108,11 @@ def _in_folder(path: Path) -> Iterator[tuple[str, Opener]]:
     for folder, within, names in os.walk(path, onerror=refuse):
         place = Path(folder).relative_to(path)
         within[:] = [name for name in within if len(place.parts) <= MAX_WRAPPERS and not _is_litter(name)]
-        yield from ((str(place / name), partial(Path(folder, name).open, "rb")) for name in names)
+        yield from ((str(place / name), partial(_open, Path(folder, name))) for name in names)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _listed(path: Path, entries: Iterator[tuple[str, Opener]]) -> dict[Parts, Opener]:

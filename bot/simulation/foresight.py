@@ -47,7 +47,7 @@ class Foresight:
         self._last = max([*self._answered.values(), *(each.at for each in self._coming)], default=None)
 
     def next_work(
-        self, looked_at: datetime | None, pending: Iterable[tuple[str, str, datetime, str | None]], pace: Pace
+        self, looked_at: datetime | None, pending: Iterable[tuple[str, str, datetime | None, str | None]], pace: Pace
     ) -> datetime | None:
         """By what it had `pending` at its last look: each one's channel, ts, due time and `judged_on`."""
         while self._coming and looked_at and self._coming[0].at <= looked_at:
@@ -56,7 +56,7 @@ class Foresight:
         rows = [
             (due_at, judged and looked_at and due_at > looked_at)
             for channel, ts, due_at, judged in pending
-            if (channel, ts) not in self._answered
+            if due_at and (channel, ts) not in self._answered
         ]
         last = None if looked_at and self._last and self._last <= looked_at else self._last
         certain = _first(last, *(due_at for due_at, judged in rows if judged))

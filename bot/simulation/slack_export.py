@@ -152,7 +152,7 @@ class SlackExport:
             Written(time_of(ts), channel.id, {"type": "message", **each.model_dump(exclude_defaults=True)})
             for ts, each in messages.items()
         ]
-        return found + [each for change in changes if (each := _as_happening(change, channel, messages))]
+        return found + [later for change in changes if (later := _as_happening(change, channel, messages))]
 
     def _messages(self, channel: Channel) -> Iterator[_Message]:
         folder = self._files.in_folder(channel.name or "") or self._files.in_folder(channel.id)

@@ -81,6 +81,11 @@ def try_on_export(setting: Setting, file: Path, path: Path) -> Trial:
             stage.cast.describe(each.id, name=each.called, zone=each.tz, bot=each.is_bot, email=each.profile.email)
         if lacking := [place for place, channel in found.items() if not channel]:
             stage.mishaps.append(f"{path}: {_lacks(export, lacking)} The other channels were played.")
+        written_in = {each.channel for each in happenings}
+        if silent := [each.label for each in channels if each.id not in written_in]:
+            stage.mishaps.append(f"{path}: it has no messages in {_some(silent)}.")
+        if not people:
+            stage.mishaps.append(f"{path}: it lists nobody in users.json, so everybody has your time zone.")
         stage.mishaps += _shared(listening, found)
         stage.publish(first_start=False)
         play_in_leaps(stage, happenings)
@@ -111,11 +116,10 @@ def _name(place: str, channel: Channel) -> str | None:
 
 def _lacks(export: SlackExport, places: Sequence[str]) -> str:
     there = sorted(each.label for each in export.channels)
-    hint = did_you_mean(places[0], there) or f"; it has {_some(there) or 'no channels'}"
+    hint = did_you_mean(places[0], there) or f"; it has {_some(there) or 'none'}."
     private = "" if any(each.private for each in export.channels) else " It holds no private channels."
-    return f"it has no channel {_some(places)}{hint.rstrip('?')}{'?' if hint.endswith('?') else '.'}{private}" + (
-        ' Under the trigger\'s channels, write names from the export, as "#name" in quotes.'
-    )
+    advice = 'Under the trigger\'s channels, write names from the export, as "#name" in quotes.'
+    return f"it has no channel {_some(places)}{hint}{private} {advice}"
 
 
 def _shared(listening: Sequence[Entry], found: dict[str, Channel | None]) -> list[str]:

@@ -141,7 +141,7 @@ class _Comparison:
         with self._stage.db.read() as session:
             ends = session.exec(select(LooseEnd).order_by(col(LooseEnd.opened_at), col(LooseEnd.id))).all()
         return [
-            self._mismatch(f"loose end {number}", _wanted(wanted), self._show_end(end), end and end.trigger)
+            self._mismatch(f"loose end {number}", _wanted(wanted), self._show_end(end), end.trigger if end else None)
             for number, (wanted, end) in enumerate(zip_longest(expected, ends), 1)
             if not (wanted and end and self._is_like(wanted, end))
         ]

@@ -173,10 +173,11 @@ def test_a_file_that_does_not_fit_the_export_is_told_what_to_write(play, config,
 
 def test_channels_that_are_missing_or_shared_are_named_and_the_rest_is_played(play):
     lists = {"groups.json": [{"id": "G0PARTNER", "name": "partner", "is_ext_shared": True}]}
-    config = LISTEN.replace('"#support"', '"#Support", "#legal", "#partner"') % ""
+    config = LISTEN.replace('"#support"', '"#Support", "#legal", "#partner", "#random"') % ""
     result = play(lists | {DAY: [QUESTION], "partner/2026-03-02.json": [QUESTION]}, "--json", config=config)
     assert [each["channel"] for each in result.json["selected"]] == ["#support"]
     assert "no channel #legal" in result.err
+    assert "no messages in #random" in result.err
     assert "sharedChannels: true" in result.err
 
 

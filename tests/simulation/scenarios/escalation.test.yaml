@@ -6,8 +6,7 @@ config:
     - name: site_down
       type: threshold
       watch: site.ok == false
-      every: 1m
-      cooldown: 1m
+      every: 5m
       channel: "#ops"
       message: The site is down.
       escalate: [{after: 10m, to: ana}, {after: 20m, to: ben}]
