@@ -49,7 +49,7 @@ def tend_due(services: Services) -> None:
 
 def _tend(session: Session, services: Services, ends: Sequence[LooseEnd]) -> None:
     now, trigger = services.clock.now(), session.get(Trigger, ends[0].trigger_id)
-    if why := _why_unwatched(trigger, ends[0]):
+    if why := _why_unwatched(trigger):
         alerts.withdraw(session, services, ends, why)
     lapsed = [end for end in ends if (at := alerts.lapses_at(end)) and at <= now]
     alerts.withdraw(session, services, lapsed, "a day has passed")
@@ -72,11 +72,9 @@ def _tend(session: Session, services: Services, ends: Sequence[LooseEnd]) -> Non
     alert_posts.show(session, services, ends)
 
 
-def _why_unwatched(trigger: Trigger | None, end: LooseEnd) -> str | None:
+def _why_unwatched(trigger: Trigger | None) -> str | None:
     if trigger is None or trigger.removed_at:
         return "its trigger was deleted"
-    if trigger.name != end.trigger:
-        return "its trigger was renamed"
     if trigger.paused_by == lifespan.PASSED:
         return "its trigger has ended"
     kind = trigger_types().get(trigger.type)

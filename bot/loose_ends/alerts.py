@@ -30,7 +30,7 @@ def told_in(message_id: int) -> Any:
 
 
 def look_again(session: Session, trigger_id: int) -> None:
-    """For a trigger that was deleted, renamed or edited: the next tick ends the alerts that it no longer watches."""
+    """For a trigger that was deleted or edited: the next tick ends the alerts that it no longer watches."""
     for end in lock(session, LooseEnd.trigger_id == trigger_id, NOT_ENDED):
         end.due_at = end.opened_at  # which has passed
 

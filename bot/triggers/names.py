@@ -1,12 +1,11 @@
-"""Triggers' names. Each is unique, and stands in the trigger's runs, messages and charges too."""
+"""Triggers' names. Each is unique, and stands in the trigger's runs, loose ends, messages and charges too."""
 
 from itertools import count
 
 from sqlmodel import Session, col, select, update
 
-from bot.loose_ends import alerts
 from bot.store import values
-from bot.store.tables import Charge, Message, Run, Tally, Trigger
+from bot.store.tables import Charge, LooseEnd, Message, Run, Tally, Trigger
 from bot.triggers import copies, health
 
 
@@ -14,8 +13,7 @@ def rename(session: Session, row: Trigger, name: str) -> None:
     """The row is locked, and no other has that name."""
     if copies.is_copy(row) and row.failures:  # they are kept under its entry's name
         health.clear_notices(session, row)
-    alerts.look_again(session, row.id)
-    for table in (Run, Message, Charge):
+    for table in (Run, LooseEnd, Message, Charge):
         session.exec(update(table).where(col(table.trigger) == row.name).values(trigger=name))
     taken = select(col(Tally.day)).where(Tally.name == name)
     session.exec(update(Tally).where(col(Tally.name) == row.name, col(Tally.day).not_in(taken)).values(name=name))

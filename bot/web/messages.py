@@ -6,6 +6,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from bot.delivery import line_buttons
+from bot.loose_ends.alert_posts import SNOOZE
 from bot.operations.access import OPERATOR
 from bot.operations.ambient import Ambient
 from bot.operations.inbox import ApprovalView, MessageView, approval_view
@@ -48,7 +49,7 @@ def _shown(
     undo = _undo(ambient, trigger) if trigger else None
 
     def works(button: Json) -> bool:
-        if button["action"] in (*_SILENCING, LESS):
+        if button["action"] in (*_SILENCING, LESS, SNOOZE):
             return trigger is not None and undo is None
         return int(button["value"]) in recorded if button["action"] == "why" else button["action"] not in _DECIDING
 

@@ -206,7 +206,6 @@ def test_one_in_doubt_is_looked_for_and_not_sent_again(on_call, posted):
         (lambda on_call: on_call.depths(other=0), "its item is gone"),
         (lambda on_call: on_call.bench.reload(config(ignore="\"queue.id == 'mail'\"")), "a rule hides its item"),
         (lambda on_call: on_call.bench.reload(config(name="other", watch="queue.depth < 0")), "was deleted"),
-        (lambda on_call: on_call.bench.reload(config(name="other", escalate=EARLY)), "was renamed"),
         (lambda on_call: on_call.bench.reload(config(until="2027-01-04T08:12:00Z")), "has ended"),
         (lambda on_call: on_call.bench.reload(config().replace("/queue", "/empty")), "reads something else"),
     ],
@@ -218,6 +217,13 @@ def test_an_alert_that_nothing_watches_ends_without_a_recovery(on_call, change, 
     on_call.run_for("35m")
     assert on_call.statuses() == ["withdrawn"] and on_call.told() == [1, 0, 0]
     assert reason in on_call.dm(ANA)[0].visible and not on_call.dm(ANA)[0].buttons
+
+
+def test_an_alert_goes_on_escalating_when_its_trigger_is_renamed(on_call):
+    on_call.start(escalate=EARLY).run_for("1m")
+    on_call.bench.reload(config(name="other", escalate=EARLY))
+    on_call.run_for("45m")
+    assert on_call.statuses() == ["open"] and on_call.told() == [1, 1, 0]
 
 
 @pytest.mark.parametrize(("depth", "told"), [(4000, [1, 1, 1]), (0, [0, 0, 0])])

@@ -22,7 +22,7 @@ from tests.conversations import watching
 from tests.conversations.conftest import Talk, actor
 from tests.harness import Bench
 from tests.standins.model import tool_call
-from tests.standins.slack import MEMBER, OWNER
+from tests.standins.slack import MEMBER, OWNER, STRANGER
 
 RELEASES = Path(__file__).with_name("releases")
 ENVIRON = {"DEPLOY_SECRET": "a-made-up-secret", "AMBIENT_TIMEZONE": "UTC"}
@@ -46,7 +46,9 @@ triggers:
     every: 1h
     channel: "#ops"
     message: "{{ item.name }} is full."
-    propose: {action: drain, with: {queue: "{{ item.name }}"}}"""
+    propose: {action: drain, with: {queue: "{{ item.name }}"}}
+    escalate: [{after: 1h, to: owner}, {after: 9h, to: owner}]
+  - {name: unanswered, type: listen, channels: ["#general"], after: 1h, every: 1h, budgetUsd: 0}"""
 
 
 class Died(BaseException):
@@ -74,6 +76,8 @@ def live_through(bench):
     talk.say(MEMBER, "How do I rotate a key?", "#general")
     wake_for_webhook(ambient, "deploys", {"Authorization": f"Bearer {ENVIRON['DEPLOY_SECRET']}"}, b'{"title": "2.4"}')
     _watch_with_a_rule(talk)
+    bench.run_for("1s")
+    talk.write(STRANGER, "Where are the slides from Tuesday?", "#general")
     bench.run_for("2h")
     decide(ambient, owner, bench.rows(Approval, Approval.kind == "action")[0].id, True)
     bench.drain()
