@@ -134,7 +134,7 @@ def test_only_its_maker_hears_that_a_watch_fails(bench):
     bench.web.route("/queue", status=500)
     bench.run_for("3h")
     [told] = bench.slack.messages(MEMBER)
-    assert "failed 5 times" in told.visible and bench.slack.messages(OWNER) == []
+    assert "answered 500" in told.visible and bench.slack.messages(OWNER) == []
 
 
 def test_an_entry_of_the_file_takes_a_watchs_name_and_the_watch_carries_on(bench):
