@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.delivery.slack_text import typed
 from bot.listening.pace import Pace
 from bot.listening.settling import settled
 from bot.listening.sifter import falls_due
 from bot.listening.suspects import could_be_one, suspect
 from bot.listening.talk import Talk, root_of
 from bot.people.directory import People
-from bot.simulation.happenings import Happening, Written
+from bot.simulation.happenings import Edited, Happening, Written
 from bot.store.tables import HeardMessage, LooseEndKind
 from bot.triggers.listen import ListenSpec
 
@@ -38,8 +39,9 @@ class Foresight:
         """`everything` is in order of time."""
         self._spec, self._people = spec, people
         self._changed = {(each.channel, each.happening.ts) for each in everything if not _is_new(each)}
+        self._written = {(each.channel, each.message.ts): each.message for each in everything if each.message}
         self._threads: defaultdict[Place, list[HeardMessage]] = defaultdict(list)
-        for message in filter(None, (each.message for each in everything)):
+        for message in self._written.values():
             self._threads[message.channel, root_of(message)].append(message)
         self._answered: dict[Place, datetime] = {}  # when each falls due, if a rule has settled it by then
         self._coming = deque(map(self._as_coming, everything))
@@ -78,8 +80,8 @@ class Foresight:
 
     def _as_coming(self, heard: Heard) -> _Coming:
         at, message = heard.happening.at, heard.message
-        if not _is_new(heard):
-            return _Coming(at, False, at)
+        if isinstance(heard.happening, Edited) and (before := self._written.get((heard.channel, heard.happening.ts))):
+            message = HeardMessage(**before.model_dump() | {"text": typed(heard.happening.text)})
         found = message and could_be_one(message) and suspect(message, self._people.zone(message.person))
         if not (message and found and found.kind in self._spec.kinds):
             return _Coming(at, message is not None, None)
@@ -89,7 +91,7 @@ class Foresight:
         if found.kind is LooseEndKind.QUESTION and is_steady and settled(found, Talk(thread)):
             self._answered[message.channel, message.ts] = due_at
             return _Coming(at, True, None)
-        return _Coming(at, True, due_at)
+        return _Coming(at, True, max(at, due_at))
 
 
 def _is_new(heard: Heard) -> bool:
