@@ -84,6 +84,8 @@ class Alarms:
     def _take(self, alarm: Alarm, posts: Posts) -> None:
         """By any of the three ways, on its post or on an escalation."""
         post = posts.alerts[alarm.token][0]
+        if ALARM.findall(post.visible)[0] != alarm.token:
+            return  # the first decides for its post, or nearly every post of several would be taken
         escalation = posts.escalations.get((alarm.token, self._slack.channel(MEMBER).id), [])
         who, message = self._chance.choice([(OWNER, post), (MEMBER, post), *((MEMBER, each) for each in escalation)])
         with self._slack.lock:
