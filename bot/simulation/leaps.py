@@ -103,8 +103,8 @@ class _Listener:
         while slot and horizon and slot < horizon:
             self._counted[slot.date()] += 1
             slot = next_slot(cadence, hours, slot)
-        trigger.next_fire_at = slot
-        return bool(slot and horizon)
+        trigger.next_fire_at = slot if horizon else None
+        return trigger.next_fire_at is not None
 
     def _held_until(self, session: Session) -> datetime | None:
         """For want of money. No stand-in fails, so a run that does would fail to the end, and raises Refused."""

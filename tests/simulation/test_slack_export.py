@@ -126,6 +126,17 @@ def test_with_no_budget_no_model_is_asked_and_other_triggers_are_left_out(play):
     assert [(each["name"], each["looks"]) for each in played["triggers"]] == [("unanswered", 18)]
 
 
+def test_each_trigger_plays_its_own_channels_to_their_end(play):
+    config = LISTEN % "" + "  - {name: chatter, type: listen, channels: [C0RANDOM], after: 1h}\n"
+    late = {"random/2026-04-01.json": [said(30 * 24 * 60, "Who took my mug?")]}
+    played = play({DAY: [QUESTION]} | late, "--json", config=config).json
+    assert [(each["trigger"], each["selected_at"]) for each in played["selected"]] == [
+        ("unanswered", "2026-03-02T13:15:00Z"),
+        ("chatter", "2026-04-01T10:15:00Z"),
+    ]
+    assert sum(run["count"] for run in played["runs"]) < 10
+
+
 def test_edits_and_deletions_count_from_when_they_were_made(play):
     def change(minutes, subtype, of, before, text=""):
         return said(minutes, text, subtype=subtype, original_ts=ts(of), previous={"text": before})
