@@ -81,7 +81,7 @@ class Foresight:
     def _as_coming(self, heard: Heard) -> _Coming:
         at, message = heard.happening.at, heard.message
         if isinstance(heard.happening, Edited) and (before := self._written.get((heard.channel, heard.happening.ts))):
-            message = HeardMessage(**before.model_dump() | {"text": typed(heard.happening.text)})
+            message = HeardMessage(**before.model_dump(exclude={"text"}), text=typed(heard.happening.text))
         found = message and could_be_one(message) and suspect(message, self._people.zone(message.person))
         if not (message and found and found.kind in self._spec.kinds):
             return _Coming(at, message is not None, None)
