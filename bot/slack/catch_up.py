@@ -34,21 +34,24 @@ class CatchUp:
     def __init__(self, workspace: Workspace, arrivals: Arrivals, listening: Callable[[], bool]) -> None:
         self._workspace, self._ambient, self._arrivals = workspace, workspace.ambient, arrivals
         self._listening = listening
+        self._was_listening = False
         self._asked = True
         self._steps: list[Callable[[], None]] = []
         self._not_before = float("-inf")
         self._noted_at = self._ambient.now
         self.timer = Recurring("catch-up with Slack", LOOK_SECONDS, self.look)
-        if any(escalates for _, escalates in alerts.open_posts(self._ambient)):
-            with self._ambient.db.write() as session:  # now, before this process ticks or sends
-                escalations.await_catch_up(session, self._ambient.now)
+        self._hold_escalations()  # now, before this process ticks or sends
 
     def ask(self) -> None:
         self._asked = True
         self.timer.wake()
 
     def look(self) -> None:
-        if not (self._listening() and self._ambient.people.has_owner) or time.monotonic() < self._not_before:
+        listening = self._listening()
+        if listening != self._was_listening:  # Slack's API may answer again before what was missed has been read
+            self._hold_escalations()
+            self._was_listening = listening
+        if not (listening and self._ambient.people.has_owner) or time.monotonic() < self._not_before:
             return
         now = self._ambient.now
         gap = abs(now - self._noted_at)
@@ -109,6 +112,11 @@ class CatchUp:
         on_post = (reaction for each in thread if each["ts"] == post.ts for reaction in each.get("reactions", ()))
         eyes = [user for each in on_post if each["name"] == alerts.EYES for user in each.get("users", ())]
         alerts.catch_up(self._ambient, post, [user for user in eyes if user != bot_user], acks)
+
+    def _hold_escalations(self) -> None:
+        if any(escalates for _, escalates in alerts.open_posts(self._ambient)):
+            with self._ambient.db.write() as session:
+                escalations.await_catch_up(session, self._ambient.now)
 
     def _let_escalations_go(self) -> None:
         with self._ambient.db.write() as session:

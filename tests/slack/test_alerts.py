@@ -1,9 +1,13 @@
 """Acknowledging through Slack itself, also while the bot was not listening."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from bot.slack.catch_up import CatchUp
+from bot.slack.workspace import Workspace
 from bot.store.tables import LooseEnd
-from tests.alerts.conftest import ANA, BEN, config
+from tests.alerts.conftest import ANA, BEN, OnCall, config
 from tests.slack.test_catch_up import come_back, go_down
 from tests.standins.slack import BOT, STRANGER
 
@@ -43,3 +47,23 @@ def test_what_was_acknowledged_during_downtime_pages_nobody(idle, alert, how):
     idle.bench.run_for("2s")
     assert len(idle.slack.messages(BEN)) == (how == "nothing")
     assert ("Acknowledged by Avery" in alert.visible) == (how != "nothing")
+
+
+@pytest.mark.parametrize("acked", [True, False])
+def test_an_escalation_waits_for_what_was_missed_while_the_socket_was_down(bench, acked):
+    on_call = OnCall(bench)
+    (alert,) = on_call.start(escalate="{after: 10s, to: ben}").posts
+    connected = True
+    catch_up = CatchUp(Workspace(bench.ambient), Mock(), lambda: connected)
+    catch_up.look()
+    connected = False
+    catch_up.look()
+    if acked:
+        on_call.slack.say(ANA, "ack", "#ops", alert.ts, deliver=False)
+    on_call.run_for("20s")
+    assert not on_call.dm(BEN)
+    connected = True
+    catch_up.ask()
+    catch_up.look()
+    on_call.run_for("2s")
+    assert len(on_call.dm(BEN)) == (not acked) and ("Acknowledged by Avery" in alert.visible) == acked
