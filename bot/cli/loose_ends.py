@@ -48,7 +48,7 @@ def done(end_id: EndId) -> None:
 
 @app.command()
 def snooze(end_id: EndId) -> None:
-    """Have a question or a promise come back later."""
+    """Silence an alert's item for a day, or have a question or a promise come back later."""
     _press(end_id, "snooze")
 
 

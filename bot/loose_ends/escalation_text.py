@@ -23,9 +23,8 @@ def escalation(
 ) -> tuple[str, list[Button]]:
     """Its Markdown, and the buttons of the cards that it shows."""
     people, first = services.people, ends[0]
-    waited = max(int((message.created_at - first.opened_at).total_seconds()), 0)
-    within = describe_duration(timedelta(seconds=waited - waited % 60 if waited > 60 else waited)) if waited else ""
-    heading = f"🚨 **{literal(first.trigger)}**: nobody has acknowledged this alert{f' in {within}' if within else ''}."
+    waited = _roughly(message.created_at - first.opened_at)
+    heading = f"🚨 **{literal(first.trigger)}**: nobody has acknowledged this alert{waited and f' in {waited}'}."
     parts = [heading, *_quoted(people, message.to, ends), _way_to(session, people, message.to, ends)]
     approvals = card_alerts.cards_of(session, [end.id for end in ends[:MAX_QUOTED]])
     theirs = [each for each in approvals if each.status != "withdrawn" and _may_decide(people, message.to, each, first)]
@@ -41,12 +40,18 @@ def escalation(
 
 def recovery(session: Session, people: People, to: str, ends: Sequence[LooseEnd]) -> str:
     first = ends[0]
-    lasted = max(end.ended_at or first.opened_at for end in ends) - first.opened_at
-    minutes = describe_duration(timedelta(minutes=max(round(lasted.total_seconds() / 60), 1)))
-    heading = f"🟢 **Recovered**: {literal(first.trigger)}, after {minutes}."
+    lasted = _roughly(max(end.ended_at or first.opened_at for end in ends) - first.opened_at)
+    heading = f"🟢 **Recovered**: {literal(first.trigger)}{lasted and f', after {lasted}'}."
     quoted = "\n\n".join(_quoted(people, to, ends))
     was = "\n".join(f"> {line}" for line in quoted.split("\n")) if _may_read(people, to, first) and quoted else ""
     return "\n\n".join(filter(None, [heading, was and f"The alert was:\n{was}", _way_to(session, people, to, ends)]))
+
+
+def _roughly(span: timedelta) -> str:
+    """To the minute, or to the second under a minute. Empty for no time at all."""
+    seconds = round(span.total_seconds())
+    rounded = seconds if seconds < 60 else 60 * round(seconds / 60)
+    return describe_duration(timedelta(seconds=rounded)) if rounded > 0 else ""
 
 
 def _may_read(people: People, to: str, end: LooseEnd) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
+from functools import cache
 
 from sqlmodel import col
 
-from bot.delivery.escalations import ACKNOWLEDGE
+from bot.delivery.escalations import ACKNOWLEDGE, is_snoozed
 from bot.delivery.outbox import Button
+from bot.loose_ends.alert_posts import SNOOZE as SNOOZE_ALERT
 from bot.loose_ends.buttons import DISMISS, DONE, SNOOZE, buttons
 from bot.operations import alerts, closing
 from bot.operations.access import MAX_ID, NotFound
@@ -17,11 +19,12 @@ from bot.operations.words import when
 from bot.people.audience import Audience
 from bot.people.directory import LOCAL
 from bot.sources.loose_ends import NOT_ENDED, WITH_POST, Wording, escalated, is_shown, url_of
-from bot.store.tables import LooseEnd, LooseEndKind, LooseEndStatus, Message
+from bot.store.tables import LooseEnd, LooseEndKind, LooseEndStatus, Message, Trigger
+from bot.triggers import access
 
 MAX_CLOSED = 500  # the latest; all that are open are listed
 WITHHELD, DELETED = "(private)", "(deleted)"
-CHOICES = {"acknowledge": ACKNOWLEDGE, "done": DONE, "snooze": SNOOZE, "dismiss": DISMISS}  # the button of each
+CHOICES = {ACKNOWLEDGE: "acknowledge", DONE: "done", SNOOZE: "snooze", SNOOZE_ALERT: "snooze", DISMISS: "dismiss"}
 
 
 class LooseEndView(View):
@@ -75,9 +78,9 @@ def act(ambient: Ambient, actor: Actor, end_id: int, choice: str) -> str:
     if not view:
         raise NotFound(f"There is no loose end {end_id}.")
     for button in view.buttons:
-        if button.action == CHOICES[choice]:
+        if CHOICES[button.action] == choice:
             return press(ambient, actor, button.action, button.value)
-    if others := [name for name, action in CHOICES.items() if any(each.action == action for each in view.buttons)]:
+    if others := [CHOICES[button.action] for button in view.buttons]:
         raise Refused(f"The {view.kind} {end_id} takes only: {', '.join(others)}.")
     why = "not yours to close" if view.status == LooseEndStatus.OPEN else f"{view.status} already"
     raise Refused(f"The {view.kind} {end_id} is {why}.")
@@ -94,6 +97,7 @@ class _Lister:
         self._ambient, self._person, self._told = ambient, person, told
         self._audience = Audience(people, viewer, viewer, asker=None if person == LOCAL else viewer)
         self._wording = Wording(self._audience, people.zone(viewer))
+        self._may_snooze = cache(self._may_pause)
 
     def view(self, end: LooseEnd, post: Message | None) -> LooseEndView | None:
         """The operator sees that each exists, as they do of runs, and the words only of what the owner could read.
@@ -128,5 +132,14 @@ class _Lister:
     def _buttons(self, end: LooseEnd) -> list[Button]:
         if end.kind != LooseEndKind.ALERT:
             return buttons(end) if closing.may_close(self._ambient, self._person, end) else []
-        may = alerts.may_acknowledge(self._ambient, self._person, end)
-        return [Button(ACKNOWLEDGE, "Acknowledge", str(end.id), "primary")] if may else []
+        offered = []
+        if alerts.may_acknowledge(self._ambient, self._person, end):
+            offered.append(Button(ACKNOWLEDGE, "Acknowledge", str(end.id), "primary"))
+        if not is_snoozed(end, self._ambient.now) and self._may_snooze(end.trigger_id):
+            offered.append(Button(SNOOZE_ALERT, "Snooze", str(end.id)))
+        return offered
+
+    def _may_pause(self, trigger_id: int | None) -> bool:
+        with self._ambient.db.read() as session:
+            trigger = session.get(Trigger, trigger_id)
+        return trigger is not None and access.may_pause(self._ambient.services, trigger, self._person)

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from bot.agent.ask import Finding
 from bot.config.secrets import scrub, secrets_in
 from bot.delivery import outbox
+from bot.delivery.escalations import alerts_of
 from bot.delivery.text import labels_only, literal, plain
 from bot.loose_ends import alert_posts, alerts, escalation
 from bot.runs.job import Job
@@ -83,7 +84,7 @@ class OpenAlerts:
         session.add_all(ends)
         session.flush()
         session.add_all(AlertMessage(loose_end_id=end.id, message_id=post.id) for end in ends)
-        for message in [post, *self._cards_elsewhere(session, post, ends)]:
+        for message in [*self._root_above(session, post, ends), post, *self._cards_elsewhere(session, post, ends)]:
             if locked := outbox.lock(session, message.id):
                 alert_posts.bring_up_to_date(session, self._services, locked)
 
@@ -115,7 +116,7 @@ class OpenAlerts:
         else:
             line = scrub(items.title(news.finding.item), self._secrets)
             words = literal(line)
-        title = f"{name}: {' '.join(line.split())}"
+        title = f"{name}: {_one_line(line)}"
         # A built-in source lists what the trigger's own readers may know, which says nothing of others.
         quotable = not is_table(news.finding.source, self._job.shared)
         return LooseEnd(
@@ -135,6 +136,20 @@ class OpenAlerts:
         secrets = {*self._job.shared.secrets, *secrets_in(self._trigger.spec, self._services.settings.environ)}
         return secrets | {literal(secret) for secret in secrets}
 
+    def _root_above(self, session: Session, post: Message, ends: Sequence[LooseEnd]) -> list[Message]:
+        """The channel shows only a thread's first post, so that stands for an item which reopens under it.
+
+        A card does not, as it was decided or withdrawn for the earlier crossing.
+        """
+        root = session.get(Message, post.parent_id) if post.parent_id else None
+        if root is None or root.approval_id or root.status in ("folded", "withdrawn"):
+            return []
+        subjects = {end.subject for end in alerts_of(session, root.id)}
+        reopened = [end for end in ends if end.subject in subjects]
+        for end in reopened:
+            session.merge(AlertMessage(loose_end_id=end.id, message_id=root.id))
+        return [root] if reopened else []
+
     def _cards_elsewhere(self, session: Session, post: Message, ends: Sequence[LooseEnd]) -> list[Message]:
         """In the copy of somebody who is no approver, the card is the owner's, and apart from the post."""
         if not self._spec.propose or post.approval_id:
@@ -153,6 +168,12 @@ class OpenAlerts:
 def by_post(posts: Sequence[Message], news: list[News]) -> list[tuple[Message, list[News]]]:
     """What `tell` posted is one message for all the news, or a card for each piece."""
     return [(post, news if len(posts) == 1 else [news[index]]) for index, post in enumerate(posts)]
+
+
+def _one_line(text: str) -> str:
+    """Without the red mark, as a title is also shown after the recovery."""
+    lines = (" ".join(line.split()) for line in text.removeprefix("🔴").splitlines())
+    return " · ".join(filter(None, lines))
 
 
 def _cut(text: str, most: int) -> str:

@@ -71,6 +71,8 @@ class Lookout:
         lost = f"⚠️ **{name}** cannot see its source, so its silence does not mean that all is well."
         then = "I keep looking, and will say when it can see again."
         if with_cause:
+            if not (self.posts_to_its_keeper or self.posts_to_the_inbox):
+                then = "I keep looking. When it can see again, I will say so where it posts."
             return f"{lost} Its looks keep failing: {literal(self.ending.stop.reason)}\n\n{then}"
         command = literal(f"ambient why {self.trigger.name}")
         return f"{lost} {TOLD_AT} looks in a row have failed; {command} gives the cause.\n\n{then}"

@@ -9,9 +9,11 @@ from bot.delivery import claims, escalations
 from bot.delivery.slack_directory import Directory
 from bot.engine.tick import tick
 from bot.operations import pause
+from bot.operations.stop import stop_loops
 from bot.operations.why import why
 from bot.settings import Settings
 from tests.alerts.conftest import ANA, BEN, config
+from tests.conversations.conftest import actor
 from tests.harness import ME
 from tests.standins.slack import OWNER
 
@@ -293,3 +295,29 @@ def test_steps_that_cannot_work_are_errors(bench, keys, words):
     bench.write(config(**keys))
     (error,) = load(bench.path, Settings.load({"WEB": "http://127.0.0.1:1"}, None)).errors
     assert words in error.message and error.line == 7
+
+
+def test_the_first_post_stands_for_an_item_that_crosses_again_in_its_thread(on_call):
+    (first,) = on_call.start(cooldown="6h").posts
+    on_call.press(ANA, first, "Acknowledge")
+    for depth in (0, 4000, 0, 4000):
+        on_call.depths(mail=depth)
+        on_call.run_for("5m")
+    assert "Acknowledged" not in first.visible
+    on_call.press(BEN, first, "Acknowledge")
+    assert on_call.statuses() == ["recovered", "recovered", "acknowledged"]
+
+
+def test_a_recovery_within_a_minute_is_told_in_seconds(on_call):
+    on_call.start(every="20s", escalate="{after: 5s, to: ana}").depths(mail=0)
+    on_call.run_for("20s")
+    assert "in 5s." in on_call.dm(ANA)[0].visible and "after 20s." in on_call.dm(ANA)[1].visible
+
+
+def test_loop_stop_leaves_it_going(on_call):
+    (alert,) = on_call.start().posts
+    stop_loops(on_call.bench.ambient, actor(ANA))
+    on_call.run_for("10m")
+    on_call.say(ANA, "/loop-stop", under=on_call.dm(ANA)[0])
+    on_call.run_for("10m")
+    assert on_call.statuses() == ["open"] and on_call.told()[1:] == [1, 1] and "Acknowledge" in alert.buttons

@@ -1,7 +1,9 @@
 """Snooze on an alert silences its item, and says so on the post."""
 
+from bot.operations import loose_ends
 from bot.operations.why import why
 from tests.alerts.conftest import ANA, BEN, config
+from tests.conversations.conftest import actor
 
 
 def test_it_silences_repeats_crossings_and_escalation_of_that_item_alone(on_call):
@@ -52,3 +54,18 @@ def test_other_posts_keep_the_snooze_of_their_trigger(on_call):
     on_call.start().bench.reload(config(type="heartbeat", watch=None, escalate=None, message="Hello."))
     on_call.run_for("5m")
     assert on_call.button(on_call.posts[-1], "Snooze")[0] == "snooze" and on_call.statuses() == ["withdrawn"]
+
+
+def test_from_a_list_it_silences_one_item_of_a_post_that_has_two(on_call):
+    (alert,) = on_call.start(items={"mail": 4000, "sms": 4000}).posts
+    ambient = on_call.bench.ambient
+
+    def offered(person):
+        return [[button.label for button in end.buttons] for end in loose_ends.listed(ambient, person)]
+
+    assert offered(BEN) == [["Acknowledge"], ["Acknowledge"]]
+    assert "Snoozed this item" in loose_ends.act(ambient, actor(ANA), on_call.ends()[0].id, "snooze")
+    assert offered(ANA) == [["Acknowledge", "Snooze"], ["Acknowledge"]]
+    on_call.run_for("10m")
+    (page,) = on_call.dm(ANA)
+    assert "(1 of 2 items)" in alert.visible and "sms holds" in page.visible and "mail" not in page.visible

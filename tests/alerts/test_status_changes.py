@@ -59,3 +59,18 @@ def test_a_snoozed_field_is_quiet_but_for_its_recovery(on_call):
         on_call.depths(mail=value)
         on_call.run_for("5m")
     assert len(on_call.posts) == 2 and "slow → ok" in on_call.posts[1].visible
+
+
+def test_an_incident_that_reopens_is_a_new_alert_which_its_first_post_shows_and_takes(on_call):
+    page = on_call.bench.web.statuspage()
+    incident = page.open("Elevated errors")
+    (first,) = on_call.start(**INCIDENTS).posts
+    on_call.react(ANA, first)
+    page.resolve(incident)
+    on_call.run_for("5m")
+    page.update(incident, "It is back.")
+    on_call.run_for("15m")
+    assert "Acknowledged" not in first.visible and "Acknowledge" in first.buttons and on_call.told() == [1, 0, 0]
+    assert on_call.react(BEN, first) is None and on_call.statuses() == ["recovered", "acknowledged"]
+    assert all("Acknowledged by Morgan" in post.visible for post in (first, on_call.posts[-1]))
+    assert on_call.ends()[1].title == "backlog: Elevated errors: identified · Impact: minor"

@@ -51,6 +51,7 @@ def test_it_says_so_once_keeps_its_pace_and_alerts_when_it_sees(bench, keys):
     bench.restart().run_for("17m")
     assert outage.hits == 20 and bench.trigger("it").disabled_at is None
     assert are(said(bench, OPS), CANNOT) and are(said(bench, "owner"), "answered 500")
+    assert "I will say so where it posts" in said(bench, "owner")[0]
     assert [run.count for run in bench.runs("it") if run.outcome == "failed"] == [1, 1, 1, 1, 16]
     outage.release()
     bench.feed("queue", [{"id": "mail", "depth": 9}])
