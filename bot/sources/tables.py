@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, or_
 from sqlmodel import col, select
-from sqlmodel.sql.expression import Select, SelectOfScalar
+from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.config.shared import Shared
 from bot.config.sources import ALERTS, LOOSE_ENDS, MAX_ITEMS, Source
@@ -32,9 +32,12 @@ class Table(Source):
     in_our_database = True
 
 
-def _rows(query: Select[Row] | SelectOfScalar[Row], context: Context) -> list[Row]:
+def _rows(query: SelectOfScalar[Row], context: Context) -> list[Row]:
     with context.db.read() as session:
-        rows = list(session.exec(query.limit(MAX_ITEMS + 1)))
+        return _within_limit(list(session.exec(query.limit(MAX_ITEMS + 1))), context)
+
+
+def _within_limit(rows: list[Row], context: Context) -> list[Row]:
     if len(rows) > MAX_ITEMS:
         context.leave_out(f"it has more than the limit of {MAX_ITEMS:,} items")
     return rows[:MAX_ITEMS]
@@ -222,8 +225,10 @@ class _LooseEndTable(Table):
         if (audience := context.audience) is None:
             return []
         query = loose_ends.WITH_POST.where(self.listed(context.now)).order_by(col(LooseEnd.id).desc())
-        shown = []
-        for end, post in _rows(query, context):
+        with context.db.read() as session:
+            found = list(session.exec(query.limit(MAX_ITEMS + 1)))
+        shown: list[loose_ends.Found] = []
+        for end, post in _within_limit(found, context):
             if loose_ends.is_shown(audience, end, post):
                 shown.append((end, post))
             elif not end.private_to:
