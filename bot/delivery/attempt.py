@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, col, select
 
 from bot.config.secrets import scrub, secrets_in
-from bot.delivery import attention, escalations, results
+from bot.delivery import attention, escalations, lists, results
 from bot.delivery.channel import Later, Parcel, Undeliverable, Unwanted
 from bot.delivery.claims import Claim, TakenOver, let_go
 from bot.delivery.routing import Route, Router
@@ -101,10 +101,15 @@ class Attempt:
     def _refuse_if_unwanted(self) -> None:
         """By the rows as they are now, and not as they were when it was claimed."""
         claim, message = self._claim, self._claim.message
-        if message.kind in escalations.KINDS and message.status != "sent" and not message.parts:
-            with claim.db.read() as session:
-                if why := escalations.why_unwanted(session, claim.clock.now(), message):
-                    raise Unwanted(why)
+        if message.kind not in (*escalations.KINDS, *lists.KINDS) or message.status == "sent" or message.parts:
+            return
+        with claim.db.read() as session:
+            if message.kind in escalations.KINDS:
+                why = escalations.why_unwanted(session, claim.clock.now(), message)
+            else:
+                why = lists.ALL_CLOSED if lists.is_spent(session, message) else None
+        if why:
+            raise Unwanted(why)
 
     def _send(self) -> Message | None:
         claim, message = self._claim, self._claim.message

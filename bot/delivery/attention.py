@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, func, select, update
 
 from bot.config.shared import AttentionSpec
-from bot.delivery import line_buttons, outbox
+from bot.delivery import line_buttons, lists, outbox
 from bot.delivery.claims import Claim, let_go
+from bot.delivery.results import withdraw
 from bot.delivery.text import closed, literal
 from bot.people.directory import LOCAL, People
 from bot.schedule import Hours
 from bot.store.tables import Message
 
-ROLL_UP = "roll-up"
 ROLL_UP_AT = time(10)  # after most morning digests, so that one of them can take the overflow first
 
 
@@ -30,6 +30,7 @@ def fold(session: Session, now: datetime, message_ids: Sequence[int], into: Mess
         return  # a card is rewritten when it is decided; they stay for the roll-up
     query = select(Message).where(col(Message.id).in_(message_ids), Message.status == "held").order_by(col(Message.id))
     held = session.exec(query.with_for_update().execution_options(populate_existing=True)).all()
+    held = _without_spent(session, held)
     if not held:
         return
     heading = f"**{len(held)} {'message' if len(held) == 1 else 'messages'} that I held back**"
@@ -107,20 +108,33 @@ def _release(claim: Claim, spec: AttentionSpec, people: People) -> None:
         if quiet and quiet.start != quiet.end and quiet.contains(now):
             let_go(message, quiet.next_close(now))
             return
-        held = _held(session, person)
+        held = _without_spent(session, _held(session, person))
+        if not held:
+            return
         if len(held) == 1:
-            message.status, message.error = "pending", None
+            [message] = held
+            message.status, message.error, message.fence = "pending", None, message.fence + 1
             let_go(message, now)
         else:
             to = outbox.OWNER if person in (LOCAL, people.owner) else person
-            message = outbox.post(session, now, "", to=to, kind=ROLL_UP, unasked=True)
+            message = outbox.post(session, now, "", to=to, kind=lists.ROLL_UP, unasked=True)
             fold(session, now, [each.id for each in held], message)
         message.person, message.counted_at = person, now
 
 
 def _held(session: Session, person: str) -> list[Message]:
-    query = select(Message).where(Message.status == "held", Message.person == person)
-    return list(session.exec(query.order_by(col(Message.id))))
+    """Locked, as a digest may be about to take them."""
+    query = select(Message).where(Message.status == "held", Message.person == person).order_by(col(Message.id))
+    return list(session.exec(query.with_for_update().execution_options(populate_existing=True)))
+
+
+def _without_spent(session: Session, held: Sequence[Message]) -> list[Message]:
+    """A list whose loose ends have all closed meanwhile is withdrawn."""
+    for message in held:
+        if lists.is_spent(session, message):
+            message.fence += 1
+            withdraw(session, message, lists.ALL_CLOSED)
+    return [message for message in held if message.status == "held"]
 
 
 def _entry(now: datetime, message: Message) -> str:

@@ -191,10 +191,10 @@ def settle_run(session: Session, run: Run) -> None:
     own_reason = record.pop(_OWN_REASON, run.reason)
     unsent = next((status for status in ("undelivered", "held", "pending", "sending") if status in errors), None)
     if unsent is None:
-        run.outcome = Outcome.POSTED if errors else Outcome.QUIET
+        run.outcome = Outcome.POSTED if errors.keys() - {"withdrawn"} else Outcome.QUIET
     else:
         run.outcome = Outcome.UNDELIVERED if unsent == "undelivered" else Outcome.WAITING
-    trouble = errors[unsent] if unsent else None
+    trouble = errors.get("withdrawn") if run.outcome == Outcome.QUIET else errors[unsent] if unsent else None
     run.reason = trouble or own_reason
     run.record = {**record, _OWN_REASON: own_reason} if trouble else record
 

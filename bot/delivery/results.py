@@ -160,9 +160,16 @@ def _mark_undelivered(session: Session, message: Message, reason: str | None) ->
 
 def withdrawn(claim: Claim, why: str) -> None:
     """It was called off, and is not sent."""
-    with claim.transaction() as (_, message):
-        message.status, message.error, message.in_doubt = "withdrawn", why, False
-        let_go(message, None)
+    with claim.transaction() as (session, message):
+        withdraw(session, message, why)
+
+
+def withdraw(session: Session, message: Message, why: str) -> None:
+    message.status, message.error, message.in_doubt = "withdrawn", why, False
+    let_go(message, None)
+    outbox.settle_run_of(session, message)
+    for run in _folded_runs(session, message):
+        outbox.settle_run(session, run)
 
 
 def queued_behind(claim: Claim, ahead: Message) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, or_, select
 
 from bot.delivery.slack_messages import AHEAD, PAGE_SIZE, TOMBSTONE, MessageReader, time_of
-from bot.listening import channels, following, heard
+from bot.listening import channels, conversing, following, heard
 from bot.runs.services import Services
 from bot.sources.errors import SourceError
 from bot.sources.slack_workspace import Refusal
@@ -122,6 +122,8 @@ class Reading:
         services, channel = self._services, self._channel
         standing = {each["ts"] for each in found if each.get("subtype") != TOMBSTONE}
         deleted, messages = [ts for ts in kept if ts not in standing], as_heard(services, channel, found)
+        if root:
+            conversing.mark(messages)
         with services.db.write() as session:
             heard.lock(session)
             row, now = channels.listened_to(session, services).get(channel), services.clock.now()

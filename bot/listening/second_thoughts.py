@@ -53,4 +53,5 @@ def _is_to_come(session: Session, end: LooseEnd, said: Sequence[HeardMessage]) -
     if end.message_id is None:
         return end.raised_at is not None and any(each.written_at < end.raised_at + UNTIL_A_DIGEST for each in said)
     post = session.get(Message, end.message_id)
-    return post is not None and post.status in ("pending", "held")
+    carrier = session.get(Message, post.folded_into) if post and post.folded_into else post
+    return carrier is not None and carrier.status != "sent"

@@ -3,6 +3,8 @@
 All of it is for the caller's transaction, in which the rows are locked.
 """
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -10,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session
 
-from bot.delivery import line_buttons, outbox
+from bot.delivery import line_buttons, lists, outbox
 from bot.delivery.text import closed, link, literal, unlinked
 from bot.loose_ends.buttons import buttons
 from bot.people.channels import is_channel
@@ -18,16 +20,21 @@ from bot.people.names import Names
 from bot.runs.services import Services
 from bot.sources.loose_ends import url_of
 from bot.store.tables import Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
+from bot.units import counted
 
-KIND = "loose-ends"
+KIND = lists.KIND
 PER_POST = 20  # lines that fit one Slack message with their buttons; more continue in its thread
 MAX_QUOTED = 160  # characters
+
+_QUOTE = re.compile(r"^(\[(?:Question|Promise) \d+\]\(.*?): “.*”", re.MULTILINE)
 
 
 def tell(session: Session, services: Services, ends: Sequence[LooseEnd], heading: str, **post: Any) -> Message:
     """Queue one message that lists them under a Markdown heading. `post` is as for `outbox.post`."""
     message = outbox.post(session, services.clock.now(), "", **{"kind": KIND, **post})
     add_to(session, services, message, ends, heading)
+    for end in ends:
+        end.message_id = message.id
     return message
 
 
@@ -37,7 +44,7 @@ def add_to(session: Session, services: Services, message: Message, ends: Sequenc
     message.text = "\n\n".join(filter(None, (message.text and closed(message.text), heading, *lines)))
     message.buttons = [*message.buttons, *(button for end in ends for button in _buttons(end))]
     for end in ends:
-        end.message_id, end.told_in = message.id, [*end.told_in, message.id]
+        end.told_in = [*end.told_in, message.id]
         end.raised_at = end.raised_at or services.clock.now()
 
 
@@ -51,6 +58,17 @@ def show(session: Session, services: Services, end: LooseEnd) -> None:
     for carrier_id in sorted(filter(None, carriers)):
         if carrier := outbox.lock(session, carrier_id):
             _rewrite(session, services, carrier, end)
+
+
+def still_open(ends: Sequence[LooseEnd]) -> str:
+    """The heading of a roll-up."""
+    return f"**Still open: {in_words(ends)}**"
+
+
+def in_words(ends: Sequence[LooseEnd]) -> str:
+    """Such as "2 questions and 1 promise"."""
+    counts = Counter(end.kind for end in ends)
+    return " and ".join(counted(counts[kind], kind.value) for kind in LooseEndKind if counts[kind])
 
 
 def line(services: Services, end: LooseEnd, zone: ZoneInfo | None = None) -> str:
@@ -84,6 +102,11 @@ def fate(services: Services, end: LooseEnd, zone: ZoneInfo) -> str:
         case LooseEndStatus.WITHDRAWN:
             return f"Cancelled{by}" if by else "Withdrawn" if end.title else "Its message was deleted"
     return f"Snoozed{by} until {when(end.snoozed_until, zone)}" if end.snoozed_until else ""
+
+
+def without_quotes(text: str) -> str:
+    """A post's text, for a copy that would not follow the edits and deletions of the messages that it lists."""
+    return _QUOTE.sub(r"\1", text)
 
 
 def when(moment: datetime, zone: ZoneInfo) -> str:

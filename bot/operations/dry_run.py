@@ -25,7 +25,7 @@ from bot.runs.stop import Stop, Stopped
 from bot.store.database import Database
 from bot.store.tables import Json, Message, Outcome, Run, Trigger
 from bot.triggers.copies import is_copy
-from bot.triggers.listen_work import ListenPlan
+from bot.triggers.listen_plan import ListenPlan
 from bot.triggers.news_work import NewsPlan
 from bot.triggers.scheduling import run_columns
 

@@ -59,6 +59,7 @@ def note_answered(ambient: Ambient, channel: str, ts: str) -> None:
     with ambient.db.write() as session:
         heard.lock(session)
         heard.note_to_bot(session, ambient.now, channel, ts)
+        following.said_to_ambient(session, ambient.services, channel, ts)
 
 
 def _edits_a_loose_end(session: Session, event: Json, listened: Collection[str]) -> bool:

@@ -9,7 +9,7 @@ from bot.conversations.feedback import proposal, subjects
 from bot.conversations.feedback.proposal import Proposal
 from bot.conversations.feedback.suggestions import Choice
 from bot.conversations.feedback.tool import UNCHANGEABLE, refusal
-from bot.delivery.attention import ROLL_UP
+from bot.delivery.lists import ROLL_UP
 from bot.operations.access import NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import ask_for_answer, thread_under

@@ -19,6 +19,7 @@ from bot.delivery import outbox
 from bot.delivery.outbox import INBOX
 from bot.delivery.slack_messages import time_of
 from bot.delivery.text import literal
+from bot.loose_ends import telling
 from bot.operations import alerts, stop
 from bot.operations.access import MAX_ID, NotAllowed, NotFound, ids_of
 from bot.operations.ambient import Actor, Ambient, Refused
@@ -165,7 +166,8 @@ def thread_under(ambient: Ambient, session: Session, post: Message, person: str)
     else:
         channel, thread_ts = INBOX, f"about-{post.key}"
     private_to = person if channel == INBOX or is_dm_id(channel) else None
-    thread = threads.open_thread(session, ambient.now, channel, thread_ts, post.text, private_to=private_to)
+    opening = telling.without_quotes(post.text)
+    thread = threads.open_thread(session, ambient.now, channel, thread_ts, opening, private_to=private_to)
     _catch_up(ambient, session, thread, outbox.message_at(session, channel, thread_ts), ())
     thread.person = person
     return thread
@@ -207,7 +209,7 @@ def _take_in(
     text, files = as_stored(heard.text, heard.files, secrets)
     root = outbox.message_at(session, heard.channel, heard.thread_ts)
     first = as_stored(before[0].text, before[0].files, secrets) if before else (text, files)
-    opening = root.text if root else threads.title_of(*first)
+    opening = telling.without_quotes(root.text) if root else threads.title_of(*first)
     private_to = person if heard.direct else None
     thread = threads.open_thread(session, now, heard.channel, heard.thread_ts, opening, private_to=private_to)
     _catch_up(ambient, session, thread, root, [each for each in before if each.ts != heard.ts])
@@ -295,13 +297,16 @@ def _catch_up(
     """Store what stood in the thread before this message. The root is copied, as a thread can outlive its records."""
     known = set(session.exec(select(Turn.ts).where(Turn.conversation == thread.lane)))
     if root and root.ts not in known:
-        threads.add_turn(session, root.created_at, thread, "assistant", root.text, ts=root.ts, refused=root.refused)
+        copy = telling.without_quotes(root.text)
+        threads.add_turn(session, root.created_at, thread, "assistant", copy, ts=root.ts, refused=root.refused)
         known.add(root.ts)
     secrets = ambient.services.catalog.shared(session).secrets
     for each in (*before[:1], *before[1:][-MAX_EARLIER:]):
         # What we posted is in the outbox, whole, unless it was pruned with its root.
         if each.ts in known or not (each.text or each.files) or (each.ours and root):
             continue
+        if each.ours and (post := outbox.message_at(session, thread.channel, each.ts)) and post.kind == telling.KIND:
+            continue  # a nudge quotes a message, whose deletion only the outbox would follow
         at, (text, files) = min(time_of(each.ts), ambient.now), as_stored(each.text, each.files, secrets)
         role, person = ("assistant", None) if each.ours else ("user", each.person)
         threads.add_turn(session, at, thread, role, text, person, each.ts, files=files)

@@ -62,6 +62,10 @@ class Heard(BaseModel):
     left_out: dict[str, str] = {}  # why, by channel
     behind: dict[str, str] = {}  # likewise, of those in which a gap is still to be read
 
+    def note_waiting(self, reason: str, count: int) -> None:
+        if count > 0:
+            self.waiting[reason] = self.waiting.get(reason, 0) + count
+
 
 class Wait(BaseModel):
     at: datetime

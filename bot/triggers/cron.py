@@ -25,7 +25,7 @@ from bot.sources.endings import endings
 from bot.sources.tables import with_loose_ends
 from bot.store.privacy import readable
 from bot.store.tables import Outcome, Run, Trigger
-from bot.triggers import departures, fair, news, plain, prompts
+from bot.triggers import departures, digest_lines, fair, news, plain, prompts
 from bot.triggers.cursors import News
 from bot.triggers.last_digest import LastDigest
 from bot.triggers.looks import MarkedLook
@@ -121,7 +121,9 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
             return silence
         findings = [*fair.by_source(told, plan.sources), *plan.rest]
         speaks = told or not self._card_for_each
-        text = self.text(plan, answer, findings, self._facts(plan, findings)) if speaks else ""
+        lines = digest_lines.among(told, self.job.shared) if self.spec.message is None and not self.proposes else []
+        others = plan.model_copy(update={"news": [each for each in plan.news if each not in lines]})
+        text = self.text(others, answer, findings, self._facts(plan, findings, lines)) if speaks else ""
         asides = [*self.asides(plan, len(untold)), *self._missed(session)]
         self.close(session, plan, told, untold)
         if not text:
@@ -133,6 +135,8 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         messages = self.tell(
             session, run, plan, text, [] if self.proposes and not self._card_for_each else told, asides
         )
+        if lines:
+            digest_lines.add(session, self.job.services, messages[-1], lines)
         if held:
             attention.fold(session, self.job.now, [message.id for message in held], messages[-1])
         if isinstance(answer, Answer) and not self._card_for_each:
@@ -184,9 +188,12 @@ class CronWork(NewsWork[CronSpec, NewsPlan]):
         own = {*self.job.shared.sources, *self.job.shared.vars, *self.spec.vars}.difference(RESERVED_NAMES)
         return sorted(used.intersection(BUILT_IN_SOURCES) - own)
 
-    def _facts(self, plan: NewsPlan, findings: Sequence[Finding]) -> list[str]:
+    def _facts(self, plan: NewsPlan, findings: Sequence[Finding], lines: Sequence[News]) -> list[str]:
+        """Without the `lines` that follow with their buttons."""
         title = f"**{literal(self.trigger.name)}**, {self.job.now.astimezone(self.zone):%A %d %B}"
-        listed, left = [each for each in findings if not each.left], [each for each in findings if each.left]
+        apart = {each.finding.key for each in lines}
+        listed = [each for each in findings if not (each.left or each.key in apart)]
+        left = [each for each in findings if each.left]
         empty = [name for name in plan.sources if all(each.source != name for each in findings)]
         nothing = [f"Nothing to report in {literal(', '.join(empty).replace('_', ' '))}."] if empty else []
         return [title, *plain.by_source(listed), *departures.in_words(left), *nothing]
