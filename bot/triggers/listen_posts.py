@@ -1,6 +1,6 @@
 """Where a `listen` trigger tells of what it raises: its roll-up, a maker's DM, and the thread itself."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -68,16 +68,9 @@ class ListenPosts:
             heading = f"**The time has come for {counted(len(ends), 'promise')} of yours**"
             telling.tell(session, services, ends, heading, to=maker, private_to=maker, footer=run.trigger, **unasked)
         if roll_up:
-            heading = f"**Still open: {in_words([end.kind for end in roll_up])}**"
-            telling.tell(session, services, roll_up, heading, buttons=why, **options | unasked)
+            telling.tell(session, services, roll_up, telling.still_open(roll_up), buttons=why, **options | unasked)
         return bool(roll_up or dms or nudged)
 
     def _maker(self, row: Sifted) -> str | None:
         """Of a promise, if they use Ambient."""
         return row.author if row.kind == LooseEndKind.PROMISE and self._people.is_user(row.author or "") else None
-
-
-def in_words(kinds: Sequence[str]) -> str:
-    """Such as "2 questions and 1 promise"."""
-    counts = Counter(kinds)
-    return " and ".join(counted(counts[kind], kind.value) for kind in LooseEndKind if counts[kind])
