@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict
 
 from bot.delivery import blocks
-from bot.delivery.text import link, literal
+from bot.delivery.text import link, literal, unlinked
 from bot.operations import loose_ends
 from bot.operations.ambient import Ambient, Refused
 from bot.slack.summaries import said
@@ -33,7 +33,7 @@ def _rows(ambient: Ambient, person: str, found: list[loose_ends.LooseEndView], m
     rows, zone = [], ambient.people.zone(person)
     for end in found[:most]:
         opens = f" · {link('open', end.url)}" if end.url else ""
-        rows += blocks.sections(f"{literal(end.title)}\n{literal(end.details(ambient.now, zone))}{opens}")[:1]
+        rows += blocks.sections(f"{unlinked(end.title)}\n{literal(end.details(ambient.now, zone))}{opens}")[:1]
         rows += blocks.actions(list(map(asdict, end.buttons)))
     if len(found) > most:
         rows.append(blocks.context(f"{more} shows {len(found) - most:,} more"))

@@ -51,7 +51,7 @@ triggers:
   - {name: pay_day, type: cron, schedule: "0 9 1 1 *", sources: [salaries], prompt: Tell me of pay}
   - {name: round_up, type: cron, schedule: "0 9 1 1 *", channel: "#general", prompt: Tell everybody}
   - {name: open_ones, type: listen, channels: ["#private"], after: 1m, every: 1h, budgetUsd: 0}
-  - {name: board_alert, type: threshold, watch: minutes.id != '', every: 1d, channel: "#board", message: "{{ item.title }}"}
+  - {name: told, type: threshold, watch: minutes.id != '', every: 1d, channel: "#board", message: "{{ item.title }}"}
 """
 SOURCES = {  # who may know each one's marker
     "diary": {OWNER},
@@ -207,7 +207,7 @@ class Office(Talk):
         self.links.append(self.write(OWNER, asked, PRIVATE))
         self.bench.run_for("2m")
         self.bench.wake("open_ones")
-        self.bench.wake("board_alert")
+        self.bench.wake("told")
         assert {end.kind for end in self.bench.rows(LooseEnd)} == {"question", "alert"}
 
     def _approve_watch(self, person):
