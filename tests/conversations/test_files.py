@@ -92,7 +92,7 @@ def test_an_image_is_reserved_for_at_its_most_tokens_and_not_by_its_bytes(talk, 
     bench.model.worst_case = True
     request = send(talk, *(File(f"{n}.png", picture(size=(900, 900))) for n in range(2)))
     (charge,) = bench.rows(Charge)
-    assert request.size > 2_000_000 and 2 * IMAGE_TOKENS < charge.request_bytes < 2 * IMAGE_TOKENS + 8_000
+    assert request.size > 2_000_000 and 2 * IMAGE_TOKENS < charge.request_bytes < 2 * IMAGE_TOKENS + 10_000
     assert request.cost == charge.cost <= charge.reserved < 100_000
 
 

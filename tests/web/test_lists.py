@@ -149,12 +149,12 @@ def test_the_link_to_a_run_outlasts_its_merging_and_its_pruning(dashboard, bench
     bench.feed("down", [])
     dashboard.start(DOWN)
     with bench.db.write() as session:
-        add_trigger_run(session, bench.clock.now(), bench.trigger("often"), "schedule")
-    under_way = link(dashboard.get("/activity"), "often")
+        add_trigger_run(session, bench.clock.now(), bench.trigger("seldom"), "schedule")
+    under_way = link(dashboard.get("/activity"), "seldom")
     bench.drain()
-    (merged,) = bench.runs("often")
+    (merged,) = bench.runs("seldom")
     assert merged.count == 2 and dashboard.get(under_way).response.url.path == f"/runs/{merged.id}"
-    wake(bench.ambient, ME, "often")
+    wake(bench.ambient, ME, "seldom")
     with bench.db.write() as session:
         session.delete(session.get(Run, merged.id))
     assert "no longer kept" in dashboard.get(f"/runs/{merged.id}").text
