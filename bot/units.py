@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from functools import cache
@@ -39,6 +39,18 @@ _INTERVALS = {"minute": "1m", "hour": "1h", "hourly": "1h", "day": "1d", "daily"
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 trigger" or "1,200 triggers"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, of at most so many characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def day_and_time(moment: datetime, zone: tzinfo) -> str:
+    """Such as "Mon 4 Jan 09:00 UTC"."""
+    local = moment.astimezone(zone)
+    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
 def singular(plural: str) -> str:

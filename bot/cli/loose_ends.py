@@ -26,9 +26,10 @@ def listing(
         found, now, zone = loose_ends.listed(ambient, closed=closed), ambient.now, ambient.people.zone()
     if as_json:
         terminal.print_json(found)
-    elif not found:
+        return
+    if not found:
         terminal.say("Nothing is open.")
-    for end in [] if as_json else found:
+    for end in found:
         terminal.say(f"{end.id:>4}  {terminal.one_line(end.title, 200)}")
         for line in filter(None, (end.details(now, zone), end.url)):
             terminal.say(f"      {line}", "dim")

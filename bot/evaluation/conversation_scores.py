@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.evaluation.conversation import Conversation, Labelled, Line
 from bot.evaluation.report import Count, Scoring
+from bot.units import shortened
 
 LATE = timedelta(days=4)  # after `due`, which leaves room for a weekend
 MAX_QUOTED_CHARS = 60
@@ -69,5 +70,4 @@ def _faults(end: Labelled, times: list[datetime], conversation: Conversation) ->
 
 
 def _quoted(line: Line) -> str:
-    text = " ".join(line.text.split())
-    return f"“{text[: MAX_QUOTED_CHARS - 1]}…”" if len(text) > MAX_QUOTED_CHARS else f"“{text}”"
+    return f"“{shortened(line.text, MAX_QUOTED_CHARS)}”"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from sqlmodel import Session, col, delete, or_, select
+from sqlmodel import Session, col, delete, select
 
 from bot.config.secrets import scrub
 from bot.delivery.slack_messages import SLACKBOT, WRITTEN, edit_ts, files_of, time_of
@@ -118,13 +118,6 @@ def note(
 def in_channel(session: Session, channel: str, since: datetime) -> list[HeardMessage]:
     """Oldest first, replies among them."""
     query = select(HeardMessage).where(HeardMessage.channel == channel, HeardMessage.written_at >= since)
-    return list(session.exec(query.order_by(col(HeardMessage.written_at))))
-
-
-def thread(session: Session, channel: str, root_ts: str) -> list[HeardMessage]:
-    """Oldest first, with its root if that is kept."""
-    in_it = or_(HeardMessage.ts == root_ts, HeardMessage.thread_ts == root_ts)
-    query = select(HeardMessage).where(HeardMessage.channel == channel, in_it)
     return list(session.exec(query.order_by(col(HeardMessage.written_at))))
 
 

@@ -10,10 +10,10 @@ from bot.approvals import card_alerts
 from bot.delivery.escalations import is_snoozed
 from bot.loose_ends import alert_posts, escalation, rows
 from bot.runs.services import Services
+from bot.sources.loose_ends import NOT_ENDED as NOT_ENDED
 from bot.store.tables import AlertMessage, Approval, LooseEnd, LooseEndKind, LooseEndStatus, Trigger
 
 IS_ALERT = col(LooseEnd.kind) == LooseEndKind.ALERT
-NOT_ENDED = col(LooseEnd.ended_at).is_(None)
 LAPSES_AFTER = timedelta(days=1)  # a field's change that does not escalate, as it may never change back
 REPLACED = "a newer alert replaces it"
 

@@ -6,7 +6,6 @@ All of it is for the caller's transaction, in which the rows are locked.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -20,7 +19,7 @@ from bot.people.names import Names
 from bot.runs.services import Services
 from bot.sources.loose_ends import url_of
 from bot.store.tables import Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
-from bot.units import counted
+from bot.units import counted, day_and_time
 
 KIND = lists.KIND
 PER_POST = 20  # lines that fit one Slack message with their buttons; more continue in its thread
@@ -71,10 +70,10 @@ def in_words(ends: Sequence[LooseEnd]) -> str:
     return " and ".join(counted(counts[kind], kind.value) for kind in LooseEndKind if counts[kind])
 
 
-def line(services: Services, end: LooseEnd, zone: ZoneInfo | None = None) -> str:
-    """One line of Markdown. Times are in `zone`, or else in that of the person whose it is."""
+def line(services: Services, end: LooseEnd, zone: ZoneInfo) -> str:
+    """One line of Markdown."""
     people = services.people
-    names, zone = Names(people, ask_slack=False), zone or people.zone(end.private_to)
+    names = Names(people, ask_slack=False)
     facts = [link(_label(end), url_of(end, None))]
     if end.author:
         facts.append(f"from {literal(names.person(end.author))}")
@@ -84,7 +83,8 @@ def line(services: Services, end: LooseEnd, zone: ZoneInfo | None = None) -> str
         facts.append(f"in {literal(people.channels.get(end.channel).label)}")
     words = f": “{unlinked(_cut(names.in_text(end.title)))}”" if end.title else ""
     became = fate(services, end, zone)
-    return f"{' '.join(facts)}, {when(end.opened_at, zone)}{words}" + (f" · **{literal(became)}**" if became else "")
+    text = f"{' '.join(facts)}, {day_and_time(end.opened_at, zone)}{words}"
+    return f"{text} · **{literal(became)}**" if became else text
 
 
 def fate(services: Services, end: LooseEnd, zone: ZoneInfo) -> str:
@@ -101,17 +101,12 @@ def fate(services: Services, end: LooseEnd, zone: ZoneInfo) -> str:
             return f"Kept{by}" if end.kind == LooseEndKind.PROMISE else f"Answered{by}"
         case LooseEndStatus.WITHDRAWN:
             return f"Cancelled{by}" if by else "Withdrawn" if end.title else "Its message was deleted"
-    return f"Snoozed{by} until {when(end.snoozed_until, zone)}" if end.snoozed_until else ""
+    return f"Snoozed{by} until {day_and_time(end.snoozed_until, zone)}" if end.snoozed_until else ""
 
 
 def without_quotes(text: str) -> str:
     """A post's text, for a copy that would not follow the edits and deletions of the messages that it lists."""
     return _QUOTE.sub(r"\1", text)
-
-
-def when(moment: datetime, zone: ZoneInfo) -> str:
-    local = moment.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
 def _label(end: LooseEnd) -> str:

@@ -98,6 +98,11 @@ class Sight:
         return self._session.exec(select(Trigger.maker).where(Trigger.id == run.trigger_id)).first() is not None
 
 
+def is_id(value: str) -> bool:
+    """Whether a button's value can be a row's id."""
+    return value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))
+
+
 def ids_of(ambient: Ambient, person: str) -> set[str]:
     """The owner is one person, in Slack and at the terminal."""
     return ambient.people.ids_of(person)

@@ -14,7 +14,7 @@ from bot.delivery.slack_messages import time_of
 from bot.loose_ends import alert_posts, alerts
 from bot.loose_ends.alert_posts import OF_POST, SNOOZE, UNSNOOZE
 from bot.operations import pause
-from bot.operations.access import MAX_ID, NotAllowed, NotFound
+from bot.operations.access import NotAllowed, NotFound, is_id
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.words import when
 from bot.people.directory import LOCAL
@@ -50,18 +50,13 @@ def is_ack(text: str) -> bool:
 def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
     """`value` is a loose end's id, or names a post and so all its alerts. Raises Refused."""
     number = value.removeprefix(OF_POST)
-    if not (number.isascii() and number.isdigit() and len(number) < len(str(MAX_ID))):
+    if not is_id(number):
         raise NotFound(_GONE)
     which = alerts.told_in(int(number)) if number != value else col(LooseEnd.id) == int(number)
     ends = _found(ambient, which)
     if action == ACKNOWLEDGE:
         return _acknowledge(ambient, actor, ends)
     return _snooze(ambient, actor, ends) if action == SNOOZE else _unsnooze(ambient, actor, ends)
-
-
-def acknowledge(ambient: Ambient, actor: Actor, end_id: int) -> str:
-    """Raises Refused, also to say who has it already."""
-    return press(ambient, actor, ACKNOWLEDGE, str(end_id))
 
 
 def may_acknowledge(ambient: Ambient, person: str, end: LooseEnd) -> bool:

@@ -7,11 +7,12 @@ from sqlmodel import Session
 from bot.delivery.slack_messages import ts_of
 from bot.loose_ends import reminding, rows, telling
 from bot.loose_ends.buttons import DISMISS, DONE, SNOOZE
-from bot.operations.access import MAX_ID, NotAllowed, NotFound
+from bot.operations.access import NotAllowed, NotFound, is_id
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.people.audience import Audience
 from bot.people.directory import LOCAL
 from bot.store.tables import LooseEnd, LooseEndKind, LooseEndStatus
+from bot.units import day_and_time
 
 BUTTONS = (DONE, SNOOZE, DISMISS)
 SNOOZE_FOR = timedelta(days=1)
@@ -21,7 +22,7 @@ _GONE = "That loose end no longer exists."
 
 def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
     """Returns plain words for the person, or raises Refused. Of two presses at once, the second is refused."""
-    if action not in BUTTONS or not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
+    if action not in BUTTONS or not is_id(value):
         raise Refused("That button is not one that I know.")
     with ambient.db.read() as session:
         end = session.get(LooseEnd, int(value))
@@ -77,8 +78,8 @@ def _close(ambient: Ambient, actor: Actor, end: LooseEnd, action: str) -> str:
 def _snooze(ambient: Ambient, session: Session, actor: Actor, end: LooseEnd) -> str:
     now, zone = ambient.now, ambient.people.zone(actor.id)
     if end.due_at:
-        raise Refused(f"It waits already, until {telling.when(end.due_at, zone)}.")
+        raise Refused(f"It waits already, until {day_and_time(end.due_at, zone)}.")
     end.snoozed_by, end.snoozed_until = actor.id, now + SNOOZE_FOR
     check = reminding.Check(loose_end=end.id, since=ts_of(end.raised_at or now))
     reminding.schedule(session, now, end, end.snoozed_until, reminding.SNOOZE, check)
-    return f"Snoozed until {telling.when(end.snoozed_until, zone)}. It comes back then, unless it has been settled."
+    return f"Snoozed until {day_and_time(end.snoozed_until, zone)}. It comes back then, unless it has been settled."

@@ -6,7 +6,7 @@ from bot.approvals import cards
 from bot.conversations.feedback.work import CHOOSE
 from bot.goals.thread import GOAL_BUTTONS
 from bot.operations import alerts, closing, goals, less, memory, pause, rules, schedules, stop
-from bot.operations.access import MAX_ID, NotFound, Reader
+from bot.operations.access import NotFound, Reader, is_id
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.decide import decide
 from bot.operations.labels import label_of
@@ -95,7 +95,7 @@ def _less(ambient: Ambient, actor: Actor, post_id: int) -> str:
 
 
 def _id(value: str) -> int:
-    if not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
+    if not is_id(value):
         raise Refused(_UNKNOWN)
     return int(value)
 

@@ -11,7 +11,7 @@ from bot.listening import nudges
 from bot.loose_ends import stopping
 from bot.loose_ends.stopping import Scope
 from bot.operations import goals, memory
-from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of
+from bot.operations.access import MAX_ID, OPERATOR, NotAllowed, NotFound, Reader, Sight, ids_of, is_id
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.views import Time, View
 from bot.store.runs import UNFINISHED
@@ -112,7 +112,7 @@ def press(ambient: Ambient, actor: Actor, action: str, value: str) -> str:
         scheduling.SNOOZE: snooze_follow_up,
         "forget": memory.forget,
     }
-    if action not in does or not (value.isascii() and value.isdigit() and len(value) < len(str(MAX_ID))):
+    if action not in does or not is_id(value):
         raise Refused("That button is not one that I know.")
     return does[action](ambient, actor, int(value))
 

@@ -8,7 +8,7 @@ from bot.operations.press import UNDO, press
 from bot.slack import edit_form, home, rules, summaries
 from bot.slack.answers import Answer
 from bot.slack.commands import facts_page
-from bot.slack.workspace import SlackTrouble, Workspace
+from bot.slack.workspace import Workspace
 from bot.store.tables import Json
 
 _UNDO_LABELS = {"mute": "Unmute", "snooze": "Undo snooze"}
@@ -19,7 +19,8 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
     action, channel = button["action_id"], (body.get("channel") or {}).get("id")
     try:
         if action == "edit":
-            words = _open(workspace, body["trigger_id"], edit_form.form(ambient, actor, button.get("value", "")))
+            workspace.open_form(body["trigger_id"], edit_form.form(ambient, actor, button.get("value", "")))
+            words = ""
         else:
             words = "" if action == home.REFRESH else press(ambient, actor, action, button.get("value", ""), channel)
         done = True
@@ -42,11 +43,3 @@ def pressed(workspace: Workspace, body: Json) -> Answer | None:
         undo = {"action": UNDO[action], "label": _UNDO_LABELS[action], "value": button["value"]}
         return Answer([*summaries.said(words), *blocks.actions([undo])])
     return Answer(summaries.said(words), replaces=done and action in UNDO.values())
-
-
-def _open(workspace: Workspace, trigger_id: str, view: Json) -> str:
-    try:
-        workspace.call("views.open", trigger_id=trigger_id, view=view)
-    except SlackTrouble as trouble:
-        raise Refused(f"The form did not open: {trouble}. Try again.") from None
-    return ""

@@ -11,7 +11,7 @@ from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.remind import Spot, message_to_remind_of, remind_if_unanswered
 from bot.slack.edit_form import plain_text
 from bot.slack.summaries import said
-from bot.slack.workspace import SlackTrouble, Workspace
+from bot.slack.workspace import Workspace
 from bot.store.tables import Json
 
 CALLBACK = "remind_form"
@@ -38,10 +38,7 @@ def open_form(workspace: Workspace, body: Json) -> None:
         "submit": plain_text("Remind me"),
         "blocks": [{"type": "input", "block_id": _INPUT, "label": label, "element": picker}],
     }
-    try:
-        workspace.call("views.open", trigger_id=body["trigger_id"], view=view)
-    except SlackTrouble as trouble:
-        raise Refused(f"The form did not open: {trouble}. Try again.") from None
+    workspace.open_form(body["trigger_id"], view)
 
 
 def save(ambient: Ambient, actor: Actor, view: Json) -> str:

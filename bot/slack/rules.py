@@ -11,7 +11,7 @@ from bot.operations import rules
 from bot.operations.ambient import Actor, Ambient, Refused
 from bot.slack.summaries import said
 from bot.store.tables import Json
-from bot.units import counted
+from bot.units import counted, shortened
 
 REMOVE = "remove_rule"
 MAX_ROWS = 20
@@ -44,7 +44,7 @@ def page(ambient: Ambient, actor: Actor, number: int = 1) -> list[Json]:
 
 
 def _row(rule: rules.RuleView, *, whole: bool = False) -> list[Json]:
-    words = unlinked(" ".join(rule.words.split()) if whole else _short(rule.words, MAX_WORDS))
+    words = unlinked(" ".join(rule.words.split()) if whole else shortened(rule.words, MAX_WORDS))
     head = f"**{rule.kind.capitalize()} {rule.id}** of **{literal(rule.trigger)}**"
     hid = [f"Has hidden {counted(rule.hidden, 'item')}"] if rule.when else []
     lines = [f"{head}{' hides' if rule.when else ''}: {words}", literal(" · ".join([*hid, f"Made {rule.origin}"]))]
@@ -57,10 +57,5 @@ def _row(rule: rules.RuleView, *, whole: bool = False) -> list[Json]:
 
 
 def _named(item: rules.HiddenView) -> str:
-    title = _short(item.title, MAX_TITLE)
+    title = shortened(item.title, MAX_TITLE)
     return link(title, item.url) if item.url else literal(title)
-
-
-def _short(text: str, most: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -20,7 +20,7 @@ from bot.operations.ambient import Actor, Ambient
 from bot.operations.words import relative, when
 from bot.people.directory import is_dm_id
 from bot.store.tables import Json
-from bot.units import counted
+from bot.units import counted, shortened
 
 BAR_CELLS = 20
 MAX_LINES = 25  # of triggers
@@ -66,7 +66,7 @@ def trouble(ambient: Ambient, reader: Reader) -> list[Json]:
     if not status.serving:
         lines.append("No worker is running, so nothing wakes and nobody is answered.")
     if ambient.people.is_owner(reader.person):
-        lines += [_short(plain(notice.text), 400) for notice in status.notices[:5]]
+        lines += [shortened(plain(notice.text), 400) for notice in status.notices[:5]]
     return said("\n".join(f"⚠️ {line}" for line in lines))
 
 
@@ -83,7 +83,7 @@ def triggers(ambient: Ambient, reader: Reader) -> list[Json]:
             f"ends {relative(watch.until, now)}" if watch and watch.until else "",
             f"next {relative(max(each.next_run, now), now)}" if each.next_run else "",
             f"last OK {relative(each.last_ok, now)}" if each.last_ok else "",
-            _short(each.reason, 200),
+            shortened(each.reason, 200),
         )
         line = f"{_MARKS[each.health]} **{literal(each.name)}** {literal(' · '.join(filter(None, facts)))}"
         lines.append(f"{line} · {link('asked for here', watch.origin)}" if watch and watch.origin else line)
@@ -103,7 +103,7 @@ def upcoming(ambient: Ambient, reader: Reader) -> list[Json]:
 
 def approvals(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
     def card(approval: inbox.ApprovalView) -> list[Json]:
-        title, shown = f"**{literal(_short(approval.title, 200))}**", blocks.sections(code_block(approval.shown))
+        title, shown = f"**{literal(shortened(approval.title, 200))}**", blocks.sections(code_block(approval.shown))
         if len(_MARGIN.sub("", approval.shown)) > MAX_CARD_CHARS or len(shown) > MAX_CARD_SECTIONS:
             return blocks.sections(f"{title}\nToo long to show here. Decide on its card, approval {approval.id}.")
         value = f"{approval.id}:{approval.revision}"
@@ -120,7 +120,7 @@ def follow_ups(ambient: Ambient, reader: Reader, most: int) -> list[Json]:
     zone, people = ambient.people.zone(reader.person), ambient.people
 
     def row(each: stop.FollowUp) -> list[Json]:
-        [line] = said(f"{when(each.due_at, ambient.now, zone)}: {_short(each.reason, 300) or 'checking back'}")
+        [line] = said(f"{when(each.due_at, ambient.now, zone)}: {shortened(each.reason, 300) or 'checking back'}")
         if each.channel.isupper() and not is_dm_id(each.channel):
             line["text"]["text"] += f" · <#{blocks.escape(each.channel)}>"
         may_cancel = each.person == reader.person or people.is_approver(reader.person)
@@ -153,8 +153,3 @@ def _more(count: int, shown: int) -> list[Json]:
 
 def _with_button(section: Json, button: Button) -> Json:
     return section | {"accessory": blocks.actions([asdict(button)])[0]["elements"][0]}
-
-
-def _short(text: str, most: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -12,7 +12,7 @@ from bot.delivery.slack import SlackApi, request_timeout, slack_client
 from bot.delivery.slack_messages import MessageReader, SlackMessage
 from bot.delivery.text import literal
 from bot.operations.access import Reader
-from bot.operations.ambient import Actor, Ambient
+from bot.operations.ambient import Actor, Ambient, Refused
 from bot.operations.reply import Earlier
 from bot.store import values
 from bot.store.tables import Json
@@ -84,6 +84,13 @@ class Workspace:
             for each in self.messages.thread(channel, thread_ts).messages
             if not each.deleted
         ]
+
+    def open_form(self, trigger_id: str, view: Json) -> None:
+        """Raises Refused."""
+        try:
+            self.call("views.open", trigger_id=trigger_id, view=view)
+        except SlackTrouble as trouble:
+            raise Refused(f"The form did not open: {trouble}. Try again.") from None
 
     def whisper(self, person: str, channel: str, thread_ts: str | None, words: str) -> None:
         """Show plain words to one person."""

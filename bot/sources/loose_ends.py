@@ -12,6 +12,7 @@ from bot.people.channels import is_channel
 from bot.people.directory import OWNER
 from bot.people.names import Names
 from bot.store.tables import AlertMessage, Json, LooseEnd, LooseEndKind, LooseEndStatus, Message
+from bot.units import day_and_time
 
 Found = tuple[LooseEnd, Message | None]  # with the post that told of it
 
@@ -119,7 +120,4 @@ class Wording:
         return self._people.channels.get(to).label if self._audience.sees(to) else "a private channel"
 
     def _local(self, time: datetime | None) -> str | None:
-        if time is None:
-            return None
-        local = time.astimezone(self._zone)
-        return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
+        return day_and_time(time, self._zone) if time else None

@@ -9,14 +9,12 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, model_validator
 
 from bot.config.fields import ConfigError, Interval, Names, camel, choose
-from bot.listening.sifter import falls_due
-from bot.listening.suspects import suspect
 from bot.people.channels import is_channel
 from bot.runs.job import Job
 from bot.runs.services import Services
 from bot.runs.work import Work
 from bot.schedule import Every, Schedule
-from bot.store.tables import HeardMessage, Json, LooseEndKind, Trigger
+from bot.store.tables import Json, LooseEndKind, Trigger
 from bot.triggers.listen_state import ListenState
 from bot.triggers.listen_work import ListenWork
 from bot.triggers.spec import TriggerType
@@ -108,9 +106,3 @@ def next_due(services: Services, trigger: Trigger) -> datetime | None:
     """When a look next has something to do, by what it had heard at its last."""
     with services.db.read() as session:
         return ListenState.load(session, trigger.id).next_at
-
-
-def first_due(spec: ListenSpec, message: HeardMessage, zone: ZoneInfo) -> datetime | None:
-    """When a look first has something to do for this message. `zone` is its writer's."""
-    found = suspect(message, zone)
-    return falls_due(found, spec.after) if found and found.kind in spec.kinds else None

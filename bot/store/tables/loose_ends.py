@@ -66,7 +66,7 @@ class LooseEnd(SQLModel, table=True):
 
     # Of an alert.
     words: str = Field(default="", sa_type=Prose)  # Markdown that no model wrote, which an escalation may quote
-    steps: list[Json] = Field(default_factory=list, sa_type=JSON)  # still to come: `after` seconds, `to` and `quotes`
+    steps: list[Json] = Field(default_factory=list, sa_type=JSON)  # of `escalate`: `after` seconds, `to` and `done`
     was: str | None = Field(default=None, sa_type=Prose)  # of a field's change: the value, as JSON, that recovers it
     ended_why: str | None = Field(default=None, sa_type=Prose)  # plain text, if it was withdrawn
 
